@@ -1,0 +1,43 @@
+# Our compiler settings for one target. All are private: none reaches a user's code.
+function(abut_configure_target target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
+  # These come after a parent project's flags, so its -ffast-math cannot change our bits.
+  target_compile_options(${target} PRIVATE
+    -fno-fast-math -ffp-contract=off -fno-math-errno
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
+    -Wno-missing-field-initializers
+    $<$<BOOL:${ABUT_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# An installable library, known to users as abut::<public_name>.
+function(abut_add_library target public_name)
+  add_library(${target})
+  add_library(abut::${public_name} ALIAS ${target})
+  abut_configure_target(${target})
+  target_include_directories(${target}
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+    PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  set_target_properties(${target} PROPERTIES
+    EXPORT_NAME ${public_name}
+    DEFINE_SYMBOL ""
+    VERSION ${PROJECT_VERSION}
+    SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH "$ORIGIN"
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  if(ABUT_INSTALL)
+    install(TARGETS ${target} EXPORT abut-targets)
+  endif()
+endfunction()
+
+# find_package, noted so that the installed static library asks for the same package.
+macro(abut_find_dependency name)
+  find_package(${name} ${ARGN})
+  if(${name}_FOUND)
+    set_property(GLOBAL APPEND PROPERTY ABUT_DEPENDENCIES ${name})
+  endif()
+endmacro()

@@ -1,0 +1,13 @@
+#pragma once
+
+// All of abut::abut. The file readers of abut::io are in abut/io.hpp.
+
+#include "abut/bodies.hpp"
+#include "abut/curve.hpp"
+#include "abut/error.hpp"
+#include "abut/geometry.hpp"
+#include "abut/mesh.hpp"
+#include "abut/mesh_distance.hpp"
+#include "abut/pose.hpp"
+#include "abut/threads.hpp"
+#include "abut/version.hpp"

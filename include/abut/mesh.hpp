@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "abut/export.hpp"
+#include "abut/geometry.hpp"
+#include "abut/pose.hpp"
+#include "abut/threads.hpp"
+
+namespace abut {
+
+namespace detail {
+struct MeshData;
+}
+
+/// The most facets in a mesh, and the most segments in a curve.
+inline constexpr std::size_t max_facets = 500'000'000;
+
+/// Three indices into a mesh's vertices.
+using Facet = std::array<std::uint32_t, 3>;
+
+struct MeshOptions {
+  /// Multiplies each vertex, axis by axis. A negative factor mirrors; an odd number of them also
+  /// swaps each facet's last two corners, so that the outside stays the outside.
+  Vec3 scale = {1, 1, 1};
+  Threads threads;
+};
+
+/// A set of triangles, with the tree that makes queries on it fast.
+///
+/// It may be open, non-manifold or self-crossing, and facets may be degenerate. It is immutable:
+/// copies share their data, and any number of threads may query it.
+class ABUT_API Mesh {
+ public:
+  /// Throws InvalidInput if there is no facet, an index is out of range, a scale factor is zero,
+  /// or a scaled coordinate is not finite or is beyond `max_coordinate`.
+  Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOptions& options = {});
+
+  /// One facet for each triangle, in order.
+  explicit Mesh(std::span<const Triangle> triangles, const MeshOptions& options = {});
+
+  // Without move operations, no mesh is ever left empty.
+  Mesh(const Mesh&) = default;
+  Mesh& operator=(const Mesh&) = default;
+
+  [[nodiscard]] std::span<const Vec3> vertices() const noexcept;
+  [[nodiscard]] std::span<const Facet> facets() const noexcept;
+
+  /// A facet's corners. Throws InvalidInput if there is no such facet.
+  [[nodiscard]] Triangle triangle(std::size_t facet) const;
+
+  /// Of the vertices that facets use.
+  [[nodiscard]] Bounds bounds() const noexcept;
+  [[nodiscard]] double area() const;
+
+  /// What the vertices, the facets and the tree occupy.
+  [[nodiscard]] std::size_t memory_bytes() const noexcept;
+
+  /// A mesh of the vertices that `pose.to_world` gives. Queries take poses, and give the same
+  /// bits without this copy.
+  [[nodiscard]] Mesh moved(const Pose& pose, Threads threads = {}) const;
+
+ private:
+  friend struct detail::MeshData;
+  std::shared_ptr<const detail::MeshData> data_;
+};
+
+}  // namespace abut

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "abut/export.hpp"
+#include "abut/geometry.hpp"
+#include "abut/mesh.hpp"
+#include "abut/pose.hpp"
+#include "abut/threads.hpp"
+
+namespace abut {
+
+/// The closest pair of facets of two meshes. Among equally close pairs it is the one with the
+/// smallest (facet_a, facet_b).
+struct MeshDistance {
+  /// Between the surfaces. Zero if and only if they intersect.
+  double distance = 0;
+  /// Whether the surfaces share a point. Exact.
+  bool intersecting = false;
+  std::size_t facet_a = 0;
+  std::size_t facet_b = 0;
+  /// The closest points, in the world frame. When the surfaces intersect, both are one common
+  /// point.
+  Vec3 point_a;
+  Vec3 point_b;
+
+  friend bool operator==(const MeshDistance&, const MeshDistance&) = default;
+};
+
+/// The distance between two surfaces. The same bits as `brute_force_distance`, and as the query
+/// on `a.moved(pose_a)` and `b.moved(pose_b)`.
+[[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                             const Pose& pose_b);
+[[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Mesh& b);
+
+/// The same answer from a loop over all pairs of facets, without the trees.
+[[nodiscard]] ABUT_API MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a,
+                                                         const Mesh& b, const Pose& pose_b,
+                                                         Threads threads = {});
+
+/// The answer of `distance` if its distance is less than `cutoff`. Faster the smaller the cutoff.
+[[nodiscard]] ABUT_API std::optional<MeshDistance> distance_below(const Mesh& a, const Pose& pose_a,
+                                                                  const Mesh& b, const Pose& pose_b,
+                                                                  double cutoff);
+
+/// Whether `distance(...).distance < limit`. It stops at the first pair of facets that shows it.
+[[nodiscard]] ABUT_API bool closer_than(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                        const Pose& pose_b, double limit);
+
+/// Whether the surfaces share a point. Exact. A body wholly inside another shares none.
+[[nodiscard]] ABUT_API bool intersects(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                       const Pose& pose_b);
+[[nodiscard]] ABUT_API bool intersects(const Mesh& a, const Mesh& b);
+
+// Batches give one answer for each pair of poses, in order. A list of one pose serves every query;
+// otherwise lists of different lengths throw InvalidInput.
+
+[[nodiscard]] ABUT_API std::vector<MeshDistance> distance_batch(const Mesh& a,
+                                                                std::span<const Pose> poses_a,
+                                                                const Mesh& b,
+                                                                std::span<const Pose> poses_b,
+                                                                Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<std::optional<MeshDistance>> distance_below_batch(
+    const Mesh& a, std::span<const Pose> poses_a, const Mesh& b, std::span<const Pose> poses_b,
+    double cutoff, Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> closer_than_batch(const Mesh& a,
+                                                           std::span<const Pose> poses_a,
+                                                           const Mesh& b,
+                                                           std::span<const Pose> poses_b,
+                                                           double limit, Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> intersects_batch(const Mesh& a,
+                                                          std::span<const Pose> poses_a,
+                                                          const Mesh& b,
+                                                          std::span<const Pose> poses_b,
+                                                          Threads threads = {});
+
+}  // namespace abut

@@ -1,0 +1,39 @@
+#include "math/checks.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "abut/error.hpp"
+
+namespace abut::detail {
+
+std::string to_text(double value) {
+  if (std::isnan(value)) return "NaN";
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+void require_finite(double value, std::string_view field) {
+  if (!std::isfinite(value)) {
+    throw InvalidInput(std::string(field), to_text(value) + " is not a finite number");
+  }
+}
+
+void require_coordinate(double value, std::string_view field) {
+  if (is_coordinate(value)) return;
+  require_finite(value, field);
+  throw InvalidInput(std::string(field),
+                     to_text(value) + " is beyond the limit of " + to_text(max_coordinate));
+}
+
+void require_coordinate(const Vec3& point, std::string_view field) {
+  for (const double value : {point.x, point.y, point.z}) require_coordinate(value, field);
+}
+
+void require_direction(const Vec3& direction, std::string_view field) {
+  for (const double value : {direction.x, direction.y, direction.z}) require_finite(value, field);
+  if (direction == Vec3{})
+    throw InvalidInput(std::string(field), "is zero, so it has no direction");
+}
+
+}  // namespace abut::detail

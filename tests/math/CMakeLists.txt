@@ -1,0 +1,1 @@
+abut_add_test(math pose_test.cpp)
