@@ -19,6 +19,9 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+if(ABUT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
 
 if(ABUT_BUILD_TESTS)
   enable_testing()

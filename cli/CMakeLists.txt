@@ -1,0 +1,29 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(FastFloat REQUIRED)
+find_path(ABUT_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+add_executable(abut_cli
+  json.cpp
+  main.cpp
+  output.cpp
+  parser.cpp
+  progress.cpp
+  values.cpp
+)
+abut_configure_target(abut_cli)
+target_include_directories(abut_cli SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
+target_link_libraries(abut_cli PRIVATE abut::abut CLI11::CLI11 fmt::fmt FastFloat::fast_float)
+
+file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(abut_cli PROPERTIES
+  OUTPUT_NAME abut
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  INSTALL_RPATH "$ORIGIN/${libraries_from_program}")
+
+# CLI11 runs once, for a millisecond, and compiles in half the time unoptimised.
+set_source_files_properties(parser.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(ABUT_INSTALL)
+  install(TARGETS abut_cli)
+endif()

@@ -1,0 +1,42 @@
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "command.hpp"
+#include "output.hpp"
+#include "parser.hpp"
+
+namespace abut::cli {
+namespace {
+
+ExitStatus run(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = {
+      // One line a subcommand.
+  };
+  const Command unnamed = {.summary = "Exact distance, contact and depth between bodies.",
+                           .run = [](Threads) { return ExitStatus::no_answer; }};
+  const ExitStatus status = parse_and_run(unnamed, commands, words);
+  flush_output();
+  return status;
+}
+
+}  // namespace
+}  // namespace abut::cli
+
+int main(int count, char** words) {
+  using namespace abut::cli;
+  // A closed pipe or a file size limit then fails the write, and we can say so.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(run({words + 1, words + count}));
+  } catch (const std::bad_alloc&) {
+    std::fputs("abut: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    report(error.what());
+  }
+  return static_cast<int>(ExitStatus::no_answer);
+}

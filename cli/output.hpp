@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "abut/geometry.hpp"
+
+namespace abut::cli {
+
+/// Writes to standard output, buffered. Throws abut::Error if the pipe is closed or the disk full.
+void print(std::string_view text);
+
+/// Throws as `print` does.
+void flush_output();
+
+/// Writes "abut: message" and a line end to standard error.
+void report(std::string_view message);
+
+/// Text from a file or an argument, made safe for a terminal: valid UTF-8, no control characters.
+std::string printable(std::string_view text);
+
+// Numbers for a person, to nine digits. JSON and CSV keep every digit.
+std::string rounded(double value);
+std::string rounded(const Vec2& point);
+std::string rounded(const Vec3& point);
+
+}  // namespace abut::cli

@@ -1,0 +1,99 @@
+#include "parser.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <limits>
+
+#include "abut/error.hpp"
+#include "abut/version.hpp"
+#include "output.hpp"
+#include "values.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+void declare(CLI::App& app, const Argument& argument) {
+  if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
+    app.add_flag_callback(
+           argument.names, [set = *flag] { *set = true; }, argument.help)
+        ->disable_flag_override();
+    return;
+  }
+  const auto store = [target = argument.target](const CLI::results_t& values) {
+    if (const auto* optional = std::get_if<std::optional<std::string>*>(&target)) {
+      **optional = values.front();
+    } else if (const auto* single = std::get_if<std::string*>(&target)) {
+      **single = values.front();
+    } else {
+      *std::get<std::vector<std::string>*>(target) = values;
+    }
+    return true;
+  };
+  CLI::Option* option = app.add_option(argument.names, store, argument.help);
+  option->option_text(argument.value_name.empty() ? " " : argument.value_name);
+  option->required(!std::holds_alternative<std::optional<std::string>*>(argument.target));
+  if (std::holds_alternative<std::vector<std::string>*>(argument.target)) {
+    option->expected(1, -1)->allow_extra_args();
+  }
+}
+
+void declare(CLI::App& app, const Command& command, std::optional<std::string>& threads) {
+  app.footer(command.examples);
+  for (const Argument& argument : command.arguments) declare(app, argument);
+  declare(app, {"--threads", "N", "Use at most N threads (default: all)", &threads});
+}
+
+std::string names_of(std::span<const Command> commands) {
+  std::string names;
+  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
+  return names;
+}
+
+}  // namespace
+
+ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> commands,
+                         const std::vector<std::string>& words) {
+  const std::string first = words.empty() ? "" : words.front();
+  const auto named = std::find_if(commands.begin(), commands.end(),
+                                  [&](const Command& command) { return command.name == first; });
+  const bool is_named = named != commands.end();
+  if (!is_named && !first.starts_with('-')) {
+    throw Error((words.empty() ? "no command is given" : "'" + first + "' is not a command") +
+                ". The commands are " + names_of(commands) + "; see 'abut --help'");
+  }
+
+  const Command& command = is_named ? *named : unnamed;
+  const std::string program = is_named ? "abut " + command.name : "abut";
+  CLI::App app(command.summary, program);
+  app.get_formatter()->column_width(26);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.set_help_flag("-h,--help", "Print this help");
+  std::optional<std::string> threads;
+  declare(app, command, threads);
+  if (!is_named) {
+    app.set_version_flag("--version", "abut " + std::string(version()), "Print the version");
+    for (const Command& listed : commands) {
+      app.add_subcommand(listed.name, listed.summary)->group("Commands");
+    }
+  }
+
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - (is_named ? 1 : 0)));
+  } catch (const CLI::CallForHelp&) {
+    print(app.help());
+    return ExitStatus::answered;
+  } catch (const CLI::CallForVersion& version_line) {
+    print(version_line.what() + std::string("\n"));
+    return ExitStatus::answered;
+  } catch (const CLI::ParseError& error) {
+    throw Error(error.what() + ("; see '" + program + " --help'"));
+  }
+  constexpr unsigned most_threads = std::numeric_limits<unsigned>::max();
+  return command.run(
+      {threads ? static_cast<unsigned>(parse_count(*threads, "--threads", most_threads)) : 0});
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,98 @@
+#include "values.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <string>
+
+#include "abut/error.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+[[noreturn]] void refuse(std::string_view text, std::string_view option, std::string_view wanted) {
+  throw InvalidInput(std::string(option), fmt::format("'{}' is not {}", text, wanted));
+}
+
+double parse_number(std::string_view text, std::string_view option) {
+  std::string_view digits = text;
+  while (digits.starts_with(' ')) digits.remove_prefix(1);
+  while (digits.ends_with(' ')) digits.remove_suffix(1);
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+  double value = 0;
+  const char* end = digits.data() + digits.size();
+  const auto parsed = fast_float::from_chars(digits.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end) refuse(text, option, "a number");
+  if (!std::isfinite(value)) refuse(text, option, "a finite number");
+  return value;
+}
+
+std::vector<double> parse_numbers(std::string_view text, std::string_view option) {
+  std::vector<double> numbers;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    numbers.push_back(parse_number(text.substr(start, end - start), option));
+    start = end + 1;
+  }
+  return numbers;
+}
+
+// Puts the option's name before the field that the library refuses.
+template <class Make>
+auto made_for(std::string_view option, const Make& make) {
+  try {
+    return make();
+  } catch (const InvalidInput& error) {
+    throw InvalidInput(std::string(option), error.what());
+  }
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t most) {
+  std::uint64_t count = 0;
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, count);
+  if (parsed.ec != std::errc() || parsed.ptr != end || count > most) {
+    refuse(text, option, fmt::format("a whole number from 0 to {}", most));
+  }
+  return count;
+}
+
+double parse_length(std::string_view text, std::string_view option) {
+  const double length = parse_number(text, option);
+  if (length < 0) refuse(text, option, "a length, since it is negative");
+  return length;
+}
+
+Vec3 parse_scale(std::string_view text, std::string_view option) {
+  const std::vector<double> n = parse_numbers(text, option);
+  if (std::count(n.begin(), n.end(), 0.0) > 0) refuse(text, option, "a scale: a factor is zero");
+  if (n.size() == 1) return {n[0], n[0], n[0]};
+  if (n.size() != 3) refuse(text, option, "a scale: write one factor, or x,y,z");
+  return {n[0], n[1], n[2]};
+}
+
+Pose parse_pose(std::string_view text, std::string_view option) {
+  const std::vector<double> n = parse_numbers(text, option);
+  if (n.size() != 3 && n.size() != 7) {
+    refuse(text, option, "a pose: write x,y,z or x,y,z,qw,qx,qy,qz");
+  }
+  return made_for(option, [&] {
+    return Pose{{n[0], n[1], n[2]}, n.size() == 7 ? Rotation(n[3], n[4], n[5], n[6]) : Rotation()};
+  });
+}
+
+Pose2 parse_pose2(std::string_view text, std::string_view option) {
+  const std::vector<double> n = parse_numbers(text, option);
+  if (n.size() != 2 && n.size() != 3) {
+    refuse(text, option, "a curve's pose: write u,v or u,v,radians");
+  }
+  return made_for(option, [&] { return Pose2({n[0], n[1]}, n.size() == 3 ? n[2] : 0); });
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "abut/geometry.hpp"
+#include "abut/pose.hpp"
+
+// The values of options. Each function throws InvalidInput with `option` as the field.
+namespace abut::cli {
+
+/// A whole number from 0 to `most`.
+std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t most);
+
+/// A finite number that is not negative.
+double parse_length(std::string_view text, std::string_view option);
+
+/// One factor for every axis, or x,y,z. None is zero.
+Vec3 parse_scale(std::string_view text, std::string_view option);
+
+/// x,y,z or x,y,z,qw,qx,qy,qz.
+Pose parse_pose(std::string_view text, std::string_view option);
+
+/// u,v or u,v,radians.
+Pose2 parse_pose2(std::string_view text, std::string_view option);
+
+}  // namespace abut::cli
