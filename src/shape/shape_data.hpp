@@ -1,6 +1,7 @@
 #pragma once
 
 #include "abut/shape.hpp"
+#include "shape/core.hpp"
 #include "shape/polytope.hpp"
 
 namespace abut::detail {
@@ -12,6 +13,8 @@ struct ShapeData {
   /// Corner i of a box has the signs of bits 0, 1 and 2 of i in x, y and z (set is positive).
   /// Points 2i and 2i + 1 of a prism are below and above footprint[i].
   Polytope polytope;
+  /// Refers to `polytope`, so a ShapeData never moves.
+  PreparedCore prepared;
 
   static const ShapeData& of(const Shape& shape) { return *shape.data_; }
 };

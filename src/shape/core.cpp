@@ -1,0 +1,234 @@
+#include "shape/core.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+namespace abut::detail {
+namespace {
+
+/// Up to this many vertices a scan is faster than a walk.
+constexpr std::size_t most_scanned = 12;
+
+/// Along an edge shorter than this fraction of the reach, rounding would often stop a walk.
+constexpr double shortest_walked_edge = 0x1p-30;
+
+constexpr std::array<Index, 3> plain_labels = {0, 1, 2};
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+double hypotenuse(double x, double y) { return safe_norm({x, y, 0}); }
+
+double farthest(std::span<const Vec3> vertices) {
+  double reach = 0;
+  for (const Vec3& vertex : vertices) reach = std::max(reach, safe_norm(vertex));
+  return reach;
+}
+
+Core slab_core(const Vec3& axis, double radius, double half_height, const Vec3& along = {},
+               double half_length = 0) {
+  return {.kind = CoreKind::round,
+          .reach = hypotenuse(half_length + radius, half_height),
+          .inner_radius = std::min(radius, half_height),
+          .round = {.axis = normalized(axis),
+                    .along = half_length > 0 ? normalized(along) : Vec3{},
+                    .radius = radius,
+                    .half_height = half_height,
+                    .half_length = half_length,
+                    .is_slab = half_length > 0}};
+}
+
+Core cone_core(const Cone& cone) {
+  Core core = slab_core(cone.axis, cone.radius, cone.height / 2);
+  Round& round = core.round;
+  if (round.radius == 0 || round.half_height == 0) return core;
+  const Vec3 slope = normalized({cone.radius, cone.height, 0});
+  round.is_cone = true;
+  round.rise = slope.x;
+  round.spread = slope.y;
+  core.inner_radius = cone.height * round.rise / (1 + round.rise);
+  core.centre = (core.inner_radius - round.half_height) * round.axis;
+  return core;
+}
+
+/// Four corners around a segment, and the arcs between them.
+void ring_segment(const Vec3& direction, std::span<const Vec3> vertices,
+                  const std::array<Index, 2>& ends, std::span<Corner> corners,
+                  std::span<Arc> arcs) {
+  const Vec3 u = perpendicular(direction);
+  const Vec3 v = cross(direction, u);
+  const std::array<Vec3, 4> normals = {u, v, -u, -v};
+  for (Index i = 0; i < 4; ++i) {
+    corners[i] = {normals[i], dot(normals[i], vertices[ends[0]])};
+    arcs[i] = {{i, (i + 1) % 4}, ends, direction};
+  }
+}
+
+/// The middle of a cell of `direction_cell`.
+Vec3 cell_direction(int cell, int cells_per_side) {
+  const auto middle = [&](int place) { return (2.0 * place + 1) / cells_per_side - 1; };
+  const int face = cell / (cells_per_side * cells_per_side);
+  std::array<double, 3> c{};
+  c[face / 2] = face % 2 == 0 ? 1 : -1;
+  c[(face / 2 + 1) % 3] = middle(cell / cells_per_side % cells_per_side);
+  c[(face / 2 + 2) % 3] = middle(cell % cells_per_side);
+  return {c[0], c[1], c[2]};
+}
+
+}  // namespace
+
+void PreparedCore::prepare(const Shape::Description& description, const Polytope& polytope) {
+  const auto grown_segment = [&](const Vec3& axis, double length, double ball) {
+    prepare_segment(normalized(axis), length / 2);
+    core_.ball = ball;
+    core_.reach = length / 2 + ball;
+  };
+  const Vec3 up = {0, 1, 0};
+  std::visit(Overloaded{
+                 [&](const Sphere& s) { grown_segment(up, 0, s.radius); },
+                 [&](const Capsule& s) { grown_segment(s.axis, s.length, s.radius); },
+                 [&](const Cylinder& s) { core_ = slab_core(s.axis, s.radius, s.height / 2); },
+                 [&](const Cone& s) { core_ = cone_core(s); },
+                 [&](const CircleSlab& s) { core_ = slab_core(up, s.radius, s.half_thickness); },
+                 [&](const CapsuleSlab& s) {
+                   core_ = slab_core(up, s.radius, s.half_thickness, s.axis, s.length / 2);
+                 },
+                 [&](const HalfSpace& s) {
+                   core_ = {.kind = CoreKind::half_space, .round = {.axis = normalized(s.normal)}};
+                 },
+                 [&](const auto&) { prepare_polytope(polytope); },
+             },
+             description);
+  core_.is_box = std::holds_alternative<Box>(description) && polytope.dimension == 3;
+}
+
+void PreparedCore::prepare_segment(const Vec3& direction, double half_length) {
+  vertices_ = {-half_length * direction};
+  if (half_length > 0) {
+    vertices_.push_back(half_length * direction);
+    corners_.resize(4);
+    arcs_.resize(4);
+    ring_segment(direction, vertices_, {0, 1}, corners_, arcs_);
+  }
+  core_ = {.kind = half_length > 0 ? CoreKind::polytope : CoreKind::point,
+           .vertices = vertices_,
+           .corners = corners_,
+           .arcs = arcs_,
+           .labels = plain_labels};
+}
+
+void PreparedCore::add_arcs(const Polytope& polytope, const Edge& edge) {
+  const Vec3& from = polytope.vertices[edge.vertices[0]];
+  const Vec3 direction = normalized(polytope.vertices[edge.vertices[1]] - from);
+  if (polytope.dimension == 1) {
+    corners_.resize(4);
+    arcs_.resize(4);
+    ring_segment(direction, polytope.vertices, edge.vertices, corners_, arcs_);
+    return;
+  }
+  const Vec3& left = polytope.normals[edge.faces[0]];
+  const Vec3& right = polytope.normals[edge.faces[1]];
+  if (dot(left, right) > -0.5) {
+    arcs_.push_back({edge.faces, edge.vertices, direction});
+    return;
+  }
+  const Vec3 middle = normalized(cross(direction, left - right));
+  const auto index = static_cast<Index>(corners_.size());
+  corners_.push_back({middle, dot(middle, from)});
+  arcs_.push_back({{edge.faces[0], index}, edge.vertices, direction});
+  arcs_.push_back({{index, edge.faces[1]}, edge.vertices, direction});
+}
+
+void PreparedCore::prepare_polytope(const Polytope& polytope) {
+  const std::vector<Vec3>& vertices = polytope.vertices;
+  for (std::size_t face = 0; face < polytope.normals.size(); ++face) {
+    const Vec3& normal = polytope.normals[face];
+    corners_.push_back({normal, dot(normal, vertices[polytope.face_vertices[face][0]])});
+  }
+  for (const Edge& edge : polytope.edges) add_arcs(polytope, edge);
+
+  // Any point of the core serves as its centre, so it is kept clear of a long sum's rounding.
+  const std::size_t stride = vertices.size() / 32 + 1;
+  Vec3 sum;
+  double count = 0;
+  for (std::size_t i = 0; i < vertices.size(); i += stride, ++count) sum = sum + vertices[i];
+  core_ = {.kind = polytope.dimension == 0 ? CoreKind::point : CoreKind::polytope,
+           .reach = farthest(vertices),
+           .centre = sum / count,
+           .vertices = vertices,
+           .corners = corners_,
+           .arcs = arcs_,
+           .labels = polytope.source};
+  if (polytope.dimension == 3) {
+    double room = core_.reach;
+    for (const Corner& corner : corners_) {
+      room = std::min(room, corner.offset - dot(corner.normal, core_.centre));
+    }
+    core_.inner_radius = std::max(room, 0.0);
+  }
+  if (vertices.size() > most_scanned) prepare_walk(polytope);
+}
+
+void PreparedCore::prepare_walk(const Polytope& polytope) {
+  const std::vector<Vec3>& vertices = polytope.vertices;
+  for (const Edge& edge : polytope.edges) {
+    const double length = max_abs(vertices[edge.vertices[0]] - vertices[edge.vertices[1]]);
+    if (length < shortest_walked_edge * core_.reach) return;
+  }
+  // About six cells a vertex: most walks then end where they start.
+  const auto side = static_cast<int>(std::sqrt(static_cast<double>(vertices.size())));
+  core_.cells_per_side = std::min(side + 1, 64);
+  core_.neighbours = &polytope.neighbours;
+  starts_.resize(6 * core_.cells_per_side * core_.cells_per_side);
+  core_.starts = starts_;
+  Index last = 0;
+  for (int cell = 0; cell < static_cast<int>(starts_.size()); ++cell) {
+    const Vec3 direction = cell_direction(cell, core_.cells_per_side);
+    starts_[cell] = last;
+    last = starts_[cell] = walk_vertices(core_, direction);
+  }
+}
+
+TriangleCore::TriangleCore(const Triangle& triangle) : vertices_(triangle.points) {
+  const auto& v = vertices_;
+  const auto length = [&](Index i) { return max_abs(v[(i + 1) % 3] - v[i]); };
+  Index first = length(1) > length(0) ? 1 : 0;
+  if (length(2) > length(first)) first = 2;
+  const std::array<Index, 3> order = {first, (first + 1) % 3, (first + 2) % 3};
+  core_ = {.reach = farthest(v),
+           .centre = (v[0] + v[1] + v[2]) / 3,
+           .vertices = std::span(v).first(1),
+           .labels = plain_labels};
+  if (length(first) == 0) return;
+
+  // Built on the longest edge, the frame is exact for a triangle that is a few ulps from this one.
+  const Vec3 base = normalized(v[order[1]] - v[order[0]]);
+  const Vec3 tip = v[order[2]] - v[order[0]];
+  const Vec3 height = across(unit_scale(length(first)) * tip, base);
+  const bool flat = max_abs(height) < 16 * epsilon;
+  core_.kind = CoreKind::polytope;
+  core_.vertices = v;
+  core_.corners = std::span(corners_).first(flat ? 4 : 5);
+  core_.arcs = std::span(arcs_).first(flat ? 4 : 6);
+  if (flat) {
+    ring_segment(base, v, {order[0], order[1]}, corners_, arcs_);
+    return;
+  }
+  const Vec3 normal = normalized(cross(base, height));
+  corners_[0] = {normal, dot(normal, v[first])};
+  corners_[1] = {-normal, -corners_[0].offset};
+  for (Index i = 0; i < 3; ++i) {
+    const std::array<Index, 2> ends = {order[i], order[(i + 1) % 3]};
+    const Vec3 outward = normalized(cross(normalized(v[ends[1]] - v[ends[0]]), normal));
+    corners_[2 + i] = {outward, dot(outward, v[ends[0]])};
+    arcs_[2 * i] = {{0, 2 + i}, ends, cross(normal, outward)};
+    arcs_[2 * i + 1] = {{2 + i, 1}, ends, arcs_[2 * i].direction};
+  }
+}
+
+}  // namespace abut::detail

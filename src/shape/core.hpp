@@ -1,0 +1,167 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "abut/shape.hpp"
+#include "math/vec.hpp"
+#include "shape/polytope.hpp"
+#include "shape/round.hpp"
+
+namespace abut::detail {
+
+/// A direction at which a polytope's support function has a corner, or one that splits a long arc.
+struct Corner {
+  Vec3 normal;
+  /// The support function there.
+  double offset = 0;
+};
+
+/// The directions between two corners, at most a third of a turn apart, that one edge supports.
+/// The arcs of one edge are consecutive.
+struct Arc {
+  std::array<Index, 2> corners{};
+  std::array<Index, 2> vertices{};
+  /// The edge's unit direction.
+  Vec3 direction;
+};
+
+/// Of two cores, the later kind is the one in whose frame a query works.
+enum class CoreKind : std::uint8_t { point, round, polytope, half_space };
+
+/// A shape as the floating-point queries read it: a core, grown by a ball. It owns nothing. Its
+/// numbers are within a few ulps of `reach` of the exact shape's.
+struct Core {
+  CoreKind kind = CoreKind::point;
+  /// A solid box, whose vertex i has the signs of i's bits.
+  bool is_box = false;
+  double ball = 0;
+  /// The bounding radius about the frame's origin, with the ball.
+  double reach = 0;
+  /// A point of the core, and the radius of a ball about it that the core holds.
+  Vec3 centre;
+  double inner_radius = 0;
+
+  // A point or polytope.
+  std::span<const Vec3> vertices;
+  std::span<const Corner> corners;
+  std::span<const Arc> arcs;
+  /// Each vertex's number in a Feature.
+  std::span<const Index> labels;
+  /// Only where walking beats a scan: the graph, and a start for each cell of `direction_cell`.
+  const IndexLists* neighbours = nullptr;
+  std::span<const Index> starts;
+  int cells_per_side = 0;
+
+  /// A round core. Of a half-space, only `axis` is set: the outward normal.
+  Round round;
+};
+
+/// The arrays behind a shape's Core.
+class PreparedCore {
+ public:
+  PreparedCore() = default;
+  PreparedCore(const PreparedCore&) = delete;
+  PreparedCore& operator=(const PreparedCore&) = delete;
+
+  /// `polytope` must stay where it is for as long as the core is used.
+  void prepare(const Shape::Description& description, const Polytope& polytope);
+
+  [[nodiscard]] const Core& core() const { return core_; }
+
+ private:
+  void prepare_segment(const Vec3& direction, double half_length);
+  void add_arcs(const Polytope& polytope, const Edge& edge);
+  void prepare_polytope(const Polytope& polytope);
+  void prepare_walk(const Polytope& polytope);
+
+  Core core_;
+  std::vector<Vec3> vertices_;
+  std::vector<Corner> corners_;
+  std::vector<Arc> arcs_;
+  std::vector<Index> starts_;
+};
+
+/// The Core of a bare triangle, which may be degenerate, made without allocating.
+class TriangleCore {
+ public:
+  explicit TriangleCore(const Triangle& triangle);
+  TriangleCore(const TriangleCore&) = delete;
+  TriangleCore& operator=(const TriangleCore&) = delete;
+
+  [[nodiscard]] const Core& core() const { return core_; }
+
+ private:
+  Core core_;
+  std::array<Vec3, 3> vertices_;
+  std::array<Corner, 5> corners_;
+  std::array<Arc, 6> arcs_;
+};
+
+/// The cell of a cube map that a direction falls in. Any vector, even NaN, gets a valid one.
+inline int direction_cell(const Vec3& n, int cells_per_side) {
+  const std::array<double, 5> c = {n.x, n.y, n.z, n.x, n.y};
+  const Vec3 size = abs(n);
+  const int upper = 1 + static_cast<int>(size.z > size.y);
+  const int major = upper * static_cast<int>(std::max(size.y, size.z) > size.x);
+  const double half = 0.5 * cells_per_side;
+  const double stretch = half / std::abs(c[major]);
+  const auto place = [&](double x) {
+    return static_cast<int>(std::min(std::max(0.0, half + stretch * x), 2 * half - 0.5));
+  };
+  const int face = 2 * major + static_cast<int>(c[major] < 0);
+  return (face * cells_per_side + place(c[major + 1])) * cells_per_side + place(c[major + 2]);
+}
+
+inline Index scan_vertices(std::span<const Vec3> vertices, const Vec3& n) {
+  Index best = 0;
+  double top = dot(vertices[0], n);
+  for (Index i = 1; i < vertices.size(); ++i) {
+    const double height = dot(vertices[i], n);
+    // A mask, since compilers turn a conditional here into a branch that cannot be predicted.
+    best ^= (best ^ i) & -static_cast<Index>(height > top);
+    top = std::max(top, height);
+  }
+  return best;
+}
+
+inline Index walk_vertices(const Core& core, const Vec3& n) {
+  Index best = core.starts[direction_cell(n, core.cells_per_side)];
+  double top = dot(core.vertices[best], n);
+  for (;;) {
+    const Index from = best;
+    for (const Index i : (*core.neighbours)[from]) {
+      const double height = dot(core.vertices[i], n);
+      best ^= (best ^ i) & -static_cast<Index>(height > top);
+      top = std::max(top, height);
+    }
+    if (best == from) return best;
+  }
+}
+
+/// A farthest vertex along `n`. A walk can stop early among vertices whose heights tie within
+/// rounding, so a proof must look at the vertex's neighbours too.
+inline Index support_vertex(const Core& core, const Vec3& n) {
+  if (core.is_box) {
+    return static_cast<Index>(n.x > 0) | static_cast<Index>(n.y > 0) << 1 |
+           static_cast<Index>(n.z > 0) << 2;
+  }
+  return core.neighbours ? walk_vertices(core, n) : scan_vertices(core.vertices, n);
+}
+
+/// A farthest point of a bounded core, without its ball, along `n`, whose square must be in range.
+inline Vec3 core_support(const Core& core, const Vec3& n) {
+  if (core.kind == CoreKind::round) return support_point(core.round, n);
+  return core.vertices[support_vertex(core, n)];
+}
+
+/// A farthest point of a bounded shape along any non-zero `n`, in its own frame.
+inline Vec3 shape_support(const Core& core, const Vec3& n) {
+  const Vec3 unit = normalized(n);
+  return core_support(core, unit) + core.ball * unit;
+}
+
+}  // namespace abut::detail
