@@ -3,5 +3,11 @@ abut_add_library(abut abut)
 abut_find_dependency(hwy REQUIRED)
 target_link_libraries(abut PRIVATE hwy::hwy)
 
+# Boost.Multiprecision is all headers, so users of the installed library do not need it.
+find_package(Boost 1.74 CONFIG REQUIRED)
+target_link_libraries(abut PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
 add_subdirectory(runtime)
+add_subdirectory(number)
 add_subdirectory(math)
+add_subdirectory(predicate)

@@ -14,3 +14,4 @@ function(abut_add_test name)
 endfunction()
 
 add_subdirectory(math)
+add_subdirectory(predicate)

@@ -9,6 +9,7 @@
 #include "abut/mesh.hpp"
 #include "abut/mesh_distance.hpp"
 #include "abut/pose.hpp"
+#include "abut/predicates.hpp"
 #include "abut/proximity.hpp"
 #include "abut/shape.hpp"
 #include "abut/threads.hpp"

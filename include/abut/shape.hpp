@@ -122,8 +122,9 @@ class ABUT_API Shape {
 
   /// Any one description converts: `const Shape ball = Sphere{.radius = 1};`
   template <class Kind>
-    requires(std::constructible_from<Description, std::in_place_type_t<Kind>, Kind>)
-  Shape(Kind description) : Shape(Description(std::move(description))) {}
+  requires(std::constructible_from<Description, std::in_place_type_t<Kind>, Kind>)
+      Shape(Kind description)
+      : Shape(Description(std::move(description))) {}
 
   // Without move operations, no shape is ever left empty.
   Shape(const Shape&) = default;

@@ -1,0 +1,106 @@
+// One triangle is clipped, in exact rationals, by half-spaces whose intersection is the other.
+
+#include "predicate/triangle_intersection.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "math/bounds.hpp"
+#include "predicate/dyadic_vec.hpp"
+#include "predicate/orientation.hpp"
+
+namespace abut::detail {
+namespace {
+
+// The point `scaled / weight`. The weight is positive.
+struct RationalPoint {
+  DyadicVec scaled;
+  Dyadic weight;
+};
+
+// A convex polygon, or the ends of a segment, or a point: no corner comes twice.
+using Corners = std::vector<RationalPoint>;
+
+bool comes_before(const RationalPoint& a, const RationalPoint& b) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (const int sign = (a.scaled[axis] * b.weight - b.scaled[axis] * a.weight).sign()) {
+      return sign < 0;
+    }
+  }
+  return false;
+}
+
+bool has_area(const Triangle& t) { return !collinear(t.points[0], t.points[1], t.points[2]); }
+
+Corners corners_of(const Triangle& triangle) {
+  Corners corners;
+  for (const Vec3& point : triangle.points) corners.push_back({exactly(point), Dyadic(1)});
+  if (has_area(triangle)) return corners;
+  const auto [first, last] = std::minmax_element(corners.begin(), corners.end(), comes_before);
+  return comes_before(*first, *last) ? Corners{*first, *last} : Corners{*first};
+}
+
+// Keeps the part with normal · (x - origin) >= 0.
+void clip(Corners& corners, const DyadicVec& normal, const DyadicVec& origin) {
+  const Dyadic level = dot(normal, origin);
+  std::vector<Dyadic> heights;
+  for (const auto& [scaled, weight] : corners)
+    heights.push_back(dot(normal, scaled) - level * weight);
+
+  Corners kept;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    if (heights[i].sign() >= 0) kept.push_back(corners[i]);
+    const std::size_t next = (i + 1) % corners.size();
+    const bool is_way_back = corners.size() == 2 && i == 1;
+    if (is_way_back || heights[i].sign() * heights[next].sign() >= 0) continue;
+    const auto [in, out] = heights[i].sign() > 0 ? std::pair(i, next) : std::pair(next, i);
+    kept.push_back({heights[in] * corners[out].scaled - heights[out] * corners[in].scaled,
+                    heights[in] * corners[out].weight - heights[out] * corners[in].weight});
+  }
+  corners = std::move(kept);
+}
+
+void clip_to_plane(Corners& corners, const DyadicVec& normal, const DyadicVec& origin) {
+  clip(corners, normal, origin);
+  clip(corners, DyadicVec{} - normal, origin);
+}
+
+void clip_to_triangle(Corners& corners, const Corners& triangle) {
+  const auto along = [&](std::size_t i) {
+    return triangle[(i + 1) % 3].scaled - triangle[i].scaled;
+  };
+  const DyadicVec normal = cross(along(0), along(1));
+  clip_to_plane(corners, normal, triangle[0].scaled);
+  for (std::size_t i = 0; i < 3; ++i) clip(corners, cross(normal, along(i)), triangle[i].scaled);
+}
+
+// A segment, or a point, is the part of its line within its box.
+void clip_to_segment(Corners& corners, const Corners& ends, const Bounds& box) {
+  const DyadicVec along = ends.back().scaled - ends.front().scaled;
+  for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+    clip_to_plane(corners, cross(along, exactly(axis)), ends.front().scaled);
+    clip(corners, exactly(axis), exactly(box.min));
+    clip(corners, exactly(-axis), exactly(box.max));
+  }
+}
+
+}  // namespace
+
+std::vector<Vec3> common_part(const Triangle& a, const Triangle& b) {
+  Corners corners = corners_of(a);
+  const Corners window = corners_of(b);
+  if (window.size() == 3) {
+    clip_to_triangle(corners, window);
+  } else {
+    clip_to_segment(corners, window, bounds_of(b));
+  }
+
+  std::vector<Vec3> rounded;
+  for (const auto& [scaled, weight] : corners) {
+    rounded.push_back({rounded_quotient(scaled[0], weight), rounded_quotient(scaled[1], weight),
+                       rounded_quotient(scaled[2], weight)});
+  }
+  return rounded;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,2 @@
+abut_add_test(predicate orientation_test.cpp triangle_relation_test.cpp)
+target_link_libraries(predicate_tests PRIVATE gmpxx gmp)
