@@ -15,3 +15,4 @@ endfunction()
 
 add_subdirectory(math)
 add_subdirectory(predicate)
+add_subdirectory(shape)

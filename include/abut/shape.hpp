@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <memory>
 #include <utility>
 #include <variant>
@@ -16,6 +17,9 @@ class Mesh;
 namespace detail {
 struct ShapeData;
 }
+
+/// The most points in a hull or a footprint.
+inline constexpr std::size_t max_hull_points = 50'000'000;
 
 // Each description stands for the exact, closed, solid set that its numbers give, in the shape's
 // own frame. Any length may be zero. An `axis` is any non-zero vector, and gives only a direction.

@@ -30,6 +30,11 @@ void require_coordinate(const Vec3& point, std::string_view field) {
   for (const double value : {point.x, point.y, point.z}) require_coordinate(value, field);
 }
 
+void require_length(double value, std::string_view field) {
+  require_coordinate(value, field);
+  if (value < 0) throw InvalidInput(std::string(field), to_text(value) + " is negative");
+}
+
 void require_direction(const Vec3& direction, std::string_view field) {
   for (const double value : {direction.x, direction.y, direction.z}) require_finite(value, field);
   if (direction == Vec3{})

@@ -23,6 +23,9 @@ std::string to_text(double value);
 void require_coordinate(double value, std::string_view field);
 void require_coordinate(const Vec3& point, std::string_view field);
 
+/// The same, and not negative.
+void require_length(double value, std::string_view field);
+
 /// Finite, of any size.
 void require_finite(double value, std::string_view field);
 
