@@ -1,8 +1,8 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <memory>
+#include <type_traits>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -125,10 +125,9 @@ class ABUT_API Shape {
   explicit Shape(Description description);
 
   /// Any one description converts: `const Shape ball = Sphere{.radius = 1};`
-  template <class Kind>
-  requires(std::constructible_from<Description, std::in_place_type_t<Kind>, Kind>)
-      Shape(Kind description)
-      : Shape(Description(std::move(description))) {}
+  template <class Kind, class = std::enable_if_t<
+                            std::is_constructible_v<Description, std::in_place_type_t<Kind>, Kind>>>
+  Shape(Kind description) : Shape(Description(std::move(description))) {}
 
   // Without move operations, no shape is ever left empty.
   Shape(const Shape&) = default;
