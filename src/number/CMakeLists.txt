@@ -1,1 +1,2 @@
-target_sources(abut PRIVATE dyadic.cpp)
+target_sources(abut PRIVATE ball.cpp big_float.cpp dyadic.cpp polynomial.cpp real.cpp
+  real_evaluation.cpp real_sign.cpp real_vec.cpp roots.cpp rounding.cpp surd.cpp)

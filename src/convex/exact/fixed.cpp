@@ -1,0 +1,80 @@
+#include "convex/exact/fixed.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+
+#include "convex/exact/optimum.hpp"
+#include "convex/exact/witnesses.hpp"
+
+namespace abut::detail::exact {
+namespace {
+
+/// It leaves room for the caller on a stack of 1 MiB.
+constexpr std::size_t stack_bytes = std::size_t{640} << 10;
+
+constexpr std::int64_t max_raw = std::numeric_limits<std::int64_t>::max();
+
+Fixed64 saturated(Int128 raw) {
+  return {static_cast<std::int64_t>(std::clamp<Int128>(raw, -max_raw - 1, max_raw))};
+}
+
+std::array<Int128, 3> rounded(const FractionVec& v) {
+  const auto& [numerator, denominator] = v;
+  return {nearest_integer({numerator.x, denominator}), nearest_integer({numerator.y, denominator}),
+          nearest_integer({numerator.z, denominator})};
+}
+
+fixed::Vec3 saturated(const std::array<Int128, 3>& raw) {
+  return {saturated(raw[0]), saturated(raw[1]), saturated(raw[2])};
+}
+
+fixed::Anchor anchor_of(const Body& body, const fixed::Pose& pose, const Site& site,
+                        const RealVec& n, const FractionVec& arm) {
+  const bool is_cell = site.kind == Site::Kind::cell;
+  const std::array<Int128, 3> local =
+      rounded(is_cell ? body.own_support(site.vertex, n) : body.in_own_frame(arm));
+  const fixed::Vec3 most = saturated(local);
+  return {pose,
+          {most, saturated({local[0] - most.x.raw, local[1] - most.y.raw, local[2] - most.z.raw})}};
+}
+
+fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                            const FixedShapeData& shape_b, const fixed::Pose& pose_b,
+                            const Search& search) {
+  if (shape_a.is_degenerate || shape_b.is_degenerate) return {fixed::Relation::degenerate};
+  alignas(8) std::array<std::byte, stack_bytes> memory;
+  Reals reals(memory);
+  const Solid a = Solid::of(shape_a, pose_a);
+  const Solid b = Solid::of(shape_b, pose_b);
+  const Pair pair(reals, a, b);
+  const Candidate optimum = find_optimum(pair, search);
+
+  const auto [distance, per] = pair.distance(optimum.height);
+  const int side = sign(distance);
+  if (side > 0) return {fixed::Relation::separated};
+  const auto [arm_a, arm_b] = find_witnesses(pair, optimum);
+  return {
+      .relation = side == 0 ? fixed::Relation::touching : fixed::Relation::overlapping,
+      .depth = saturated(nearest_integer({-distance, per})),
+      .depth_is_clamped = sign(distance + reals.integer(max_raw) * per) < 0,
+      .normal = saturated(rounded({0x1p32 * optimum.direction, optimum.length})),
+      .anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a),
+      .anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b)};
+}
+
+}  // namespace
+
+fixed::Contact contact(const FixedShapeData& a, const fixed::Pose& pose_a, const FixedShapeData& b,
+                       const fixed::Pose& pose_b, const Vec3& hint) {
+  return find_contact(a, pose_a, b, pose_b, {hint});
+}
+
+fixed::Contact contact_exhaustively(const FixedShapeData& a, const fixed::Pose& pose_a,
+                                    const FixedShapeData& b, const fixed::Pose& pose_b) {
+  return find_contact(a, pose_a, b, pose_b, {.culls = false});
+}
+
+}  // namespace abut::detail::exact

@@ -1,0 +1,196 @@
+#include "convex/exact/optimum.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <limits>
+#include <optional>
+
+#include "convex/exact/candidates.hpp"
+#include "convex/exact/culling.hpp"
+
+namespace abut::detail::exact {
+namespace {
+
+using Kind = Site::Kind;
+using Vertices = std::span<const Index>;
+
+/// A place in feature order: caps, faces, then pairings with more ridges first; A's before B's.
+struct Rank {
+  int family = -1;
+  std::array<Site, 2> sites;
+
+  static Rank of_corner(std::size_t own, const Site& site) {
+    return {2 * static_cast<int>(site.kind) + static_cast<int>(own), {site, Site{}}};
+  }
+  static Rank of_pairing(const std::array<Site, 2>& sites) {
+    return {static_cast<int>(sites[0].kind) + static_cast<int>(sites[1].kind), sites};
+  }
+
+  [[nodiscard]] bool is_corner() const { return family < 4; }
+  /// The body whose cap or face it is.
+  [[nodiscard]] std::size_t owner() const { return family % 2; }
+
+  [[nodiscard]] std::size_t hash() const {
+    auto mixed = static_cast<std::uint64_t>(family);
+    for (const Site& site : sites) {
+      for (const Index part : {site.vertex, site.other, site.branch}) {
+        mixed = (mixed + part + 1) * 0x9e3779b97f4a7c15;
+        mixed ^= mixed >> 32;
+      }
+    }
+    return mixed;
+  }
+
+  friend auto operator<=>(const Rank&, const Rank&) = default;
+};
+
+Candidate with_both_sites(const Pair& pair, Candidate corner, std::size_t own) {
+  Site& site = corner.sites[1 - own];
+  site = pair.bodies[1 - own].locate(corner.direction, site.vertex);
+  return corner;
+}
+
+class Finder final : CandidateSink, RegionVisitor {
+ public:
+  explicit Finder(const Pair& pair) : pair_(pair), candidates_(pair, *this) {}
+
+  Candidate run(const Search& search) {
+    culls_ = search.culls;
+    if (culls_) {
+      visit_promising_regions(pair_, search.hint, ceiling_, *this);
+    } else {
+      visit_whole_sphere(pair_, *this);
+    }
+    assert(best_rank_.family >= 0);
+    return best_rank_.is_corner() ? with_both_sites(pair_, best_, best_rank_.owner()) : best_;
+  }
+
+ private:
+  static bool holds(Vertices vertices, Index vertex) {
+    return std::ranges::binary_search(vertices, vertex);
+  }
+
+  void visit(const std::array<Vertices, 2>& vertices) override {
+    for (std::size_t own = 0; own < 2; ++own) try_corners(own, vertices[own], vertices[1 - own][0]);
+    for_sites(0, vertices[0], [&](const Site& first) {
+      for_sites(1, vertices[1], [&](const Site& second) {
+        if (begin(Rank::of_pairing({first, second}))) candidates_.offer_for({first, second});
+      });
+    });
+  }
+
+  template <class Visit>
+  void for_sites(std::size_t index, Vertices vertices, const Visit& visit) const {
+    const Body& body = pair_.bodies[index];
+    for (const Index vertex : vertices) {
+      for (const Index other : body.skeleton.neighbours(vertex)) {
+        if (other < vertex || !holds(vertices, other)) continue;
+        const Site ridge = {Kind::ridge, vertex, other};
+        visit(ridge);
+        if (body.has_branches(ridge)) visit({Kind::ridge, vertex, other, 1});
+      }
+      visit({Kind::cell, vertex});
+    }
+  }
+
+  void try_corners(std::size_t own, Vertices vertices, Index start) {
+    const Skeleton& skeleton = pair_.bodies[own].skeleton;
+    const auto try_corner = [&](const Site& site) {
+      if (!begin(Rank::of_corner(own, site))) return;
+      const Reals::Scope scope(pair_.reals);
+      offer(corner_candidate(pair_, own, site, start));
+    };
+    if (skeleton.has_disc) try_corner({.kind = Kind::cap});
+    if (skeleton.has_disc && !skeleton.is_cone) try_corner({.kind = Kind::cap, .branch = 1});
+    for (const Index vertex : vertices) {
+      skeleton.for_faces_from(vertex, [&](Index face) {
+        const Vertices corners = skeleton.face(face);
+        if (holds(vertices, corners[1]) && holds(vertices, corners[2])) {
+          try_corner({Kind::face, face});
+        }
+      });
+    }
+  }
+
+  /// Whether these candidates are still to be offered. Regions share many; forgetting some of those
+  /// already done costs only time.
+  bool begin(const Rank& rank) {
+    Rank& slot = done_[rank.hash() % done_.size()];
+    if (slot == rank || best_rank_ == rank) return false;
+    slot = rank_ = rank;
+    return true;
+  }
+
+  [[nodiscard]] bool is_supported(const RealVec& n, const std::array<Site, 2>& sites,
+                                  Effort effort) const {
+    const Reals::Scope scope(pair_.reals);
+    return pair_.bodies[0].supports(sites[0], n, effort) &&
+           pair_.bodies[1].supports(sites[1], n, effort);
+  }
+
+  [[nodiscard]] bool is_plausible(const RealVec& n,
+                                  const std::array<Site, 2>& sites) const override {
+    return is_supported(n, sites, Effort::doubles);
+  }
+
+  [[nodiscard]] bool is_parted() const override {
+    return best_rank_.family >= 0 && sign(best_.height.numerator) <= 0;
+  }
+
+  void offer(const Candidate& candidate) override {
+    const auto& [height, per] = candidate.height;
+    const Node& rough = *quotient(height, per * pair_.weight).node;
+    if (culls_ && rough.middle - 2 * rough.radius > ceiling_) return;
+    if (!rank_.is_corner() && !is_supported(candidate.direction, candidate.sites, Effort::exact)) {
+      return;
+    }
+    if (best_rank_.family >= 0 && !beats_best(candidate)) return;
+    best_ = candidate;
+    best_rank_ = rank_;
+    if (const double above = rough.middle + 2 * rough.radius; above < ceiling_) ceiling_ = above;
+    pair_.reals.keep();
+  }
+
+  [[nodiscard]] bool beats_best(const Candidate& candidate) const {
+    const Reals::Scope scope(pair_.reals);
+    const auto excess = [&] {
+      return candidate.height.numerator * best_.height.denominator -
+             best_.height.numerator * candidate.height.denominator;
+    };
+    if (const int evident = excess().evident_sign(); evident != 0) return evident < 0;
+
+    const bool is_earlier = rank_ < best_rank_;
+    if (rank_.is_corner() && best_rank_.is_corner() &&
+        is_zero(cross(candidate.direction, best_.direction)) &&
+        sign(dot(candidate.direction, best_.direction)) > 0) {
+      return is_earlier;
+    }
+    // Each sign on its own is cheaper than that of the difference, and always exact.
+    const int side = sign(pair_.distance(candidate.height).numerator);
+    const int best_side = sign(pair_.distance(best_.height).numerator);
+    if (side != best_side) return side > best_side;
+    const int order = side == 0 ? 0 : sign(excess());
+    return order == 0 ? is_earlier : order < 0;
+  }
+
+  const Pair& pair_;
+  Candidates candidates_;
+  bool culls_ = true;
+  double ceiling_ = std::numeric_limits<double>::infinity();
+  std::array<Rank, 256> done_;
+  Rank rank_;
+  Rank best_rank_;
+  Candidate best_;
+};
+
+}  // namespace
+
+Candidate find_optimum(const Pair& pair, const Search& search) {
+  for (std::size_t own = 0; own < 2; ++own) {
+    if (pair.bodies[own].solid.form != Solid::Form::half_space) continue;
+    return with_both_sites(pair, corner_candidate(pair, own, {Kind::face}, 0), own);
+  }
+  return Finder(pair).run(search);
+}
+
+}  // namespace abut::detail::exact

@@ -1,0 +1,262 @@
+#include "number/roots.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cassert>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+namespace abut::detail {
+namespace {
+
+constexpr std::size_t max_terms = 9;
+
+/// The polynomial about a centre, as 2^scale times the sum of terms[i] s^i, where s runs from -1
+/// to 1 across the piece. Each term is within `errors[i]` of the exact one.
+struct Expansion {
+  std::array<double, max_terms> terms{};
+  std::array<double, max_terms> errors{};
+  std::int64_t scale = 0;
+
+  // The factors leave room for the rounding of the sums that these go into.
+  [[nodiscard]] double most(std::size_t i) const {
+    return 1.001 * (std::abs(terms[i]) + errors[i]);
+  }
+  [[nodiscard]] double least(std::size_t i) const {
+    return 0.999 * (std::abs(terms[i]) - errors[i]);
+  }
+
+  [[nodiscard]] bool is_accurate() const {
+    double largest = 0;
+    double error = 0;
+    for (std::size_t i = 0; i < max_terms; ++i) {
+      largest = std::max(largest, std::abs(terms[i]));
+      error += errors[i];
+    }
+    return error < largest / 256;
+  }
+
+  [[nodiscard]] bool has_no_root() const {
+    double rest = 0;
+    for (std::size_t i = 1; i < max_terms; ++i) rest += most(i);
+    return least(0) > rest;
+  }
+
+  /// Whether the slope stays within a quarter of that at the centre.
+  [[nodiscard]] bool is_steady() const {
+    double change = 0;
+    for (std::size_t i = 2; i < max_terms; ++i) change += static_cast<double>(i) * most(i);
+    return least(1) > 4 * change;
+  }
+
+  /// Whether term `order` is at least twice the higher ones together, for |s| up to 4.
+  [[nodiscard]] bool outweighs_higher(std::size_t order) const {
+    double higher = 0;
+    for (std::size_t i = max_terms - 1; i > order; --i) higher = 4 * (higher + most(i));
+    return least(order) > 2 * higher;
+  }
+
+  /// A k such that term `order` is at least thrice the lower ones together, for |s| from 2^-k up.
+  [[nodiscard]] int halvings_to_cluster(std::size_t order) const {
+    int halvings = std::numeric_limits<int>::max();
+    for (std::size_t i = 0; i < order; ++i) {
+      const int lead = std::ilogb(least(order)) - std::ilogb(most(i)) - 1;
+      halvings = std::min(halvings, std::max(lead, 0) / static_cast<int>(order - i) - 2);
+    }
+    return halvings;
+  }
+};
+
+/// Finds the roots in (-1, 1] of a square-free polynomial by halving, until each piece either holds
+/// no root or has a steady slope. It leaps toward clusters of roots, which small tilts make.
+class Isolator {
+ public:
+  /// A root t is the ratio t : 1, or -1 : t if `is_reciprocal`.
+  Isolator(const Polynomial& polynomial, bool is_reciprocal, RootVisitor& visitor)
+      : reals_(polynomial.terms[0].owner()),
+        polynomial_(polynomial),
+        is_reciprocal_(is_reciprocal),
+        visitor_(visitor) {}
+
+  void run() {
+    const BigFloat one = BigFloat::power_of_two(0, reals_.memory());
+    search({{}, 0}, -one, one);
+  }
+
+ private:
+  /// The numbers within 2^-depth of the centre.
+  struct Piece {
+    BigFloat centre;
+    int depth;
+  };
+
+  /// Below this depth, halving is as good as leaping.
+  static constexpr int leap_depth = 5;
+
+  /// The point at s of the piece.
+  BigFloat at(const Piece& piece, double s) {
+    Arena& memory = reals_.memory();
+    const BigFloat half_width = BigFloat::power_of_two(-piece.depth, memory);
+    return add(piece.centre, multiply(BigFloat::from_double(s, memory), half_width, memory),
+               memory);
+  }
+
+  /// Reports the piece's roots that are in (low, high].
+  void search(const Piece& piece, BigFloat low, BigFloat high) {
+    const Reals::Scope scope(reals_);
+    const Expansion local = expand(piece);
+    if (local.has_no_root()) return;
+    if (const BigFloat end = at(piece, -1); compare(end, low) > 0) low = end;
+    if (const BigFloat end = at(piece, 1); compare(end, high) < 0) high = end;
+    if (compare(low, high) >= 0) return;
+    if (local.is_steady()) return settle(piece, local, low, high);
+    if (const auto cluster = find_cluster(piece, local)) return search(*cluster, low, high);
+    search({at(piece, -0.5), piece.depth + 1}, low, high);
+    search({at(piece, 0.5), piece.depth + 1}, low, high);
+  }
+
+  Expansion expand(const Piece& piece) {
+    const Reals::Scope scope(reals_);
+    const std::size_t size = polynomial_.size();
+    const Real centre = reals_.number(piece.centre);
+    std::array<Real, max_terms> taylor;
+    std::ranges::copy(polynomial_.terms, taylor.begin());
+    for (std::size_t done = 0; done + 1 < size; ++done) {
+      for (std::size_t i = size - 1; i-- > done;) taylor[i] = taylor[i] + centre * taylor[i + 1];
+    }
+    Expansion local = from_doubles({taylor.data(), size}, piece.depth);
+    for (int limbs = 4; !local.is_accurate(); limbs *= 2) {
+      local = from_balls({taylor.data(), size}, piece.depth, limbs);
+    }
+    return local;
+  }
+
+  static Expansion from_doubles(std::span<const Real> taylor, int depth) {
+    Expansion local;
+    const double half_width = std::ldexp(1, -depth);
+    double power = 1;
+    for (std::size_t i = 0; i < taylor.size(); ++i, power *= half_width) {
+      const Node& term = *taylor[i].node;
+      if (!(std::abs(term.middle) + term.radius < 0x1p500)) return {};
+      local.terms[i] = term.middle * power;
+      local.errors[i] = term.radius * power + 0x1p-500;
+    }
+    return local;
+  }
+
+  Expansion from_balls(std::span<const Real> taylor, int depth, int limbs) {
+    constexpr std::int64_t range = 500;
+    Expansion local;
+    local.scale = BigFloat::log_of_zero;
+    std::array<Ball, max_terms> balls;
+    for (std::size_t i = 0; i < taylor.size(); ++i) {
+      balls[i] = reals_.approximate(taylor[i], limbs);
+      balls[i].middle = balls[i].middle.copy(reals_.memory());
+      local.scale = std::max(local.scale, balls[i].bound() - static_cast<std::int64_t>(i) * depth);
+    }
+    for (std::size_t i = 0; i < taylor.size(); ++i) {
+      const std::int64_t shift = -static_cast<std::int64_t>(i) * depth - local.scale;
+      if (balls[i].error == Ball::unbounded) return {};
+      const BigFloat factor = BigFloat::power_of_two(shift, reals_.memory());
+      local.terms[i] = multiply(balls[i].middle, factor, reals_.memory()).to_double().value;
+      local.errors[i] = std::ldexp(1, static_cast<int>(std::max(balls[i].error + shift, -range)));
+    }
+    return local;
+  }
+
+  // Near k roots that are far from the others, one step of Newton's method on derivative k - 1
+  // lands among them. Term k then outweighs all others, except very near that point.
+  std::optional<Piece> find_cluster(const Piece& piece, const Expansion& local) {
+    if (piece.depth < leap_depth) return std::nullopt;
+    std::size_t order = 2;
+    while (order < polynomial_.size() && !local.outweighs_higher(order)) ++order;
+    if (order == polynomial_.size()) return std::nullopt;
+    const double step = -local.terms[order - 1] / (static_cast<double>(order) * local.terms[order]);
+    if (std::abs(step) > 3) return std::nullopt;
+
+    const BigFloat centre = at(piece, std::floor(step * 0x1p30 + 0.5) * 0x1p-30);
+    const Expansion there = expand({centre, piece.depth});
+    if (!there.outweighs_higher(order)) return std::nullopt;
+    const int halvings = there.halvings_to_cluster(order);
+    if (halvings < 2) return std::nullopt;
+    return Piece{centre, piece.depth + halvings};
+  }
+
+  void settle(const Piece& piece, const Expansion& local, const BigFloat& low,
+              const BigFloat& high) {
+    const int at_high = sign_at(reals_.number(high));
+    if (at_high == 0) return report(reals_.number(high));
+    if (sign_at(reals_.number(low)) != -at_high) return;
+    const std::int64_t least_slope = local.scale + piece.depth + std::ilogb(0.75 * local.least(1));
+    const RootBracket bracket = {polynomial_.terms, reals_.number(piece.centre), piece.depth,
+                                 least_slope};
+    report(sign_at(bracket.centre) == 0 ? bracket.centre : root_in(bracket));
+  }
+
+  int sign_at(Real x) {
+    const Reals::Scope scope(reals_);
+    return sign(polynomial_(x));
+  }
+
+  /// The root, with as narrow an interval of doubles as Newton's method in doubles can prove.
+  Real root_in(const RootBracket& bracket) {
+    constexpr int newton_steps = 6;
+    const Node& centre = *bracket.centre.node;
+    const double half_width = std::ldexp(1, -bracket.depth);
+    double x = centre.middle;
+    for (int step = 0; step < newton_steps; ++step) {
+      double value = 0;
+      double slope = 0;
+      for (std::size_t i = polynomial_.size(); i-- > 0;) {
+        slope = slope * x + value;
+        value = value * x + polynomial_.terms[i].node->middle;
+      }
+      x -= value / slope;
+    }
+    if (std::abs(x - centre.middle) + centre.radius < 0.999 * half_width) {
+      const Node& value = *polynomial_(reals_.number(x)).node;
+      const double error =
+          std::ldexp(std::abs(value.middle) + value.radius, -static_cast<int>(bracket.least_slope));
+      if (error < half_width) return reals_.polynomial_root(bracket, x, error);
+    }
+    return reals_.polynomial_root(bracket, centre.middle, centre.radius + half_width);
+  }
+
+  void report(Real t) {
+    if (is_reciprocal_) return visitor_.visit(reals_.number(-1), t);
+    visitor_.visit(t, reals_.number(1));
+  }
+
+  Reals& reals_;
+  Polynomial polynomial_;
+  bool is_reciprocal_;
+  RootVisitor& visitor_;
+};
+
+}  // namespace
+
+bool visit_roots(const Polynomial& form, RootVisitor& visitor) {
+  assert(form.size() <= max_terms);
+  Polynomial p = trimmed(form);
+  if (p.terms.empty()) return false;
+  Reals& reals = p.terms[0].owner();
+  const Reals::Scope scope(reals);
+  const Real zero = reals.number(0);
+  if (p.size() < form.size()) visitor.visit(reals.number(1), zero);
+  if (sign(p.terms[0]) == 0) visitor.visit(zero, reals.number(1));
+  while (sign(p.terms[0]) == 0) p.terms = p.terms.subspan(1);
+
+  p = square_free(p);
+  if (p.size() == 2) visitor.visit(-p.terms[0], p.terms[1]);
+  if (p.size() <= 2) return true;
+  Isolator(p, false, visitor).run();
+  const std::span<Real> reciprocal = reals.memory().filled(p.size(), zero);
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    reciprocal[p.size() - 1 - i] = i % 2 == 0 ? p.terms[i] : -p.terms[i];
+  }
+  Isolator({reciprocal}, true, visitor).run();
+  return true;
+}
+
+}  // namespace abut::detail
