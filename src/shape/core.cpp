@@ -69,14 +69,14 @@ void ring_segment(const Vec3& direction, std::span<const Vec3> vertices,
   }
 }
 
-/// The middle of a cell of `direction_cell`.
-Vec3 cell_direction(int cell, int cells_per_side) {
-  const auto middle = [&](int place) { return (2.0 * place + 1) / cells_per_side - 1; };
+/// One of the four corners of a cell of `direction_cell`.
+Vec3 cell_corner(int cell, int corner, int cells_per_side) {
+  const auto edge = [&](int place) { return 2.0 * place / cells_per_side - 1; };
   const int face = cell / (cells_per_side * cells_per_side);
   std::array<double, 3> c{};
   c[face / 2] = face % 2 == 0 ? 1 : -1;
-  c[(face / 2 + 1) % 3] = middle(cell / cells_per_side % cells_per_side);
-  c[(face / 2 + 2) % 3] = middle(cell % cells_per_side);
+  c[(face / 2 + 1) % 3] = edge(cell / cells_per_side % cells_per_side + corner / 2);
+  c[(face / 2 + 2) % 3] = edge(cell % cells_per_side + corner % 2);
   return {c[0], c[1], c[2]};
 }
 
@@ -180,7 +180,7 @@ void PreparedCore::prepare_walk(const Polytope& polytope) {
     const double length = max_abs(vertices[edge.vertices[0]] - vertices[edge.vertices[1]]);
     if (length < shortest_walked_edge * core_.reach) return;
   }
-  // About six cells a vertex: most walks then end where they start.
+  // About six cells a vertex: few vertices then lie wholly between the corners.
   const auto side = static_cast<int>(std::sqrt(static_cast<double>(vertices.size())));
   core_.cells_per_side = std::min(side + 1, 64);
   core_.neighbours = &polytope.neighbours;
@@ -188,9 +188,10 @@ void PreparedCore::prepare_walk(const Polytope& polytope) {
   core_.starts = starts_;
   Index last = 0;
   for (int cell = 0; cell < static_cast<int>(starts_.size()); ++cell) {
-    const Vec3 direction = cell_direction(cell, core_.cells_per_side);
-    starts_[cell] = last;
-    last = starts_[cell] = walk_vertices(core_, direction);
+    for (int corner = 0; corner < 4; ++corner) {
+      last = walk_vertices(core_, cell_corner(cell, corner, core_.cells_per_side), last);
+      starts_[cell][corner] = last;
+    }
   }
 }
 

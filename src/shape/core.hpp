@@ -29,6 +29,9 @@ struct Arc {
   Vec3 direction;
 };
 
+/// The vertices that support the four corners of a cell of directions.
+using CellStarts = std::array<Index, 4>;
+
 /// Of two cores, the later kind is the one in whose frame a query works.
 enum class CoreKind : std::uint8_t { point, round, polytope, half_space };
 
@@ -51,9 +54,9 @@ struct Core {
   std::span<const Arc> arcs;
   /// Each vertex's number in a Feature.
   std::span<const Index> labels;
-  /// Only where walking beats a scan: the graph, and a start for each cell of `direction_cell`.
+  /// Only where walking beats a scan: the graph, and the starts for each `direction_cell`.
   const IndexLists* neighbours = nullptr;
-  std::span<const Index> starts;
+  std::span<const CellStarts> starts;
   int cells_per_side = 0;
 
   /// A round core. Of a half-space, only `axis` is set: the outward normal.
@@ -82,7 +85,7 @@ class PreparedCore {
   std::vector<Vec3> vertices_;
   std::vector<Corner> corners_;
   std::vector<Arc> arcs_;
-  std::vector<Index> starts_;
+  std::vector<CellStarts> starts_;
 };
 
 /// The Core of a bare triangle, which may be degenerate, made without allocating.
@@ -93,6 +96,7 @@ class TriangleCore {
   TriangleCore& operator=(const TriangleCore&) = delete;
 
   [[nodiscard]] const Core& core() const { return core_; }
+  [[nodiscard]] Triangle triangle() const { return {vertices_}; }
 
  private:
   Core core_;
@@ -103,17 +107,28 @@ class TriangleCore {
 
 /// The cell of a cube map that a direction falls in. Any vector, even NaN, gets a valid one.
 inline int direction_cell(const Vec3& n, int cells_per_side) {
-  const std::array<double, 5> c = {n.x, n.y, n.z, n.x, n.y};
   const Vec3 size = abs(n);
-  const int upper = 1 + static_cast<int>(size.z > size.y);
-  const int major = upper * static_cast<int>(std::max(size.y, size.z) > size.x);
   const double half = 0.5 * cells_per_side;
-  const double stretch = half / std::abs(c[major]);
+  const double stretch = half / std::max(std::max(size.x, size.y), size.z);
+  const std::array<double, 5> c = {n.x, n.y, n.z, n.x, n.y};
+  const int upper = 1 + static_cast<int>(size.z > size.y);
+  const int major = upper & -static_cast<int>(std::max(size.y, size.z) > size.x);
+  const double last = 2 * half - 0.5;
   const auto place = [&](double x) {
-    return static_cast<int>(std::min(std::max(0.0, half + stretch * x), 2 * half - 0.5));
+    const double position = std::abs(half + stretch * x);
+    return static_cast<int>(position < last ? position : last);
   };
   const int face = 2 * major + static_cast<int>(c[major] < 0);
   return (face * cells_per_side + place(c[major + 1])) * cells_per_side + place(c[major + 2]);
+}
+
+/// By a mask, since compilers turn a conditional into a branch, which here cannot be predicted.
+inline Index choose(bool condition, Index yes, Index no) {
+  return no ^ ((no ^ yes) & -static_cast<Index>(condition));
+}
+
+inline Index axis_bits(bool x, bool y, bool z) {
+  return static_cast<Index>(x) | static_cast<Index>(y) << 1 | static_cast<Index>(z) << 2;
 }
 
 inline Index scan_vertices(std::span<const Vec3> vertices, const Vec3& n) {
@@ -121,21 +136,29 @@ inline Index scan_vertices(std::span<const Vec3> vertices, const Vec3& n) {
   double top = dot(vertices[0], n);
   for (Index i = 1; i < vertices.size(); ++i) {
     const double height = dot(vertices[i], n);
-    // A mask, since compilers turn a conditional here into a branch that cannot be predicted.
-    best ^= (best ^ i) & -static_cast<Index>(height > top);
+    best = choose(height > top, i, best);
     top = std::max(top, height);
   }
   return best;
 }
 
-inline Index walk_vertices(const Core& core, const Vec3& n) {
-  Index best = core.starts[direction_cell(n, core.cells_per_side)];
+/// A vertex that is nearly always the farthest along `n`, found without a branch.
+inline Index guess_vertex(const Core& core, const Vec3& n) {
+  const auto [a, b, c, d] = core.starts[direction_cell(n, core.cells_per_side)];
+  const std::array<double, 4> heights = {dot(core.vertices[a], n), dot(core.vertices[b], n),
+                                         dot(core.vertices[c], n), dot(core.vertices[d], n)};
+  const Index first = choose(heights[1] > heights[0], b, a);
+  const Index second = choose(heights[3] > heights[2], d, c);
+  return choose(std::max(heights[2], heights[3]) > std::max(heights[0], heights[1]), second, first);
+}
+
+inline Index walk_vertices(const Core& core, const Vec3& n, Index best) {
   double top = dot(core.vertices[best], n);
   for (;;) {
     const Index from = best;
     for (const Index i : (*core.neighbours)[from]) {
       const double height = dot(core.vertices[i], n);
-      best ^= (best ^ i) & -static_cast<Index>(height > top);
+      best = choose(height > top, i, best);
       top = std::max(top, height);
     }
     if (best == from) return best;
@@ -145,11 +168,14 @@ inline Index walk_vertices(const Core& core, const Vec3& n) {
 /// A farthest vertex along `n`. A walk can stop early among vertices whose heights tie within
 /// rounding, so a proof must look at the vertex's neighbours too.
 inline Index support_vertex(const Core& core, const Vec3& n) {
-  if (core.is_box) {
-    return static_cast<Index>(n.x > 0) | static_cast<Index>(n.y > 0) << 1 |
-           static_cast<Index>(n.z > 0) << 2;
-  }
-  return core.neighbours ? walk_vertices(core, n) : scan_vertices(core.vertices, n);
+  if (core.is_box) return axis_bits(n.x > 0, n.y > 0, n.z > 0);
+  if (core.neighbours) return walk_vertices(core, n, guess_vertex(core, n));
+  return scan_vertices(core.vertices, n);
+}
+
+/// The same, but on a large hull it may fall a little short.
+inline Index far_vertex(const Core& core, const Vec3& n) {
+  return core.neighbours ? guess_vertex(core, n) : support_vertex(core, n);
 }
 
 /// A farthest point of a bounded core, without its ball, along `n`, whose square must be in range.

@@ -1,0 +1,64 @@
+#include "convex/query.hpp"
+
+#include <cmath>
+
+#include "convex/estimate.hpp"
+#include "convex/exact/exact.hpp"
+#include "convex/overlap_test.hpp"
+
+namespace abut::detail {
+namespace {
+
+using floating::DistanceBounds;
+using floating::Verdict;
+
+floating::Placed placed(const BodyView& body) { return {body.core(), body.pose()}; }
+
+Relation relation_of(int sign) {
+  if (sign == 0) return Relation::touching;
+  return sign > 0 ? Relation::separated : Relation::overlapping;
+}
+
+[[gnu::noinline]] int compare_closely(const BodyView& a, const BodyView& b, double limit) {
+  DistanceBounds bounds;
+  const Vec3 hint = estimate(placed(a), placed(b), bounds).normal;
+  if (bounds.excludes(limit)) return bounds.high < limit ? -1 : 1;
+  return exact::compare_distance(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
+                                 b.pose(), limit, hint);
+}
+
+[[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
+                                            const Vec3& hint) {
+  const exact::Answer answer =
+      exact::solve(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()), b.pose(), hint);
+  const double scale = a.core().reach + b.core().reach +
+                       safe_norm(a.pose().position.vec() - b.pose().position.vec());
+  Proximity found = {.relation = relation_of(answer.sign),
+                     .distance = answer.distance,
+                     .normal = answer.normal,
+                     .point_a = answer.point_a,
+                     .point_b = answer.point_b,
+                     .midpoint = 0.5 * (answer.point_a + answer.point_b),
+                     .half_axis = without_negative_zero(-0.5 * answer.distance * answer.normal),
+                     .feature_a = feature_along(placed(a), -answer.normal, scale),
+                     .feature_b = feature_along(placed(b), answer.normal, scale)};
+  if (std::isinf(answer.distance)) found.half_axis = {};
+  return found;
+}
+
+}  // namespace
+
+Proximity proximity_of(const BodyView& a, const BodyView& b) {
+  DistanceBounds bounds;
+  Proximity found = estimate(placed(a), placed(b), bounds);
+  if (!bounds.excludes(0)) found = exact_proximity(a, b, found.normal);
+  return found;
+}
+
+int compare_distance(const BodyView& a, const BodyView& b, double limit) {
+  const Verdict verdict = test_distance(placed(a), placed(b), limit);
+  if (verdict != Verdict::unsure) return static_cast<int>(verdict);
+  return compare_closely(a, b, limit);
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "abut/proximity.hpp"
+#include "shape/shape_data.hpp"
+
+// The convex queries for callers inside the library, who hold StrictFloats. Each runs the
+// floating-point stage, and the exact one only if that is unsure.
+namespace abut::detail {
+
+/// A shape, or a bare triangle, at a pose. It owns nothing, and costs nothing to make.
+class BodyView {
+ public:
+  BodyView(const Shape& shape, const Pose& pose)
+      : core_(ShapeData::of(shape).prepared.core()), pose_(pose), shape_(&shape) {}
+  BodyView(const TriangleCore& triangle, const Pose& pose)
+      : core_(triangle.core()), pose_(pose), triangle_(&triangle) {}
+
+  [[nodiscard]] const Core& core() const { return core_; }
+  [[nodiscard]] const Pose& pose() const { return pose_; }
+
+  /// For the exact stage. For a bare triangle it allocates.
+  [[nodiscard]] Shape shape() const { return shape_ ? *shape_ : Shape(triangle_->triangle()); }
+
+ private:
+  const Core& core_;
+  const Pose& pose_;
+  const Shape* shape_ = nullptr;
+  const TriangleCore* triangle_ = nullptr;
+};
+
+Proximity proximity_of(const BodyView& a, const BodyView& b);
+
+/// The exact sign of the signed distance less `limit`, which is finite.
+int compare_distance(const BodyView& a, const BodyView& b, double limit);
+
+}  // namespace abut::detail
