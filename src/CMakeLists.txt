@@ -1,6 +1,6 @@
 abut_add_library(abut abut)
 
-abut_find_dependency(hwy REQUIRED)
+abut_find_dependency(hwy REQUIRED GLOBAL)
 target_link_libraries(abut PRIVATE hwy::hwy)
 
 # Boost.Multiprecision is all headers, so users of the installed library do not need it.
@@ -11,5 +11,10 @@ add_subdirectory(runtime)
 add_subdirectory(number)
 add_subdirectory(math)
 add_subdirectory(predicate)
+add_subdirectory(primitive)
 add_subdirectory(shape)
 add_subdirectory(convex)
+add_subdirectory(tree)
+add_subdirectory(curve)
+add_subdirectory(mesh)
+add_subdirectory(scene)

@@ -15,4 +15,7 @@ endfunction()
 
 add_subdirectory(math)
 add_subdirectory(predicate)
+add_subdirectory(primitive)
+add_subdirectory(curve)
+add_subdirectory(mesh)
 add_subdirectory(shape)

@@ -3,6 +3,7 @@
 // All of abut::abut. The file readers of abut::io are in abut/io.hpp.
 
 #include "abut/bodies.hpp"
+#include "abut/closest_points.hpp"
 #include "abut/curve.hpp"
 #include "abut/error.hpp"
 #include "abut/geometry.hpp"

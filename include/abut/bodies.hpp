@@ -25,6 +25,7 @@ struct Bodies {
 /// A shell is a set of facets joined by edges, equal coordinates being one vertex. A closed shell
 /// that lies inside a body's outer shell and is wound the opposite way is a cavity of that body.
 /// Every other shell starts a body: a buried part, an island in a cavity, an open sheet.
+/// A facet that is a single point joins the first facet with that vertex.
 [[nodiscard]] ABUT_API Bodies find_bodies(const Mesh& mesh, Threads threads = {});
 
 /// One mesh for each body of `find_bodies`, its facets in their order in `mesh`.

@@ -41,7 +41,7 @@ class ABUT_API Mesh {
   /// or a scaled coordinate is not finite or is beyond `max_coordinate`.
   Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOptions& options = {});
 
-  /// One facet for each triangle, in order.
+  /// One facet for each triangle, in order. Equal corners become one vertex.
   explicit Mesh(std::span<const Triangle> triangles, const MeshOptions& options = {});
 
   // Without move operations, no mesh is ever left empty.

@@ -17,12 +17,22 @@ constexpr Bounds merged(const Bounds& a, const Bounds& b) {
 }
 constexpr Bounds merged(const Bounds& a, const Vec3& point) { return merged(a, {point, point}); }
 
-constexpr Bounds bounds_of(const Triangle& triangle) {
-  const auto& [a, b, c] = triangle.points;
-  return {min(min(a, b), c), max(max(a, b), c)};
+template <std::size_t N>
+constexpr Bounds bounds_of(const std::array<Vec3, N>& points) {
+  Bounds box = {points[0], points[0]};
+  for (std::size_t i = 1; i < N; ++i) box = merged(box, points[i]);
+  return box;
 }
+constexpr Bounds bounds_of(const Triangle& triangle) { return bounds_of(triangle.points); }
+
+/// The largest magnitude of any coordinate in the box.
+inline double max_abs(const Bounds& a) { return std::max(max_abs(a.min), max_abs(a.max)); }
 
 constexpr Vec3 centre(const Bounds& a) { return 0.5 * (a.min + a.max); }
+
+constexpr Bounds grown(const Bounds& a, double margin) {
+  return {a.min - Vec3{margin, margin, margin}, a.max + Vec3{margin, margin, margin}};
+}
 
 /// Whether the closed boxes share a point.
 constexpr bool overlap(const Bounds& a, const Bounds& b) {

@@ -13,6 +13,16 @@ std::string to_text(double value) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
+std::string indexed(std::string_view name, std::size_t index) {
+  return std::string(name).append("[").append(std::to_string(index)).append("]");
+}
+
+void require_index(std::size_t index, std::size_t count, std::string_view field) {
+  if (index < count) return;
+  throw InvalidInput(std::string(field), std::to_string(index) + " is asked for, and there are " +
+                                             std::to_string(count));
+}
+
 void require_finite(double value, std::string_view field) {
   if (!std::isfinite(value)) {
     throw InvalidInput(std::string(field), to_text(value) + " is not a finite number");

@@ -17,6 +17,9 @@ inline bool is_coordinate(const Vec3& point) {
 /// The shortest text that reads back as `value`, for messages.
 std::string to_text(double value);
 
+/// The name of one element of a list, as "name[index]".
+std::string indexed(std::string_view name, std::size_t index);
+
 // Each of these throws InvalidInput for `field`.
 
 /// Finite and within `max_coordinate`.
@@ -25,6 +28,9 @@ void require_coordinate(const Vec3& point, std::string_view field);
 
 /// The same, and not negative.
 void require_length(double value, std::string_view field);
+
+/// Less than `count`.
+void require_index(std::size_t index, std::size_t count, std::string_view field);
 
 /// Finite, of any size.
 void require_finite(double value, std::string_view field);

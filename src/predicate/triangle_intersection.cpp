@@ -19,7 +19,7 @@ struct RationalPoint {
 };
 
 // A convex polygon, or the ends of a segment, or a point: no corner comes twice.
-using Corners = std::vector<RationalPoint>;
+using Outline = std::vector<RationalPoint>;
 
 bool comes_before(const RationalPoint& a, const RationalPoint& b) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -32,22 +32,22 @@ bool comes_before(const RationalPoint& a, const RationalPoint& b) {
 
 bool has_area(const Triangle& t) { return !collinear(t.points[0], t.points[1], t.points[2]); }
 
-Corners corners_of(const Triangle& triangle) {
-  Corners corners;
+Outline corners_of(const Triangle& triangle) {
+  Outline corners;
   for (const Vec3& point : triangle.points) corners.push_back({exactly(point), Dyadic(1)});
   if (has_area(triangle)) return corners;
   const auto [first, last] = std::minmax_element(corners.begin(), corners.end(), comes_before);
-  return comes_before(*first, *last) ? Corners{*first, *last} : Corners{*first};
+  return comes_before(*first, *last) ? Outline{*first, *last} : Outline{*first};
 }
 
 // Keeps the part with normal · (x - origin) >= 0.
-void clip(Corners& corners, const DyadicVec& normal, const DyadicVec& origin) {
+void clip(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
   const Dyadic level = dot(normal, origin);
   std::vector<Dyadic> heights;
   for (const auto& [scaled, weight] : corners)
     heights.push_back(dot(normal, scaled) - level * weight);
 
-  Corners kept;
+  Outline kept;
   for (std::size_t i = 0; i < corners.size(); ++i) {
     if (heights[i].sign() >= 0) kept.push_back(corners[i]);
     const std::size_t next = (i + 1) % corners.size();
@@ -60,12 +60,12 @@ void clip(Corners& corners, const DyadicVec& normal, const DyadicVec& origin) {
   corners = std::move(kept);
 }
 
-void clip_to_plane(Corners& corners, const DyadicVec& normal, const DyadicVec& origin) {
+void clip_to_plane(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
   clip(corners, normal, origin);
   clip(corners, DyadicVec{} - normal, origin);
 }
 
-void clip_to_triangle(Corners& corners, const Corners& triangle) {
+void clip_to_triangle(Outline& corners, const Outline& triangle) {
   const auto along = [&](std::size_t i) {
     return triangle[(i + 1) % 3].scaled - triangle[i].scaled;
   };
@@ -75,7 +75,7 @@ void clip_to_triangle(Corners& corners, const Corners& triangle) {
 }
 
 // A segment, or a point, is the part of its line within its box.
-void clip_to_segment(Corners& corners, const Corners& ends, const Bounds& box) {
+void clip_to_segment(Outline& corners, const Outline& ends, const Bounds& box) {
   const DyadicVec along = ends.back().scaled - ends.front().scaled;
   for (const Vec3& axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
     clip_to_plane(corners, cross(along, exactly(axis)), ends.front().scaled);
@@ -87,8 +87,8 @@ void clip_to_segment(Corners& corners, const Corners& ends, const Bounds& box) {
 }  // namespace
 
 std::vector<Vec3> common_part(const Triangle& a, const Triangle& b) {
-  Corners corners = corners_of(a);
-  const Corners window = corners_of(b);
+  Outline corners = corners_of(a);
+  const Outline window = corners_of(b);
   if (window.size() == 3) {
     clip_to_triangle(corners, window);
   } else {

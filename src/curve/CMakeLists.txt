@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE curve.cpp curve_distance.cpp)

@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE bodies.cpp mesh.cpp mesh_distance.cpp shells.cpp submesh.cpp weld.cpp)

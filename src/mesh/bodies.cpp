@@ -1,0 +1,143 @@
+#include "abut/bodies.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "mesh/shells.hpp"
+#include "mesh/submesh.hpp"
+#include "predicate/ray_crossing.hpp"
+#include "predicate/triangle_relation.hpp"
+#include "runtime/strict_floats.hpp"
+#include "tree/ray_search.hpp"
+
+namespace abut {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::uint32_t no_shell = max_facets;
+
+// Finds, for a shell that has a volume, the smallest shell around it.
+class Nesting {
+ public:
+  Nesting(const Mesh& mesh, const Shells& shells)
+      : mesh_(mesh),
+        data_(MeshData::of(mesh)),
+        shells_(shells),
+        placed_(place(mesh, at_rest_)),
+        facets_(facets_by_group(shells.facet_shell, shells.list.size())) {}
+
+  [[nodiscard]] std::uint32_t parent_of(std::uint32_t shell) const {
+    if (size(shell) == 0) return no_shell;
+    std::vector<std::pair<double, std::uint32_t>> around;
+    for (const auto& [other, whereabouts] : locate(data_.triangle(facets_[shell][0]).points[0])) {
+      if (whereabouts.is_outside() || size(other) <= size(shell)) continue;
+      if (contains(shells_.list[other].bounds, shells_.list[shell].bounds))
+        around.emplace_back(size(other), other);
+    }
+    std::sort(around.begin(), around.end());
+    for (const auto& [volume, other] : around) {
+      if (stays_inside(shell, other)) return other;
+    }
+    return no_shell;
+  }
+
+  [[nodiscard]] double size(std::uint32_t shell) const {
+    return std::abs(shells_.list[shell].volume);
+  }
+
+ private:
+  struct Whereabouts {
+    bool is_on = false;
+    bool crosses_oddly = false;
+
+    [[nodiscard]] bool is_outside() const { return !is_on && !crosses_oddly; }
+  };
+
+  // A point's place in each shell that its ray comes near.
+  [[nodiscard]] std::map<std::uint32_t, Whereabouts> locate(const Vec3& point) const {
+    std::map<std::uint32_t, Whereabouts> places;
+    search_ray(placed_.placed, point, {1, 0, 0}, infinity, [&](std::uint32_t facet) {
+      const RayCrossing crossing = cross_along_x(point, data_.triangle(facet));
+      Whereabouts& place = places[shells_.facet_shell[facet]];
+      place.is_on |= crossing == RayCrossing::starts_on;
+      place.crosses_oddly ^= crossing == RayCrossing::crosses;
+    });
+    return places;
+  }
+
+  // Given one vertex that is not outside. The shell may touch `outer`, but not pass through it.
+  [[nodiscard]] bool stays_inside(std::uint32_t shell, std::uint32_t outer) const {
+    const Mesh inner = submesh(mesh_, facets_[shell], {1});
+    SearchLimit limit = {0};
+    bool touches = false;
+    search_pairs(place(inner, at_rest_).placed, placed_.placed, SearchOrder::depth_first, limit,
+                 [&](auto i, auto j) {
+                   if (shells_.facet_shell[j] != outer) return;
+                   const TriangleRelation relation =
+                       relation_of(inner.triangle(i), data_.triangle(j));
+                   touches |= relation != TriangleRelation::disjoint;
+                   if (relation == TriangleRelation::crossing) limit.reach = -1;
+                 });
+    if (!touches || limit.reach < 0) return !touches;
+    return std::ranges::none_of(
+        inner.vertices(), [&](const Vec3& vertex) { return locate(vertex)[outer].is_outside(); });
+  }
+
+  const Mesh& mesh_;
+  const MeshData& data_;
+  const Shells& shells_;
+  Pose at_rest_;
+  PlacedFacets<3> placed_;
+  std::vector<std::vector<std::uint32_t>> facets_;
+};
+
+// For each shell, the outer shell of its body.
+std::vector<std::uint32_t> outer_shells(const Mesh& mesh, const Shells& shells, Threads threads) {
+  std::vector<std::uint32_t> outer(shells.list.size());
+  std::iota(outer.begin(), outer.end(), 0);
+  const auto [least, most] = std::ranges::minmax(shells.list, {}, &Shell::volume);
+  if (least.volume >= 0 || most.volume <= 0) return outer;
+
+  const Nesting nesting(mesh, shells);
+  std::vector<std::uint32_t> parents(outer.size());
+  parallel_for(parents.size(), 1, threads,
+               [&](std::size_t i) { parents[i] = nesting.parent_of(outer[i]); });
+
+  // A parent is larger than its children, so it is settled before them.
+  std::vector<std::uint32_t> largest_first = outer;
+  std::ranges::stable_sort(largest_first, std::greater(),
+                           [&](std::uint32_t shell) { return nesting.size(shell); });
+  for (const std::uint32_t shell : largest_first) {
+    const std::uint32_t parent = parents[shell];
+    if (parent == no_shell || outer[parent] != parent) continue;
+    if ((shells.list[shell].volume < 0) != (shells.list[parent].volume < 0)) outer[shell] = parent;
+  }
+  return outer;
+}
+
+}  // namespace
+
+Bodies find_bodies(const Mesh& mesh, Threads threads) {
+  const StrictFloats strict;
+  Shells shells = find_shells(MeshData::of(mesh));
+  const std::vector<std::uint32_t> outer = outer_shells(mesh, shells, threads);
+
+  Bodies bodies = {.facet_body = std::move(shells.facet_shell)};
+  std::vector<std::uint32_t> numbers(outer.size(), no_shell);
+  for (std::uint32_t& label : bodies.facet_body) {
+    std::uint32_t& number = numbers[outer[label]];
+    if (number == no_shell) number = static_cast<std::uint32_t>(bodies.count++);
+    label = number;
+  }
+  return bodies;
+}
+
+std::vector<Mesh> split_bodies(const Mesh& mesh, Threads threads) {
+  const Bodies bodies = find_bodies(mesh, threads);
+  return submeshes(mesh, facets_by_group(bodies.facet_body, bodies.count), threads);
+}
+
+}  // namespace abut

@@ -1,0 +1,127 @@
+#include "mesh/shells.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "mesh/weld.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Union-find in which each set's root is its least member.
+class Groups {
+ public:
+  explicit Groups(std::size_t count) : parent_(count) {
+    std::iota(parent_.begin(), parent_.end(), 0);
+  }
+
+  std::uint32_t root(std::uint32_t i) {
+    while (parent_[i] != i) i = parent_[i] = parent_[parent_[i]];
+    return i;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    const auto [low, high] = std::minmax({root(a), root(b)});
+    parent_[high] = low;
+  }
+
+ private:
+  std::vector<std::uint32_t> parent_;
+};
+
+// Calls `visit(low, high, facet)` for each edge between distinct vertices.
+template <class Visit>
+void for_each_edge(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
+                   const Visit& visit) {
+  for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const auto [low, high] =
+          std::minmax(welded[facets[facet][i]], welded[facets[facet][(i + 1) % 3]]);
+      if (low != high) visit(low, high, facet);
+    }
+  }
+}
+
+// Returns a facet at each edge that is used an odd number of times.
+std::vector<std::uint32_t> join_along_edges(std::span<const Facet> facets,
+                                            std::span<const std::uint32_t> welded, Groups& groups) {
+  // Edges are bucketed by their lower vertex, and hold their higher vertex and their facet.
+  std::vector<std::uint32_t> starts(welded.size() + 1);
+  for_each_edge(facets, welded, [&](auto low, auto, auto) { ++starts[low]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges(starts.back());
+  for_each_edge(facets, welded, [&](auto low, auto high, auto facet) {
+    edges[--starts[low]] = {high, facet};
+  });
+
+  std::vector<std::uint32_t> at_borders;
+  for (std::size_t low = 0; low < welded.size(); ++low) {
+    const auto end = edges.begin() + starts[low + 1];
+    std::sort(edges.begin() + starts[low], end);
+    for (auto use = edges.begin() + starts[low]; use != end;) {
+      const auto first = use;
+      for (; use != end && use->first == first->first; ++use)
+        groups.join(first->second, use->second);
+      if ((use - first) % 2 != 0) at_borders.push_back(first->second);
+    }
+  }
+  return at_borders;
+}
+
+void join_point_facets(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
+                       Groups& groups) {
+  std::vector<std::uint32_t> first_user(welded.size(), max_facets);
+  for_each_edge(facets, welded, [&](auto low, auto high, auto facet) {
+    for (const std::uint32_t end : {low, high}) first_user[end] = std::min(first_user[end], facet);
+  });
+  for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
+    const auto [a, b, c] = facets[facet];
+    if (welded[a] != welded[b] || welded[a] != welded[c]) continue;
+    if (first_user[welded[a]] == max_facets) first_user[welded[a]] = facet;
+    groups.join(first_user[welded[a]], facet);
+  }
+}
+
+void measure(const MeshData& mesh, Shells& shells) {
+  const double scale = 1 / mesh.tree.unit;
+  std::vector<double> errors(shells.list.size());
+  for (std::size_t facet = 0; facet < mesh.facets.size(); ++facet) {
+    Shell& shell = shells.list[shells.facet_shell[facet]];
+    const Vec3& apex = mesh.vertices[mesh.facets[shell.first_facet][0]];
+    const auto [a, b, c] = mesh.triangle(facet).points;
+    const std::array spans = {scale * (a - apex), scale * (b - a), scale * (c - a)};
+    shell.bounds = merged(shell.bounds, bounds_of(mesh.triangle(facet)));
+    shell.volume += dot(spans[0], cross(spans[1], spans[2])) / 6;
+    errors[shells.facet_shell[facet]] +=
+        epsilon *
+        (4 * max_abs(spans[0]) * max_abs(spans[1]) * max_abs(spans[2]) + std::abs(shell.volume));
+  }
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    Shell& shell = shells.list[i];
+    if (!shell.closed || std::abs(shell.volume) <= errors[i]) shell.volume = 0;
+  }
+}
+
+}  // namespace
+
+Shells find_shells(const MeshData& mesh) {
+  const std::vector<std::uint32_t> welded = first_equal_points(mesh.vertices);
+  Groups groups(mesh.facets.size());
+  const std::vector<std::uint32_t> at_borders = join_along_edges(mesh.facets, welded, groups);
+  join_point_facets(mesh.facets, welded, groups);
+
+  Shells shells;
+  shells.facet_shell.resize(mesh.facets.size());
+  for (std::uint32_t facet = 0; facet < mesh.facets.size(); ++facet) {
+    const std::uint32_t root = groups.root(facet);
+    shells.facet_shell[facet] =
+        root == facet ? static_cast<std::uint32_t>(shells.list.size()) : shells.facet_shell[root];
+    if (root == facet) shells.list.push_back({facet});
+  }
+  for (const std::uint32_t facet : at_borders)
+    shells.list[shells.facet_shell[facet]].closed = false;
+  measure(mesh, shells);
+  return shells;
+}
+
+}  // namespace abut::detail

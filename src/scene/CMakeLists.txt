@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE broad_phase.cpp close_pairs.cpp)

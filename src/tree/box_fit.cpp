@@ -1,0 +1,180 @@
+#include "tree/box_fit.hpp"
+
+#include <algorithm>
+
+#include "math/principal_axes.hpp"
+#include "tree/vector_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tree/box_fit.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tree/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace abut::detail::HWY_NAMESPACE {
+namespace {
+
+// Of the sum of a box's half sides: 128 roundings of single precision.
+constexpr float growth = 0x1p-17F;
+
+// `fallback` where `a` is too short to be normalised.
+HWY_INLINE Floats3 unit_or(const Floats3& a, const Floats3& fallback) {
+  const Floats square = dot(a, a);
+  const Floats least = all(0x1p-100F);
+  return select(square > least, all(1) / hn::Sqrt(hn::Max(square, least)) * a, fallback);
+}
+
+// Orthonormal to a few roundings for any input: u follows `along`, and v what `across` adds to it.
+HWY_INLINE Frames frames_along(const Floats3& along, const Floats3& across) {
+  const Floats3 u = unit_or(along, all({1, 0, 0}));
+  const Floats3 any = cross(u, select(hn::Abs(u.x) < all(0.7F), all({1, 0, 0}), all({0, 1, 0})));
+  // The first product may be all rounding error; the second makes it perpendicular anyway.
+  const Floats3 v = cross(unit_or(cross(u, across), any), u);
+  return frames_of(u, unit_or(select(dot(v, v) > all(0.25F), v, any), any));
+}
+
+// The extent of points along some frames' axes, measured from a first point to keep errors local.
+class Extents {
+ public:
+  HWY_INLINE Extents(const Frames& frames, const Floats3& first)
+      : frames_(frames), first_(first), low_(all({0, 0, 0})), high_(low_) {}
+
+  HWY_INLINE void add(const Floats3& point) {
+    const Floats3 local = frames_.coordinates_of(point - first_);
+    low_ = min(low_, local);
+    high_ = max(high_, local);
+  }
+
+  HWY_INLINE void store_boxes(BoxNode& node, std::size_t first_slot) const {
+    const Floats3 half = all(0.5F) * (high_ - low_);
+    const Floats margin = all(growth) * (half.x + half.y + half.z);
+    store(first_ + frames_.point_at(all(0.5F) * (low_ + high_)), node.centre, first_slot);
+    store(frames_.u, node.axis_u, first_slot);
+    store(frames_.v, node.axis_v, first_slot);
+    store(half + Floats3{margin, margin, margin}, node.half, first_slot);
+  }
+
+ private:
+  Frames frames_;
+  Floats3 first_;
+  Floats3 low_;
+  Floats3 high_;
+};
+
+}  // namespace
+
+void fit_each_facet(std::span<const FloatTriangle> facets, BoxNode& node) {
+  std::array<std::array<Slots<float>, 3>, 3> corners;
+  for (std::size_t slot = 0; slot < node_width; ++slot) {
+    const FloatTriangle& facet = facets[std::min(slot, facets.size() - 1)];
+    for (std::size_t i = 0; i < 3; ++i) {
+      for (std::size_t axis = 0; axis < 3; ++axis) corners[i][axis][slot] = facet[i][axis];
+    }
+  }
+  for (std::size_t slot = 0; slot < node_width; slot += lane_count) {
+    const Floats3 a = load(corners[0], slot);
+    const Floats3 b = load(corners[1], slot);
+    const Floats3 c = load(corners[2], slot);
+    const auto second_is_longer = dot(c - a, c - a) > dot(b - a, b - a);
+    const Floats3 longer = select(second_is_longer, c - a, b - a);
+    const Floats3 longest = select(dot(c - b, c - b) > dot(longer, longer), c - b, longer);
+    Extents extents(frames_along(longest, select(second_is_longer, b - a, c - a)), a);
+    extents.add(b);
+    extents.add(c);
+    extents.store_boxes(node, slot);
+  }
+}
+
+// Replaces eight rough pairs of axes by eight boxes around all the facets.
+void fit_each_frame(std::span<const FloatTriangle> facets, BoxNode& trials) {
+  for (std::size_t slot = 0; slot < node_width; slot += lane_count) {
+    Extents extents(frames_along(load(trials.axis_u, slot), load(trials.axis_v, slot)),
+                    all(facets[0][0]));
+    for (const FloatTriangle& facet : facets) {
+      for (const auto& corner : facet) extents.add(all(corner));
+    }
+    extents.store_boxes(trials, slot);
+  }
+}
+
+}  // namespace abut::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace abut::detail {
+
+HWY_EXPORT(fit_each_facet);
+HWY_EXPORT(fit_each_frame);
+
+namespace {
+
+// A sample of this many facets chooses a box's axes.
+constexpr std::size_t sample_size = 64;
+
+// Turns of 15 degrees about the thinnest principal axis, as cosine and sine.
+constexpr std::array<Vec2, 6> trial_turns = {
+    {{1, 0}, {0.966, 0.259}, {0.866, 0.5}, {0.707, 0.707}, {0.5, 0.866}, {0.259, 0.966}}};
+
+Vec3 widened(const std::array<float, 3>& a) { return {a[0], a[1], a[2]}; }
+
+void set_axes(BoxNode& node, std::size_t slot, const Vec3& u, const Vec3& v) {
+  for (int axis = 0; axis < 3; ++axis) {
+    node.axis_u[axis][slot] = static_cast<float>(coordinate(u, axis));
+    node.axis_v[axis][slot] = static_cast<float>(coordinate(v, axis));
+  }
+}
+
+// Scanned surfaces suit the principal axes; machined ones the mesh's own, or a large facet's.
+BoxNode trial_frames(std::span<const FloatTriangle> facets) {
+  Scatter scatter(widened(facets[0][0]));
+  std::array<Vec3, 2> largest = {};
+  double largest_area = -1;
+  for (std::size_t i = 0; i < facets.size(); i += (facets.size() + sample_size - 1) / sample_size) {
+    const std::array corners = {widened(facets[i][0]), widened(facets[i][1]),
+                                widened(facets[i][2])};
+    for (const Vec3& corner : corners) scatter.add(corner);
+    const std::array edges = {corners[1] - corners[0], corners[2] - corners[0]};
+    const double area = squared_norm(cross(edges[0], edges[1]));
+    if (area > largest_area) {
+      largest_area = area;
+      largest = edges;
+    }
+  }
+  const Matrix3 axes = scatter.principal_axes();
+  BoxNode trials;
+  for (std::size_t slot = 0; slot < trial_turns.size(); ++slot) {
+    const auto [cosine, sine] = trial_turns[slot];
+    set_axes(trials, slot, cosine * axes[0] + sine * axes[1], cosine * axes[1] - sine * axes[0]);
+  }
+  set_axes(trials, 6, {1, 0, 0}, {0, 1, 0});
+  set_axes(trials, 7, largest[0], largest[1]);
+  return trials;
+}
+
+}  // namespace
+
+void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
+  HWY_DYNAMIC_DISPATCH(fit_each_facet)(facets, node);
+}
+
+void fit_group_box(std::span<const FloatTriangle> facets, BoxNode& node, std::size_t slot) {
+  BoxNode trials = trial_frames(facets);
+  HWY_DYNAMIC_DISPATCH(fit_each_frame)(facets, trials);
+
+  Slots<float> costs;
+  for (std::size_t i = 0; i < node_width; ++i) {
+    const float x = trials.half[0][i];
+    const float y = trials.half[1][i];
+    const float z = trials.half[2][i];
+    costs[i] = x * y + y * z + z * x;
+  }
+  const auto best = std::min_element(costs.begin(), costs.end()) - costs.begin();
+  for (const auto field : {&BoxNode::centre, &BoxNode::axis_u, &BoxNode::axis_v, &BoxNode::half}) {
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      (node.*field)[axis][slot] = (trials.*field)[axis][best];
+  }
+}
+
+}  // namespace abut::detail
+#endif

@@ -1,0 +1,98 @@
+#include "tree/box_tree.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "math/bounds.hpp"
+#include "runtime/parallel.hpp"
+#include "tree/box_fit.hpp"
+#include "tree/partition.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Facets that are worth a task of their own.
+constexpr std::size_t facet_grain = 4096;
+
+// Folds `add(value, corner)` over all corners, and the partial values with `merge`.
+template <class Value, class Add, class Merge>
+Value fold_corners(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads,
+                   const Value& start, const Add& add, const Merge& merge) {
+  std::vector<Value> parts((facets.size() + facet_grain - 1) / facet_grain);
+  parallel_for(parts.size(), 1, threads, [&](std::size_t part) {
+    Value value = start;
+    const std::span<const Facet> rest = facets.subspan(part * facet_grain);
+    for (const Facet& facet : rest.first(std::min(rest.size(), facet_grain))) {
+      for (const std::uint32_t vertex : facet) value = add(value, vertices[vertex]);
+    }
+    parts[part] = value;
+  });
+  return std::accumulate(parts.begin(), parts.end(), start, merge);
+}
+
+void fill_node(BoxNode& node, const NodeOutline& outline, std::span<const FloatTriangle> facets) {
+  const auto between = [&](std::size_t from, std::size_t to) {
+    return facets.subspan(outline.cuts[from], outline.cuts[to] - outline.cuts[from]);
+  };
+  node.child = outline.child;
+  const std::span<const FloatTriangle> all = between(0, outline.count);
+  if (all.size() == outline.count) return fit_facet_boxes(all, node);
+  for (std::size_t slot = 0; slot < outline.count; ++slot)
+    fit_group_box(between(slot, slot + 1), node, slot);
+}
+
+void find_least_facets(std::span<BoxNode> nodes, std::span<const NodeOutline> outlines,
+                       std::span<const FacetCentre> order) {
+  std::vector<std::uint32_t> least(nodes.size(), max_facets);
+  for (std::size_t i = nodes.size(); i-- > 0;) {
+    const NodeOutline& outline = outlines[i];
+    nodes[i].least_facet.fill(BoxNode::empty);
+    for (std::size_t slot = 0; slot < outline.count; ++slot) {
+      const std::uint32_t child = outline.child[slot];
+      const std::uint32_t facet = child != 0 ? least[child] : order[outline.cuts[slot]].facet;
+      nodes[i].least_facet[slot] = static_cast<std::int32_t>(facet);
+      least[i] = std::min(least[i], facet);
+    }
+  }
+}
+
+}  // namespace
+
+BoxTree::BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads) {
+  if (facets.size() <= facet_grain) threads = {1};
+  const auto grow = [](const Bounds& box, const auto& more) { return merged(box, more); };
+  bounds = fold_corners(vertices, facets, threads, empty_bounds, grow, grow);
+  centre = detail::centre(bounds);
+  const double scale = unit_scale(max_abs(Bounds{bounds.min - centre, bounds.max - centre}));
+  unit = 1 / scale;
+
+  const auto larger = [](double a, double b) { return std::max(a, b); };
+  const auto farther = [&](double most, const Vec3& point) {
+    return std::max(most, squared_norm(scale * (point - centre)));
+  };
+  radius = unit * std::sqrt(fold_corners(vertices, facets, threads, 0.0, farther, larger));
+
+  const auto float_triangle = [&](std::size_t facet) {
+    const auto corner = [&](std::size_t i) {
+      return narrowed(scale * (vertices[facets[facet][i]] - centre));
+    };
+    return FloatTriangle{corner(0), corner(1), corner(2)};
+  };
+  std::vector<FacetCentre> order(facets.size());
+  parallel_for(facets.size(), facet_grain, threads, [&](std::size_t i) {
+    const auto [a, b, c] = float_triangle(i);
+    order[i] = {{a[0] + b[0] + c[0], a[1] + b[1] + c[1], a[2] + b[2] + c[2]},
+                static_cast<std::uint32_t>(i)};
+  });
+  const std::vector<NodeOutline> outlines = partition_facets(order, threads);
+
+  std::vector<FloatTriangle> sorted(facets.size());
+  parallel_for(facets.size(), facet_grain, threads,
+               [&](std::size_t i) { sorted[i] = float_triangle(order[i].facet); });
+  nodes.resize(outlines.size());
+  parallel_for(nodes.size(), 1, threads,
+               [&](std::size_t i) { fill_node(nodes[i], outlines[i], sorted); });
+  find_least_facets(nodes, outlines, order);
+}
+
+}  // namespace abut::detail

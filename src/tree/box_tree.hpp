@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "abut/geometry.hpp"
+#include "abut/mesh.hpp"
+#include "abut/threads.hpp"
+
+namespace abut::detail {
+
+inline constexpr std::size_t node_width = 8;
+
+template <class T>
+using Slots = std::array<T, node_width>;
+
+inline std::array<float, 3> narrowed(const Vec3& a) {
+  return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
+}
+
+/// Eight oriented boxes, in the tree's own frame. Each holds one facet or one other node.
+struct alignas(64) BoxNode {
+  /// Marks a slot that holds nothing, in `least_facet`.
+  static constexpr std::int32_t empty = -1;
+
+  std::array<Slots<float>, 3> centre;
+  /// Two of the box's axes. The third is their cross product.
+  std::array<Slots<float>, 3> axis_u;
+  std::array<Slots<float>, 3> axis_v;
+  std::array<Slots<float>, 3> half;
+  /// The node that the box holds, or 0 if it holds a facet.
+  Slots<std::uint32_t> child;
+  /// The smallest index of a facet in the box.
+  Slots<std::int32_t> least_facet;
+};
+
+/// A tree of oriented boxes in single precision, which only ever rules facets out.
+///
+/// Its frame is the mesh's, centred and scaled so that no coordinate reaches 2: a part far from
+/// the origin loses nothing. The first box of node 0 holds everything.
+struct BoxTree {
+  /// The indices must be valid, and there must be a facet.
+  BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads);
+
+  /// Of the vertices that facets use, in the mesh's frame.
+  Bounds bounds;
+  /// A ball about the middle of `bounds` that holds every facet.
+  Vec3 centre;
+  double radius;
+  /// The length, in the mesh's frame, of 1 in the tree's. A power of two.
+  double unit;
+  std::vector<BoxNode> nodes;
+};
+
+}  // namespace abut::detail

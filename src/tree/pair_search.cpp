@@ -1,0 +1,222 @@
+#include "tree/pair_search.hpp"
+
+#include <bit>
+#include <limits>
+#include <vector>
+
+#include "tree/min_heap.hpp"
+#include "tree/vector_targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tree/pair_search.cpp"
+#include <hwy/foreach_target.h>
+
+#include "tree/box_gaps-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace abut::detail::HWY_NAMESPACE {
+namespace {
+
+// A pair of boxes has a key, and smaller keys go first. Boxes that are apart have the bits of their
+// gap. Those that may meet have the least facet of `a`, made negative.
+using Key = std::int32_t;
+constexpr Key lowest_key = std::numeric_limits<Key>::min();
+constexpr Key no_key = std::numeric_limits<Key>::max();
+
+// Past this many fans, as when flat faces tie everywhere, the queue stops growing.
+constexpr std::size_t most_queued_fans = 1 << 15;
+
+// A box of each tree, as node * node_width + slot.
+using BoxPair = std::array<std::uint32_t, 2>;
+
+// The pairs that opening one box of a pair gives.
+struct Fan {
+  Slots<Key> keys;
+  BoxPair first;
+  std::uint32_t opened_side;
+
+  [[nodiscard]] HWY_INLINE Key least_key() const {
+    Integers least = hn::LoadU(integers, keys.data());
+    for (std::size_t i = lane_count; i < node_width; i += lane_count)
+      least = hn::Min(least, hn::LoadU(integers, &keys[i]));
+    return hn::GetLane(hn::MinOfLanes(integers, least));
+  }
+
+  // Removes the first pair that has this key.
+  HWY_INLINE BoxPair take(Key key) {
+    for (std::size_t i = 0;; i += lane_count) {
+      const Integers some = hn::LoadU(integers, &keys[i]);
+      const auto lane =
+          static_cast<Key>(hn::FindFirstTrue(integers, some == hn::Set(integers, key)));
+      if (lane_count < node_width && lane < 0) continue;
+      const auto is_taken = hn::Iota(integers, 0) == hn::Set(integers, lane);
+      hn::StoreU(hn::IfThenElse(is_taken, hn::Set(integers, no_key), some), integers, &keys[i]);
+      const auto slot = static_cast<std::uint32_t>(i + lane);
+      return {first[0] + slot * (1 - opened_side), first[1] + slot * opened_side};
+    }
+  }
+};
+
+template <SearchOrder order>
+class Search {
+ public:
+  Search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+         const PairVisitor& visit)
+      : nodes_{a.tree.nodes.data(), b.tree.nodes.data()},
+        frame_(a, b),
+        meeting_gap_(frame_.largest_gap(0)),
+        limit_(limit),
+        visit_(visit) {
+    follow_limit();
+  }
+
+  void depth_first(const BoxPair& pair) {
+    Fan fan;
+    if (!open(pair, fan)) return;
+    for (Key key = fan.least_key(); key <= last_key_; key = fan.least_key())
+      depth_first(fan.take(key));
+  }
+
+  // The queue holds each fan once, under its least key: most pairs never enter it.
+  void best_first() {
+    std::vector<Fan> fans;
+    fans.reserve(512);
+    MinHeap queue;
+    const auto entry = [](Key key, std::size_t fan) {
+      return std::int64_t{key} << 32 | ~static_cast<std::uint32_t>(fan);
+    };
+    for (BoxPair pair = {0, 0};;) {
+      if (fans.size() == most_queued_fans) {
+        depth_first(pair);
+      } else if (Fan fan; open(pair, fan)) {
+        if (const Key key = fan.least_key(); key <= last_key_) {
+          queue.push(entry(key, fans.size()));
+          fans.push_back(fan);
+        }
+      }
+      if (queue.empty()) return;
+      const auto key = static_cast<Key>(queue.top() >> 32);
+      const std::uint32_t index = ~static_cast<std::uint32_t>(queue.top());
+      if (key > last_key_) return;
+      pair = fans[index].take(key);
+      if (const Key next = fans[index].least_key(); next <= last_key_) {
+        queue.replace_top(entry(next, index));
+      } else {
+        queue.pop();
+      }
+    }
+  }
+
+ private:
+  void follow_limit() {
+    largest_gap_ = frame_.largest_gap(limit_.reach);
+    if (limit_.reach < 0) {
+      last_key_ = lowest_key;
+    } else if (order == SearchOrder::depth_first) {
+      last_key_ = no_key - 1;
+    } else if (limit_.reach == 0) {
+      last_key_ = lowest_key + 1 + static_cast<Key>(limit_.facet_a);
+    } else {
+      last_key_ = std::bit_cast<Key>(std::max(0x1p-126F, largest_gap_));
+    }
+  }
+
+  // Opens the larger box into `fan`. With nothing left to open it visits the facets and gives
+  // false.
+  HWY_INLINE bool open(const BoxPair& pair, Fan& fan) {
+    const std::array nodes = {nodes_[0] + pair[0] / node_width, nodes_[1] + pair[1] / node_width};
+    const std::array slots = {pair[0] % node_width, pair[1] % node_width};
+    const auto facet = [&](std::size_t side) {
+      return static_cast<std::uint32_t>(nodes[side]->least_facet[slots[side]]);
+    };
+    if (limit_.reach == 0 && facet(0) == limit_.facet_a && facet(1) > limit_.facet_b) return false;
+
+    const std::array children = {nodes[0]->child[slots[0]], nodes[1]->child[slots[1]]};
+    if ((children[0] | children[1]) == 0) {
+      visit_(facet(0), facet(1));
+      follow_limit();
+      return false;
+    }
+    const auto size = [&](std::size_t side) {
+      const auto& half = nodes[side]->half;
+      const float sum = half[0][slots[side]] + half[1][slots[side]] + half[2][slots[side]];
+      return sum * frame_.into[side].other_unit - (children[side] == 0 ? 1e30F : 0.0F);
+    };
+    const std::uint32_t side = size(1) > size(0) ? 1 : 0;
+    fan.opened_side = side;
+    fan.first = pair;
+    fan.first[side] = children[side] * node_width;
+    find_keys(*nodes[1 - side], slots[1 - side], nodes_[side][children[side]], fan);
+    return true;
+  }
+
+  HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened,
+                            Fan& fan) const {
+    const Transfer& transfer = frame_.into[fan.opened_side];
+    const Boxes one = turned_box(kept, slot, transfer);
+    for (std::size_t i = 0; i < node_width; i += lane_count) {
+      const Boxes many = load_boxes(opened, i, transfer);
+      Floats3 between = one.centre - many.centre;
+      Floats gaps;
+      if (frame_.is_far) {
+        gaps = far_gaps(one, many, between, all(transfer.offset), frame_);
+      } else {
+        between = between + all(transfer.offset);
+        gaps = near_gaps(one, many, between);
+      }
+      const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
+      Integers keys;
+      if constexpr (order == SearchOrder::depth_first) {
+        keys =
+            hn::IfThenElse(hn::RebindMask(integers, gaps > all(largest_gap_)),
+                           hn::Set(integers, no_key), hn::BitCast(integers, dot(between, between)));
+      } else {
+        const Integers facets_a =
+            hn::LoadU(integers, &(fan.opened_side == 0 ? opened : kept).least_facet[i]);
+        const Integers first = hn::IfThenElse(
+            hn::Set(integers, static_cast<Key>(fan.opened_side)) == hn::Zero(integers), facets_a,
+            hn::Set(integers, kept.least_facet[slot]));
+        keys = hn::IfThenElse(hn::RebindMask(integers, gaps > all(meeting_gap_)),
+                              hn::BitCast(integers, hn::Max(gaps, all(0x1p-126F))),
+                              first + hn::Set(integers, lowest_key + 1));
+      }
+      hn::StoreU(hn::IfThenElse(facets < hn::Zero(integers), hn::Set(integers, no_key), keys),
+                 integers, &fan.keys[i]);
+    }
+  }
+
+  std::array<const BoxNode*, 2> nodes_;
+  PairFrame frame_;
+  float meeting_gap_;
+  float largest_gap_ = 0;
+  Key last_key_ = 0;
+  const SearchLimit& limit_;
+  const PairVisitor& visit_;
+};
+
+}  // namespace
+
+void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
+                      const SearchLimit& limit, const PairVisitor& visit) {
+  if (order == SearchOrder::best_first) {
+    Search<SearchOrder::best_first>(a, b, limit, visit).best_first();
+  } else {
+    Search<SearchOrder::depth_first>(a, b, limit, visit).depth_first({0, 0});
+  }
+}
+
+}  // namespace abut::detail::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace abut::detail {
+
+HWY_EXPORT(search_on_target);
+
+void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
+                  const SearchLimit& limit, const PairVisitor& visit) {
+  HWY_DYNAMIC_DISPATCH(search_on_target)(a, b, order, limit, visit);
+}
+
+}  // namespace abut::detail
+#endif

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "tree/pair_frame.hpp"
+
+namespace abut::detail {
+
+/// Which pairs of facets a search still has to offer. It may only narrow.
+struct SearchLimit {
+  /// Pairs farther apart than this are not wanted. A negative reach ends the search.
+  double reach;
+  /// At a reach of zero, neither are pairs that come after this one.
+  std::uint32_t facet_a = max_facets;
+  std::uint32_t facet_b = max_facets;
+};
+
+enum class SearchOrder {
+  /// For a limit that narrows: the nearest boxes first, and of those that meet, the earliest
+  /// facets.
+  best_first,
+  /// For a limit that stays until the end: cheaper for each box.
+  depth_first,
+};
+
+using PairVisitor = std::function<void(std::uint32_t facet_a, std::uint32_t facet_b)>;
+
+/// Calls `visit`, which may narrow `limit`, on every pair within the limit and on a few others.
+/// Those others, and the order, vary with the processor.
+void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
+                  const SearchLimit& limit, const PairVisitor& visit);
+
+}  // namespace abut::detail

@@ -1,0 +1,1 @@
+abut_add_test(curve curve_test.cpp)
