@@ -4,8 +4,10 @@
 
 #include "abut/bodies.hpp"
 #include "abut/closest_points.hpp"
+#include "abut/bounding.hpp"
 #include "abut/curve.hpp"
 #include "abut/error.hpp"
+#include "abut/fixed_manifold.hpp"
 #include "abut/geometry.hpp"
 #include "abut/mesh.hpp"
 #include "abut/mesh_distance.hpp"

@@ -21,3 +21,5 @@ target_sources(abut PRIVATE ${float_stage})
 # GCC pairs two of a Vec3's three numbers, and then stalls on loading what it stored singly.
 set_source_files_properties(${float_stage} TARGET_DIRECTORY abut
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+add_subdirectory(faces)
+target_sources(abut PRIVATE fixed_contact.cpp)

@@ -9,6 +9,7 @@
 
 #include "abut/error.hpp"
 #include "abut/shape.hpp"
+#include "math/checks.hpp"
 #include "math/vec.hpp"
 #include "shape/quickhull.hpp"
 
@@ -38,15 +39,8 @@ std::optional<Index> find_far(std::span<const Index> order, const Margin& margin
   return found == order.end() ? std::nullopt : std::optional(*found);
 }
 
-// An axis along which the three points are seen as a triangle, or 3 if they are collinear.
-int viewing_axis(const PointSet& points, Index a, Index b, Index c) {
-  int axis = 0;
-  while (axis < 3 && points.turn(a, b, c, axis) == 0) ++axis;
-  return axis;
-}
-
-// The corners of sorted, coplanar points, by the monotone chain. Collinear points give their ends.
-Polygon flat_hull(const PointSet& points, std::vector<Index> order, int axis) {
+// The corners of sorted, coplanar points. Collinear points give their ends.
+Polygon monotone_chain(const PointSet& points, std::vector<Index> order, int axis) {
   Polygon corners;
   for (int chain = 0; chain < 2; ++chain) {
     const std::size_t least = corners.size() + 2;
@@ -150,6 +144,25 @@ void require_point_count(std::size_t count, const std::string& field) {
   }
 }
 
+void require_points(std::span<const Vec3> points, const std::string& field) {
+  require_point_count(points.size(), field);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (is_coordinate(points[i])) continue;
+    require_coordinate(points[i], field + "[" + std::to_string(i) + "]");
+  }
+}
+
+int viewing_axis(const PointSet& points, Index a, Index b, Index c) {
+  int axis = 0;
+  while (axis < 3 && points.turn(a, b, c, axis) == 0) ++axis;
+  return axis;
+}
+
+std::vector<Index> flat_hull(const PointSet& points, int axis) {
+  const std::vector<Index> order = sorted_distinct(points);
+  return order.size() == 1 ? order : monotone_chain(points, order, axis);
+}
+
 Topology hull_topology(const PointSet& points) {
   const std::vector<Index> order = sorted_distinct(points);
   const Index a = order.front();
@@ -172,13 +185,13 @@ Topology hull_topology(const PointSet& points) {
       });
   if (d) return from_faces(points.size(), 3, solid_hull_faces(points, order, {a, b, *c, *d}));
 
-  const Polygon front = flat_hull(points, order, viewing_axis(points, a, b, *c));
+  const Polygon front = monotone_chain(points, order, viewing_axis(points, a, b, *c));
   return from_faces(points.size(), 2, {front, {front.rbegin(), front.rend()}});
 }
 
 void require_convex_footprint(const PointSet& footprint) {
   constexpr int y_axis = 1;
-  const Polygon corners = flat_hull(footprint, sorted_distinct(footprint), y_axis);
+  const Polygon corners = flat_hull(footprint, y_axis);
   const std::size_t count = corners.size();
   if (count < 3) return;
   const auto is_on = [&](std::size_t edge, Index point) {

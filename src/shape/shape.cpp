@@ -6,6 +6,7 @@
 #include "abut/error.hpp"
 #include "math/checks.hpp"
 #include "runtime/strict_floats.hpp"
+#include "shape/description.hpp"
 #include "shape/hull.hpp"
 #include "shape/shape_data.hpp"
 
@@ -14,14 +15,6 @@ namespace abut {
 using namespace detail;
 
 namespace {
-
-void require_points(std::span<const Vec3> points, const std::string& field) {
-  require_point_count(points.size(), field);
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (is_coordinate(points[i])) continue;
-    require_coordinate(points[i], field + "[" + std::to_string(i) + "]");
-  }
-}
 
 void validate(const Point& /*point*/) {}
 void validate(const Segment& segment) { require_points(segment.points, "points"); }
@@ -63,50 +56,26 @@ void validate(const CapsuleSlab& slab) {
 }
 
 void validate(const Prism& prism) {
-  std::vector<Vec3> outline;
-  outline.reserve(prism.footprint.size());
-  for (const auto [x, z] : prism.footprint) outline.push_back({x, 0, z});
-  require_points(outline, "footprint");
+  require_points(outline_of<Vec3>(prism), "footprint");
   require_length(prism.half_thickness, "half_thickness");
-  require_convex_footprint(DoublePoints(outline));
-}
-
-Polytope polytope_of(const Point& /*point*/) { return make_polytope(std::array<Vec3, 1>{}); }
-
-Polytope polytope_of(const Box& box) {
-  const auto [x, y, z] = box.half_extents;
-  std::array<Vec3, 8> corners;
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    corners[i] = {(i & 1) != 0 ? x : -x, (i & 2) != 0 ? y : -y, (i & 4) != 0 ? z : -z};
-  }
-  return make_polytope(corners);
-}
-
-Polytope polytope_of(const Prism& prism) {
-  std::vector<Vec3> corners;
-  for (const auto [x, z] : prism.footprint) {
-    corners.push_back({x, -prism.half_thickness, z});
-    corners.push_back({x, prism.half_thickness, z});
-  }
-  return make_polytope(corners);
-}
-
-template <class Kind>
-Polytope polytope_of(const Kind& shape) {
-  if constexpr (requires { shape.points; }) {
-    return make_polytope(shape.points);
-  } else {
-    return {};
-  }
 }
 
 }  // namespace
 
+void detail::validate_fields(const Shape::Description& description) {
+  std::visit([](const auto& kind) { validate(kind); }, description);
+}
+
 Shape::Shape(Description description) {
   const StrictFloats strict;
-  std::visit([](const auto& kind) { validate(kind); }, description);
+  validate_fields(description);
+  if (const auto* prism = std::get_if<Prism>(&description)) {
+    require_convex_footprint(DoublePoints(outline_of<Vec3>(*prism)));
+  }
   auto data = std::make_shared<ShapeData>();
-  data->polytope = std::visit([](const auto& kind) { return polytope_of(kind); }, description);
+  const auto points =
+      std::visit([](const auto& kind) { return points_of<Vec3>(kind); }, description);
+  if (!points.empty()) data->polytope = make_polytope(points);
   data->description = std::move(description);
   data->prepared.prepare(data->description, data->polytope);
   data_ = std::move(data);

@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE fixed_manifold.cpp projection.cpp)
