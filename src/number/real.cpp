@@ -27,10 +27,11 @@ bool is_exact_product(double a, double b, double product) {
          std::abs(product) > 0x1p-1000 && std::abs(product) < 0x1p1000;
 }
 
-Real sum_or_difference(Kind kind, Real a, Real b, double term) {
+[[gnu::always_inline]] inline Real sum_or_difference(Kind kind, Real a, Real b, double term) {
   const double middle = a.node->middle + term;
   const double radius = a.node->radius + b.node->radius;
-  if (radius == 0 && middle - a.node->middle == term && middle - term == a.node->middle) {
+  if (a.node->is_double() && b.node->is_double() && middle - a.node->middle == term &&
+      middle - term == a.node->middle) {
     return a.owner().number(middle);
   }
   return a.owner().combine(kind, middle, widened(radius, middle), a, b);
@@ -57,11 +58,13 @@ Real operator-(Real a, Real b) {
 Real operator*(Real a, Real b) {
   const Node& x = *a.node;
   const Node& y = *b.node;
-  if (a.is(0) || b.is(1)) return a;
-  if (b.is(0) || a.is(1)) return b;
   const double middle = x.middle * y.middle;
-  if (x.radius == 0 && y.radius == 0 && is_exact_product(x.middle, y.middle, middle)) {
-    return a.owner().number(middle);
+  if (x.is_double() || y.is_double()) {
+    if (a.is(0) || b.is(1)) return a;
+    if (b.is(0) || a.is(1)) return b;
+    if (x.is_double() && y.is_double() && is_exact_product(x.middle, y.middle, middle)) {
+      return a.owner().number(middle);
+    }
   }
   const double radius = std::abs(x.middle) * y.radius + x.radius * (std::abs(y.middle) + y.radius);
   return a.owner().combine(Kind::product, middle, widened(radius, middle), a, b);
@@ -125,7 +128,7 @@ Generator& Reals::add_generator(Real value) {
 
 Real Reals::radical(Real radicand) {
   const Real result = square_root_node(Kind::radical, radicand);
-  if (result.node->radius == 0) return result;
+  if (result.node->is_double()) return result;
   add_generator(result).radicand = radicand;
   result.node->radical = last_id_;
   result.node->root = radicand.node->root;
@@ -141,7 +144,7 @@ Real Reals::polynomial_root(const RootBracket& bracket, double middle, double ra
 
 Reals::ScaledRoot Reals::adjoin_sqrt(Real radicand) {
   const Real root = square_root_node(Kind::ring_root, radicand);
-  if (root.node->radius == 0) return {root, number(1)};
+  if (root.node->is_double()) return {root, number(1)};
 
   make_room();
   const BigFloat value = surd_of(*radicand.node)[0];

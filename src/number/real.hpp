@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -52,6 +53,9 @@ struct Node {
   /// In the inputs, up to a limit. The exact value takes about as many limbs, or fewer.
   std::uint16_t degree;
   Kind kind;
+
+  /// The radius is never -0, and its bits are cheaper to test than its value.
+  [[nodiscard]] bool is_double() const { return std::bit_cast<std::uint64_t>(radius) == 0; }
 };
 
 /// An exact real algebraic number, kept as the computation that made it. Arithmetic costs a few
@@ -62,7 +66,7 @@ struct Real {
 
   [[nodiscard]] Reals& owner() const { return *node->owner; }
   /// Whether the number is already known to be this double.
-  [[nodiscard]] bool is(double value) const { return node->radius == 0 && node->middle == value; }
+  [[nodiscard]] bool is(double value) const { return node->is_double() && node->middle == value; }
   /// The sign, if the doubles show it to be -1 or 1; else zero.
   [[nodiscard]] int evident_sign() const {
     return (node->middle > node->radius) - (-node->middle > node->radius);
@@ -238,7 +242,7 @@ Real quotient(Real a, Real b);
 /// -1, 0 or 1, exactly; but see `Reals::two_root_limbs`.
 inline int sign(Real x) {
   const int evident = x.evident_sign();
-  return evident != 0 || x.node->radius == 0 ? evident : x.owner().slow_sign(x);
+  return evident != 0 || x.node->is_double() ? evident : x.owner().slow_sign(x);
 }
 
 inline Real abs(Real x) { return sign(x) < 0 ? -x : x; }

@@ -71,12 +71,12 @@ const Ball& Reals::ball_of(Node& node, int limbs) {
   known.ball = {ball.middle.copy(evaluations_), ball.error};
   known.limbs = limbs;
   scratch_.release(mark);
-  if (node.radius != 0) sharpen(node, known.ball);
+  if (!node.is_double()) sharpen(node, known.ball);
   return known.ball;
 }
 
 Ball Reals::compute_ball(Node& node, int limbs) {
-  if (node.radius == 0) return {BigFloat::from_double(node.middle, scratch_)};
+  if (node.is_double()) return {BigFloat::from_double(node.middle, scratch_)};
   if (node.kind == Kind::constant) return {*node.constant};
   if (node.kind == Kind::ring_root) return sqrt({ring_.square(node.ring_entry)}, limbs, scratch_);
   if (node.kind == Kind::polynomial_root) return refine_root(node, limbs);
@@ -132,7 +132,7 @@ Surd Reals::surd_of(Node& node) {
 Surd Reals::compute_surd(Node& node) {
   const Evaluation& known = *node.evaluation;
   if (known.limbs > 0 && known.ball.is_exact()) return {&known.ball.middle, 1};
-  if (node.radius == 0) {
+  if (node.is_double()) {
     return evaluations_.filled(1, BigFloat::from_double(node.middle, evaluations_));
   }
   if (node.kind == Kind::constant) return {node.constant, 1};

@@ -68,8 +68,50 @@ struct Expansion {
   }
 };
 
-/// Finds the roots in (-1, 1] of a square-free polynomial by halving, until each piece either holds
-/// no root or has a steady slope. It leaps toward clusters of roots, which small tilts make.
+/// From the coefficients' doubles alone. The errors are shifted as the terms are, with enough added
+/// for the twenty roundings that a term goes through.
+Expansion expand_in_doubles(const Polynomial& p, double centre, double half_width) {
+  Expansion local;
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    const Node& term = *p.terms[i].node;
+    if (!(std::abs(term.middle) + term.radius < 0x1p500)) return {};
+    local.terms[i] = term.middle;
+    local.errors[i] = term.radius + 0x1p-48 * std::abs(term.middle);
+  }
+  double power = 1;
+  for (std::size_t done = 0; done < p.size(); ++done, power *= half_width) {
+    for (std::size_t i = p.size() - 1; i-- > done;) {
+      local.terms[i] += centre * local.terms[i + 1];
+      local.errors[i] += std::abs(centre) * local.errors[i + 1];
+    }
+    local.terms[done] *= power;
+    local.errors[done] = 1.001 * power * local.errors[done] + 0x1p-500;
+  }
+  return local;
+}
+
+/// Whether doubles show that the roots in the interval are all simple.
+bool has_evidently_simple_roots(const Polynomial& p, double centre = 0, double half_width = 1) {
+  const Expansion local = expand_in_doubles(p, centre, half_width);
+  if (local.has_no_root() || local.is_steady()) return true;
+  const double half = half_width / 2;
+  return half > 0x1p-24 && local.is_accurate() &&
+         has_evidently_simple_roots(p, centre - half, half) &&
+         has_evidently_simple_roots(p, centre + half, half);
+}
+
+/// The polynomial in t whose roots are the ratios -1 : t.
+Polynomial reciprocal_of(const Polynomial& p) {
+  const std::span<Real> terms = p.terms[0].owner().memory().filled(p.size(), p.terms[0]);
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    terms[p.size() - 1 - i] = i % 2 == 0 ? p.terms[i] : -p.terms[i];
+  }
+  return {terms};
+}
+
+/// Finds the roots in (-1, 1] of a polynomial with no repeated real root, by halving, until each
+/// piece either holds no root or has a steady slope. It leaps toward clusters of roots, which small
+/// tilts make.
 class Isolator {
  public:
   /// A root t is the ratio t : 1, or -1 : t if `is_reciprocal`.
@@ -117,6 +159,10 @@ class Isolator {
   }
 
   Expansion expand(const Piece& piece) {
+    if (const auto [centre, is_exact] = piece.centre.to_double(); is_exact) {
+      const Expansion local = expand_in_doubles(polynomial_, centre, std::ldexp(1, -piece.depth));
+      if (local.is_accurate()) return local;
+    }
     const Reals::Scope scope(reals_);
     const std::size_t size = polynomial_.size();
     const Real centre = reals_.number(piece.centre);
@@ -125,22 +171,9 @@ class Isolator {
     for (std::size_t done = 0; done + 1 < size; ++done) {
       for (std::size_t i = size - 1; i-- > done;) taylor[i] = taylor[i] + centre * taylor[i + 1];
     }
-    Expansion local = from_doubles({taylor.data(), size}, piece.depth);
+    Expansion local;
     for (int limbs = 4; !local.is_accurate(); limbs *= 2) {
       local = from_balls({taylor.data(), size}, piece.depth, limbs);
-    }
-    return local;
-  }
-
-  static Expansion from_doubles(std::span<const Real> taylor, int depth) {
-    Expansion local;
-    const double half_width = std::ldexp(1, -depth);
-    double power = 1;
-    for (std::size_t i = 0; i < taylor.size(); ++i, power *= half_width) {
-      const Node& term = *taylor[i].node;
-      if (!(std::abs(term.middle) + term.radius < 0x1p500)) return {};
-      local.terms[i] = term.middle * power;
-      local.errors[i] = term.radius * power + 0x1p-500;
     }
     return local;
   }
@@ -247,15 +280,13 @@ bool visit_roots(const Polynomial& form, RootVisitor& visitor) {
   if (sign(p.terms[0]) == 0) visitor.visit(zero, reals.number(1));
   while (sign(p.terms[0]) == 0) p.terms = p.terms.subspan(1);
 
-  p = square_free(p);
+  if (!has_evidently_simple_roots(p) || !has_evidently_simple_roots(reciprocal_of(p))) {
+    p = square_free(p);
+  }
   if (p.size() == 2) visitor.visit(-p.terms[0], p.terms[1]);
   if (p.size() <= 2) return true;
   Isolator(p, false, visitor).run();
-  const std::span<Real> reciprocal = reals.memory().filled(p.size(), zero);
-  for (std::size_t i = 0; i < p.size(); ++i) {
-    reciprocal[p.size() - 1 - i] = i % 2 == 0 ? p.terms[i] : -p.terms[i];
-  }
-  Isolator({reciprocal}, true, visitor).run();
+  Isolator(reciprocal_of(p), true, visitor).run();
   return true;
 }
 

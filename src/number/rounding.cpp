@@ -15,7 +15,7 @@ bool rounds_up(const Fraction& x, Real low, Real high, bool low_is_odd) {
 }
 
 bool is_ratio_of_doubles(const Fraction& x) {
-  return x.numerator.node->radius == 0 && x.denominator.node->radius == 0;
+  return x.numerator.node->is_double() && x.denominator.node->is_double();
 }
 
 Int128 approximate_floor(Real x) {

@@ -18,7 +18,7 @@ constexpr double padding = 0x1p-32;
 /// `many_pairs`.
 constexpr std::size_t few_pairs = 1;
 constexpr std::size_t many_pairs = 64;
-constexpr int usual_depth = 3;
+constexpr int usual_depth = 5;
 constexpr int max_depth = 12;
 
 /// A body in doubles, in the pair's unit.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "convex/exact/optimum.hpp"
+#include "convex/exact/resting.hpp"
 #include "convex/exact/witnesses.hpp"
 
 namespace abut::detail::exact {
@@ -72,12 +73,16 @@ Answer answer(Query& query, const Search& search) {
 
 Answer solve(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b,
              const Vec3& hint) {
+  if (const auto resting = solve_resting(a, pose_a, b, pose_b, hint, 0)) return *resting;
   Query query(a, pose_a, b, pose_b);
   return answer(query, {hint});
 }
 
 int compare_distance(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b,
                      double threshold, const Vec3& hint) {
+  if (const auto resting = solve_resting(a, pose_a, b, pose_b, hint, threshold)) {
+    return resting->sign;
+  }
   Query query(a, pose_a, b, pose_b);
   if (query.is_unbounded()) return -1;
   const Fraction distance = query.pair.distance(find_optimum(query.pair, {hint}).height);

@@ -7,8 +7,8 @@
 // method. Callers hold a StrictFloats.
 namespace abut::detail::exact {
 
-/// The distance is the exact one, rounded to the nearest double. The vectors are rounded from
-/// values within 2^-100 of the exact ones, relatively or of the pair's size.
+/// The distance is within an ulp of the exact one, and the vectors within a few roundings of an
+/// exact solution.
 struct Answer {
   /// Of the exact distance.
   int sign = 0;
