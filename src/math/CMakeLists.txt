@@ -1,3 +1,2 @@
-target_sources(abut PRIVATE checks.cpp pose.cpp pose2.cpp principal_axes.cpp trigonometry.cpp)
-target_sources(abut PRIVATE checks.cpp pose.cpp pose2.cpp trigonometry.cpp)
-target_sources(abut PRIVATE fixed_geometry.cpp)
+target_sources(abut PRIVATE checks.cpp fixed_geometry.cpp pose.cpp pose2.cpp principal_axes.cpp
+  trigonometry.cpp)

@@ -28,7 +28,7 @@ bool is_along_an_axis(const Vec3& a) { return (a.x == 0) + (a.y == 0) + (a.z == 
 // Then its matrix only permutes and negates, and is exact.
 bool keeps_the_axes(const Rotation& rotation) {
   const auto [w, x, y, z] = rotation.quaternion();
-  const double largest = std::max(std::abs(w), max_abs({x, y, z}));
+  const double largest = std::max(std::abs(w), max_abs(Vec3{x, y, z}));
   int used = 0;
   for (const double part : {w, x, y, z}) {
     if (part != 0 && std::abs(part) != largest) return false;
