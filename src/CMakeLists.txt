@@ -18,3 +18,7 @@ add_subdirectory(tree)
 add_subdirectory(curve)
 add_subdirectory(mesh)
 add_subdirectory(scene)
+
+if(ABUT_BUILD_IO)
+  add_subdirectory(io)
+endif()

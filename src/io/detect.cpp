@@ -1,0 +1,168 @@
+#include <array>
+#include <vector>
+
+#include "io/readers.hpp"
+#include "io/row.hpp"
+#include "io/text.hpp"
+
+namespace abut::detail::io {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::size_t head_bytes = std::size_t{1} << 16;
+constexpr std::string_view zip_signature = "PK\3\4";
+
+struct Foreign {
+  std::string_view start;
+  std::string_view cause;
+};
+
+// What people take for a mesh or a table. `start` is in lower case.
+constexpr std::array foreign_files = {
+    Foreign{"version https://git-lfs",
+            "a Git LFS pointer, not the file itself: run 'git lfs pull'"},
+    Foreign{"<!doctype html", "an HTML page: the download may have failed"},
+    Foreign{"<html", "an HTML page: the download may have failed"},
+    Foreign{"\x1f\x8b\x08", "compressed with gzip: unpack it first"},
+    Foreign{"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"},
+    Foreign{"\xfd\x37zxz", "compressed with xz: unpack it first"},
+    Foreign{"pk\3\4", "a ZIP archive or a workbook: unpack it, or save the sheet as CSV"},
+    Foreign{"iso-10303-21", "a STEP model: export it as a mesh, such as STL or 3MF"},
+    Foreign{"kaydara fbx", "an FBX scene: export it as glTF or OBJ"},
+    Foreign{"; fbx", "an FBX scene: export it as glTF or OBJ"},
+    Foreign{"\x89png", "a PNG image"},
+    Foreign{"%pdf-", "a PDF document"},
+};
+
+std::string_view head_of(Input& input) { return input.peek(head_bytes).substr(0, head_bytes); }
+
+// The first lines that hold more than a comment.
+std::vector<std::string_view> first_lines(std::string_view head) {
+  constexpr std::size_t enough = 50;
+  std::vector<std::string_view> lines;
+  while (!head.empty() && lines.size() < enough) {
+    const std::size_t end = std::min(head.find_first_of("\r\n"), head.size() - 1) + 1;
+    const std::string_view line = trimmed(without_comment(head.substr(0, end)));
+    if (!line.empty()) lines.push_back(line);
+    head.remove_prefix(end);
+  }
+  return lines;
+}
+
+std::string_view first_word(std::string_view line) { return take_word(line); }
+
+bool is_binary(std::string_view head) {
+  // Zeros at the very end may pad a text file.
+  const std::string_view start = head.substr(0, 1024);
+  const std::size_t end = start.find_last_not_of('\0');
+  return end == std::string_view::npos ||
+         std::any_of(start.begin(), start.begin() + end, [](unsigned char c) { return c < '\t'; });
+}
+
+bool is_binary_gltf(std::string_view head) {
+  return head.starts_with("glTF\1\0"sv) || head.starts_with("glTF\2\0"sv);
+}
+
+// A binary header may start with "solid" or "ply" too, so the second line must agree.
+std::optional<Content> by_keyword(const std::vector<std::string_view>& lines) {
+  if (lines.size() < 2) return std::nullopt;
+  const std::string_view first = first_word(lines[0]);
+  const std::string_view second = first_word(lines[1]);
+  if (is_keyword(first, "solid") && is_among(second, "facet endsolid")) return Content::text_stl;
+  const auto is_format = [](std::string_view line) {
+    return is_keyword(first_word(line), "format");
+  };
+  if (is_keyword(lines[0], "ply") && std::any_of(lines.begin(), lines.end(), is_format)) {
+    return Content::ply;
+  }
+  if (is_off_keyword(first) && contains(lines[0], "BINARY")) return Content::off;
+  return std::nullopt;
+}
+
+std::optional<Content> by_first_word(std::string_view head, std::string_view first) {
+  if (is_among(first, "solid facet")) return Content::text_stl;
+  if (is_keyword(first, "ply")) return Content::ply;
+  if (is_off_keyword(first)) return Content::off;
+  if (first.starts_with('<') && contains(head, "<COLLADA")) return Content::collada;
+  if (first.starts_with('{')) {
+    for (const auto key : {"\"asset\""sv, "\"accessors\""sv, "\"buffers\""sv, "\"nodes\""sv}) {
+      if (contains(head, key)) return Content::gltf;
+    }
+  }
+  return std::nullopt;
+}
+
+// OBJ and curves have no signature, and may start with a title or an unknown statement.
+std::optional<Content> by_statements(const std::vector<std::string_view>& lines) {
+  for (std::string_view line : lines) {
+    const std::size_t numbers = count_numbers(line);
+    if (numbers > 0) return numbers == 2 ? std::optional(Content::curve) : std::nullopt;
+    const std::string_view keyword = take_word(line);
+    if (is_among(keyword, "mtllib usemtl") ||
+        (is_among(keyword, "v vn vt f") && parse_number(take_word(line)))) {
+      return Content::obj;
+    }
+  }
+  return std::nullopt;
+}
+
+// Where the start says nothing, the reader that the name suggests gives the best message.
+std::optional<Content> by_extension(std::string_view extension) {
+  if (extension == ".stl") return Content::text_stl;
+  if (extension == ".obj") return Content::obj;
+  if (extension == ".off") return Content::off;
+  if (extension == ".gltf") return Content::gltf;
+  if (is_among(extension, ".txt .csv .tsv .dat")) return Content::curve;
+  return std::nullopt;
+}
+
+// Binary STL has no signature. It is what remains, if anything speaks for it.
+Content binary_content(Input& input) {
+  const std::string_view head = head_of(input);
+  if (head.find_first_not_of('\0') == std::string_view::npos) input.fail("it holds only zeros");
+  constexpr std::size_t top_byte_of_count = 83;
+  const bool has_likely_count = head.size() > top_byte_of_count && head[top_byte_of_count] == 0;
+  const std::string extension = input.extension();
+  if (extension == ".stl" || head.starts_with("solid") ||
+      (has_likely_count && (extension.empty() || input.size().value_or(0) % 50 == 34))) {
+    return Content::binary_stl;
+  }
+  input.fail("it holds binary data, and is not binary STL, PLY, glTF or 3MF");
+}
+
+}  // namespace
+
+void refuse_foreign(Input& input) {
+  const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
+  for (const Foreign& foreign : foreign_files) {
+    if (start.starts_with(foreign.start)) input.fail("it is {}", foreign.cause);
+  }
+}
+
+Content detect(Input& input) {
+  if (has_binary_stl_size(input)) return Content::binary_stl;
+  if (is_binary_gltf(head_of(input))) return Content::gltf;
+  if (const std::string_view head = head_of(input); head.starts_with(zip_signature)) {
+    if (input.extension() == ".3mf" || contains(head, "3D/")) return Content::three_mf;
+    if (input.extension() == ".zae") return Content::collada;
+  }
+  input.decode_text();
+  refuse_foreign(input);
+
+  const std::string_view head = head_of(input);
+  const std::vector<std::string_view> lines = first_lines(head);
+  std::optional<Content> content = by_keyword(lines);
+  if (!content && is_binary(head)) return binary_content(input);
+  if (lines.empty() && head.size() < head_bytes) input.fail("it has only blank lines and comments");
+  if (!content && !lines.empty()) content = by_first_word(head, first_word(lines[0]));
+  if (!content) content = by_statements(lines);
+  if (!content) content = by_extension(input.extension());
+  if (!content) {
+    input.fail("it is neither a mesh (STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF) nor a curve");
+  }
+  return *content;
+}
+
+}  // namespace abut::detail::io

@@ -1,0 +1,115 @@
+#include "io/mesh_builder.hpp"
+
+#include <utf8.h>
+
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "io/polygon.hpp"
+#include "io/text.hpp"
+
+namespace abut::detail::io {
+
+namespace {
+
+constexpr std::uint32_t empty_slot = std::numeric_limits<std::uint32_t>::max();
+
+using Bits = std::array<std::uint64_t, 3>;
+
+std::uint64_t hash(const Bits& bits) {
+  std::uint64_t mixed = 0;
+  for (const std::uint64_t word : bits) {
+    mixed = (mixed ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
+    mixed ^= mixed >> 32;
+  }
+  return mixed;
+}
+
+}  // namespace
+
+std::string bad_index(std::int64_t index, std::int64_t vertex_count) {
+  if (vertex_count == 0) return fmt::format("vertex {} is used, and there is none", index);
+  return fmt::format("vertex {} is used, and they are counted from 0 to {}", index,
+                     vertex_count - 1);
+}
+
+void MeshBuilder::check_declared(std::int64_t count, std::string_view things,
+                                 std::uint64_t limit) const {
+  if (count < 0) input_.fail("it declares {} {}", count, things);
+  const auto declared = static_cast<std::uint64_t>(count);
+  if (declared > input_.size().value_or(declared)) {
+    input_.fail("it declares {} {}, more than the file can hold", count, things);
+  }
+  if (declared > limit) input_.fail("it declares {} {}, and the limit is {}", count, things, limit);
+}
+
+void MeshBuilder::add_vertex(const Vec3& point) {
+  if (vertex_count() == max_vertices) {
+    input_.fail("it has more than the limit of {} vertices", max_vertices);
+  }
+  file_.vertices.push_back(point);
+}
+
+std::uint32_t& MeshBuilder::slot_for(const Vec3& point) {
+  const auto bits = std::bit_cast<Bits>(point);
+  for (std::uint64_t probe = hash(bits);; ++probe) {
+    std::uint32_t& slot = slots_[probe & (slots_.size() - 1)];
+    if (slot == empty_slot) return slot;
+    const auto held = std::bit_cast<Bits>(file_.vertices[slot]);
+    if (held[0] == bits[0] && held[1] == bits[1] && held[2] == bits[2]) return slot;
+  }
+}
+
+std::uint32_t MeshBuilder::shared_vertex(const Vec3& point) {
+  if (2 * vertex_count() >= slots_.size()) {
+    slots_.assign(std::max<std::size_t>(1024, 2 * slots_.size()), empty_slot);
+    for (std::uint32_t i = 0; i < vertex_count(); ++i) slot_for(file_.vertices[i]) = i;
+  }
+  std::uint32_t& slot = slot_for(point);
+  if (slot == empty_slot) {
+    slot = static_cast<std::uint32_t>(vertex_count());
+    add_vertex(point);
+  }
+  return slot;
+}
+
+void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {
+  if (corners.size() < 3) return;
+  if (corners.size() > max_polygon_corners) {
+    input_.fail("a face has {} corners, and the limit is {}", corners.size(), max_polygon_corners);
+  }
+  const std::size_t count = corners.size() - 2;
+  if (facet_count() + count > max_facets) {
+    input_.fail("it has more than the limit of {} facets", max_facets);
+  }
+  if (count > 1) {
+    fans_.push_back({static_cast<std::uint32_t>(facet_count()), static_cast<std::uint32_t>(count)});
+  }
+  for (std::size_t i = 1; i <= count; ++i) {
+    file_.facets.push_back({corners[0], corners[i], corners[i + 1]});
+  }
+}
+
+void MeshBuilder::start_part(std::string_view name) {
+  part_.facet_count = facet_count() - part_.first_facet;
+  if (!part_.name.empty() && part_.facet_count > 0) file_.parts.push_back(std::move(part_));
+  part_ = {.name = utf8::replace_invalid(trimmed(name)), .first_facet = facet_count()};
+}
+
+MeshFile MeshBuilder::finish(MeshFormat format) && {
+  if (facet_count() == 0) {
+    input_.fail("it has {}", vertex_count() > 0 ? "points but no faces" : "no facets");
+  }
+  start_part("");
+  for (const Fan& fan : fans_) {
+    retriangulate(file_.vertices,
+                  std::span(file_.facets).subspan(fan.first_facet, fan.facet_count));
+  }
+  file_.format = format;
+  file_.vertices.shrink_to_fit();
+  file_.facets.shrink_to_fit();
+  return std::move(file_);
+}
+
+}  // namespace abut::detail::io

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abut/io.hpp"
+#include "io/input.hpp"
+
+namespace abut::detail::io {
+
+inline constexpr std::size_t max_vertices = 3 * max_facets;
+inline constexpr std::size_t max_polygon_corners = 100'000;
+
+/// The cause for refusing an index that is counted from 0.
+std::string bad_index(std::int64_t index, std::int64_t vertex_count);
+
+/// Collects what a reader finds, and holds it to the limits. Readers check coordinates and indices
+/// themselves, since they can say where a bad one stands.
+class MeshBuilder {
+ public:
+  explicit MeshBuilder(const Input& input) : input_(input) {}
+
+  [[nodiscard]] std::size_t vertex_count() const { return file_.vertices.size(); }
+  [[nodiscard]] std::size_t facet_count() const { return file_.facets.size(); }
+
+  /// Refuses at once a header's count of `things` that the file cannot hold, or above `limit`.
+  void check_declared(std::int64_t count, std::string_view things, std::uint64_t limit) const;
+
+  void add_vertex(const Vec3& point);
+
+  /// The index of the vertex with these bits, which is added if it is new. A reader uses either
+  /// this or `add_vertex`.
+  std::uint32_t shared_vertex(const Vec3& point);
+
+  /// Its vertices may be added later. With fewer than three corners it is no surface, and is left
+  /// out.
+  void add_face(std::span<const std::uint32_t> corners);
+
+  /// Names the facets that follow. An empty name leaves them in no part.
+  void start_part(std::string_view name);
+
+  /// Triangulates the polygons. Refuses a file without facets.
+  MeshFile finish(MeshFormat format) &&;
+
+ private:
+  /// Until `finish`, a polygon stands in the facets as a fan about its first corner.
+  struct Fan {
+    std::uint32_t first_facet;
+    std::uint32_t facet_count;
+  };
+
+  std::uint32_t& slot_for(const Vec3& point);
+
+  const Input& input_;
+  MeshFile file_;
+  std::vector<Fan> fans_;
+  /// A hash table of vertex indices, at most half full.
+  std::vector<std::uint32_t> slots_;
+  MeshPart part_;
+};
+
+}  // namespace abut::detail::io
