@@ -3,7 +3,7 @@ project(abut VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Exact distance, contact and depth between bodies")
 
 option(ABUT_BUILD_IO "Build abut::io, the file readers" ON)
-option(ABUT_BUILD_CLI "Build the abut program" ${PROJECT_IS_TOP_LEVEL})
+option(ABUT_BUILD_CLI "Build the abut program, which needs ABUT_BUILD_IO" ${PROJECT_IS_TOP_LEVEL})
 option(ABUT_BUILD_TESTS "Build the tests and examples (static library only)" OFF)
 option(ABUT_BUILD_BENCHMARKS "Build the benchmarks, which need the peer libraries" OFF)
 option(ABUT_WITH_TBB "Run on several threads through oneTBB, if it is found" ON)
@@ -19,7 +19,7 @@ include(GNUInstallDirs)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
-if(ABUT_BUILD_CLI)
+if(ABUT_BUILD_CLI AND ABUT_BUILD_IO)
   add_subdirectory(cli)
 endif()
 

@@ -1,11 +1,15 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
-find_path(ABUT_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 add_executable(abut_cli
+  crash_notice.cpp
+  distance.cpp
+  distance_output.cpp
+  info.cpp
   json.cpp
   main.cpp
+  model.cpp
   output.cpp
   parser.cpp
   progress.cpp
@@ -13,7 +17,7 @@ add_executable(abut_cli
 )
 abut_configure_target(abut_cli)
 target_include_directories(abut_cli SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
-target_link_libraries(abut_cli PRIVATE abut::abut CLI11::CLI11 fmt::fmt FastFloat::fast_float)
+target_link_libraries(abut_cli PRIVATE abut::io CLI11::CLI11 fmt::fmt FastFloat::fast_float)
 
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(abut_cli PROPERTIES

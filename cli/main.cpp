@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "command.hpp"
+#include "distance.hpp"
+#include "info.hpp"
 #include "output.hpp"
 #include "parser.hpp"
 
@@ -14,10 +16,18 @@ namespace {
 
 ExitStatus run(const std::vector<std::string>& words) {
   const std::vector<Command> commands = {
-      // One line a subcommand.
+      distance_command(),
+      info_command(),
   };
-  const Command unnamed = {.summary = "Exact distance, contact and depth between bodies.",
-                           .run = [](Threads) { return ExitStatus::no_answer; }};
+  Command unnamed = distance_option_command();
+  unnamed.summary = "Exact distance, contact and depth between bodies.";
+  unnamed.examples =
+      "Examples:\n"
+      "  abut distance examples/bracket.stl examples/gear.stl\n"
+      "  abut info examples/bracket.stl\n"
+      "  abut -i examples/gear.stl examples/shaft.stl --distance examples/bracket.stl\n"
+      "  abut distance --help\n\n"
+      "Exit status: 0 answered, 1 a check such as --min failed, 2 bad input or no answer.";
   const ExitStatus status = parse_and_run(unnamed, commands, words);
   flush_output();
   return status;

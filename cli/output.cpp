@@ -39,6 +39,14 @@ std::string printable(std::string_view text) {
   return utf8::utf32to8(letters);
 }
 
+void print_field(std::string_view label, std::string_view value) {
+  print(fmt::format("{:<14}{}\n", label, printable(value)));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 // Adding zero turns -0 into 0.
 std::string rounded(double value) { return fmt::format("{:.9g}", value + 0.0); }
 

@@ -19,6 +19,12 @@ void report(std::string_view message);
 /// Text from a file or an argument, made safe for a terminal: valid UTF-8, no control characters.
 std::string printable(std::string_view text);
 
+/// Prints a label and a value, so that the values of several such lines stand in a column.
+void print_field(std::string_view label, std::string_view value);
+
+/// "1 facet", "2 facets".
+std::string counted(std::size_t count, std::string_view noun);
+
 // Numbers for a person, to nine digits. JSON and CSV keep every digit.
 std::string rounded(double value);
 std::string rounded(const Vec2& point);

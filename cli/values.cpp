@@ -41,6 +41,16 @@ std::vector<double> parse_numbers(std::string_view text, std::string_view option
   return numbers;
 }
 
+std::vector<double> parse_factors(std::string_view text, std::string_view option,
+                                  std::size_t axes) {
+  std::vector<double> n = parse_numbers(text, option);
+  if (n.size() == 1) n.resize(axes, n[0]);
+  if (n.size() != axes || std::count(n.begin(), n.end(), 0.0) > 0) {
+    refuse(text, option, fmt::format("a scale: write one factor or {}, none of them zero", axes));
+  }
+  return n;
+}
+
 // Puts the option's name before the field that the library refuses.
 template <class Make>
 auto made_for(std::string_view option, const Make& make) {
@@ -70,11 +80,13 @@ double parse_length(std::string_view text, std::string_view option) {
 }
 
 Vec3 parse_scale(std::string_view text, std::string_view option) {
-  const std::vector<double> n = parse_numbers(text, option);
-  if (std::count(n.begin(), n.end(), 0.0) > 0) refuse(text, option, "a scale: a factor is zero");
-  if (n.size() == 1) return {n[0], n[0], n[0]};
-  if (n.size() != 3) refuse(text, option, "a scale: write one factor, or x,y,z");
+  const std::vector<double> n = parse_factors(text, option, 3);
   return {n[0], n[1], n[2]};
+}
+
+Vec2 parse_scale2(std::string_view text, std::string_view option) {
+  const std::vector<double> n = parse_factors(text, option, 2);
+  return {n[0], n[1]};
 }
 
 Pose parse_pose(std::string_view text, std::string_view option) {

@@ -19,6 +19,9 @@ double parse_length(std::string_view text, std::string_view option);
 /// One factor for every axis, or x,y,z. None is zero.
 Vec3 parse_scale(std::string_view text, std::string_view option);
 
+/// The same for a curve: one factor, or u,v.
+Vec2 parse_scale2(std::string_view text, std::string_view option);
+
 /// x,y,z or x,y,z,qw,qx,qy,qz.
 Pose parse_pose(std::string_view text, std::string_view option);
 

@@ -1,0 +1,268 @@
+#include "distance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <memory>
+
+#include "distance_output.hpp"
+#include "model.hpp"
+#include "output.hpp"
+#include "progress.hpp"
+#include "values.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+struct Options {
+  std::string path_a;
+  /// In the form with -i, instead of `path_a`.
+  std::vector<std::string> inputs;
+  std::string path_b;
+  std::optional<std::string> pose_a;
+  std::optional<std::string> pose_b;
+  std::optional<std::string> poses;
+  ScaleOption scale_a = {"--scale-a"};
+  ScaleOption scale_b = {"--scale-b"};
+  std::optional<std::string> min;
+  bool brute = false;
+  bool json = false;
+};
+
+// Calls `work(begin, count)` on consecutive slices of [0, total) while it returns true. Slices grow
+// until one takes a tenth of a second: long enough for all threads, short enough for the bar.
+template <class Work>
+void in_slices(std::size_t total, ProgressBar& bar, const Work& work) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::size_t largest = 1 << 16;
+  for (std::size_t done = 0, size = 64; done < total; bar.show(done)) {
+    const std::size_t count = std::min(size, total - done);
+    const Clock::time_point start = Clock::now();
+    if (!work(done, count)) return;
+    done += count;
+    if (Clock::now() - start < std::chrono::milliseconds(100)) size = std::min(2 * size, largest);
+  }
+}
+
+// The loop over all pairs, a slice of A at a time so that it can show progress.
+MeshDistance brute_force_with_progress(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                       const Pose& pose_b, Threads threads) {
+  ProgressBar bar("facets", a.facets().size());
+  MeshDistance best = {.distance = std::numeric_limits<double>::infinity()};
+  in_slices(a.facets().size(), bar, [&](std::size_t begin, std::size_t count) {
+    std::vector<Triangle> slice(count);
+    for (std::size_t i = 0; i < count; ++i) slice[i] = a.triangle(begin + i);
+    MeshDistance found =
+        brute_force_distance(Mesh(slice, {.threads = threads}), pose_a, b, pose_b, threads);
+    found.facet_a += begin;
+    if (found.distance < best.distance) best = found;
+    return !best.intersecting;
+  });
+  return best;
+}
+
+struct MeshQueries {
+  using Body = Mesh;
+  using BodyPose = Pose;
+  static constexpr auto parse = parse_pose;
+  static constexpr auto read = read_poses;
+
+  static std::vector<MeshDistance> answer(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                          std::span<const Pose> poses_b, bool brute,
+                                          Threads threads) {
+    if (!brute) return distance_batch(a, {&pose_a, 1}, b, poses_b, threads);
+    std::vector<MeshDistance> answers;
+    for (const Pose& pose_b : poses_b) {
+      answers.push_back(brute_force_with_progress(a, pose_a, b, pose_b, threads));
+    }
+    return answers;
+  }
+};
+
+struct CurveQueries {
+  using Body = Curve;
+  using BodyPose = Pose2;
+  static constexpr auto parse = parse_pose2;
+  static constexpr auto read = read_curve_poses;
+
+  static std::vector<CurveDistance> answer(const Curve& a, const Pose2& pose_a, const Curve& b,
+                                           std::span<const Pose2> poses_b, bool brute,
+                                           Threads /*threads*/) {
+    std::vector<CurveDistance> answers;
+    for (const Pose2& pose_b : poses_b) {
+      answers.push_back(brute ? brute_force_distance(a, pose_a, b, pose_b)
+                              : distance(a, pose_a, b, pose_b));
+    }
+    return answers;
+  }
+};
+
+// Measures models against B, prints the answers, and keeps what --min needs.
+class Measurement {
+ public:
+  Measurement(const Options& options, Threads threads)
+      : options_(options),
+        threads_(threads),
+        min_(options.min ? parse_length(*options.min, "--min") : 0),
+        b_(load_model(options.path_b, options.scale_b, threads)) {}
+
+  void measure(const std::string& path) {
+    const Model a = load_model(path, options_.scale_a, threads_);
+    require_comparable(a);
+    std::holds_alternative<Mesh>(a.body) ? measure<MeshQueries>(a) : measure<CurveQueries>(a);
+  }
+
+  [[nodiscard]] ExitStatus verdict() const {
+    if (too_close_ == 0) return ExitStatus::answered;
+    flush_output();
+    report(fmt::format("the distance is less than --min {}{}", min_,
+                       answers_ == 1 ? fmt::format(": it is {}", least_)
+                                     : fmt::format(" in {} of {} cases; the least is {}, {}",
+                                                   too_close_, answers_, least_, least_case_)));
+    return ExitStatus::check_failed;
+  }
+
+ private:
+  void require_comparable(const Model& a) const {
+    if (a.body.index() != b_.body.index()) {
+      const bool a_is_mesh = std::holds_alternative<Mesh>(a.body);
+      throw Error(fmt::format("{} is a mesh and {} is a curve: give two of a kind",
+                              (a_is_mesh ? a : b_).path, (a_is_mesh ? b_ : a).path));
+    }
+    const std::optional<double> unit_a = a.metres_per_unit;
+    const std::optional<double> unit_b = b_.metres_per_unit;
+    if (unit_a && unit_b && unit_a != unit_b) {
+      throw Error(fmt::format(
+          "{} is in {} and {} is in {}: add --scale-b {} to convert, or --scale-b 1 not to", a.path,
+          unit_name(*unit_a), b_.path, unit_name(*unit_b), rounded(*unit_b / *unit_a)));
+    }
+  }
+
+  template <class Queries>
+  void measure(const Model& a) {
+    using BodyPose = typename Queries::BodyPose;
+    const auto pose = [](const std::optional<std::string>& text, std::string_view option) {
+      return text ? Queries::parse(*text, option) : BodyPose();
+    };
+    const BodyPose pose_a = pose(options_.pose_a, "--pose-a");
+    const std::vector<BodyPose> poses_b = options_.poses
+                                              ? Queries::read(*options_.poses)
+                                              : std::vector{pose(options_.pose_b, "--pose-b")};
+    ProgressBar bar("poses", poses_b.size());
+    in_slices(poses_b.size(), bar, [&](std::size_t begin, std::size_t count) {
+      const auto answers =
+          Queries::answer(std::get<typename Queries::Body>(a.body), pose_a,
+                          std::get<typename Queries::Body>(b_.body),
+                          std::span(poses_b).subspan(begin, count), options_.brute, threads_);
+      bar.erase();
+      for (std::size_t i = 0; i < count; ++i) record(closest(answers[i]), a, begin + i);
+      return true;
+    });
+  }
+
+  template <class Point>
+  void record(const Closest<Point>& found, const Model& a, std::size_t pose) {
+    if (options_.json) {
+      JsonObject json;
+      if (!options_.inputs.empty()) json.add("file_a", a.path);
+      found.add_to(json);
+      print(json.line());
+    } else if (options_.poses) {
+      if (pose == 0) print(found.csv_header());
+      print(found.csv_row(pose));
+    } else {
+      if (answers_ > 0) print("\n");
+      found.print_text(a, b_);
+    }
+    ++answers_;
+    if (found.distance < min_) ++too_close_;
+    if (found.distance < least_) {
+      least_ = found.distance;
+      least_case_ = options_.poses ? fmt::format("at pose {}", pose) : "for " + a.path;
+    }
+  }
+
+  const Options& options_;
+  Threads threads_;
+  double min_;
+  Model b_;
+  std::size_t answers_ = 0;
+  std::size_t too_close_ = 0;
+  double least_ = std::numeric_limits<double>::infinity();
+  std::string least_case_;
+};
+
+ExitStatus run_pair(const Options& options, Threads threads) {
+  if (options.poses && options.pose_b) throw Error("give either --pose-b or --poses, not both");
+  Measurement measurement(options, threads);
+  measurement.measure(options.path_a);
+  return measurement.verdict();
+}
+
+// A broken input does not keep the others from being answered.
+ExitStatus run_inputs(const Options& options, Threads threads) {
+  Measurement measurement(options, threads);
+  bool all_read = true;
+  for (const std::string& path : options.inputs) {
+    try {
+      measurement.measure(path);
+    } catch (const FileError& error) {
+      report(error.what());
+      all_read = false;
+    }
+    flush_output();
+  }
+  const ExitStatus verdict = measurement.verdict();
+  return all_read ? verdict : ExitStatus::no_answer;
+}
+
+std::vector<Argument> with_common_arguments(std::vector<Argument> arguments, Options& options) {
+  arguments.insert(
+      arguments.end(),
+      {{"--pose-a", "POSE", "Place A: x,y,z or x,y,z,qw,qx,qy,qz (a curve: u,v[,radians])",
+        &options.pose_a},
+       {"--pose-b", "POSE", "Place B", &options.pose_b},
+       options.scale_a.argument("A"),
+       options.scale_b.argument("B"),
+       {"--min", "D", "Exit with 1 if a distance is less than D", &options.min},
+       {"--brute", "", "Try all pairs of facets: the same answer, slowly", &options.brute},
+       {"--json", "", "Print one JSON object for each answer", &options.json}});
+  return arguments;
+}
+
+}  // namespace
+
+Command distance_command() {
+  const auto options = std::make_shared<Options>();
+  return {.name = "distance",
+          .summary = "Find how far apart two meshes or two curves are, and where",
+          .examples =
+              "Examples:\n"
+              "  abut distance examples/bracket.stl examples/gear.stl\n"
+              "  abut distance a.stl b.obj --pose-b -10,0,2.5 --json\n"
+              "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
+              "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
+              "  abut distance examples/cam.txt examples/follower.txt",
+          .arguments = with_common_arguments(
+              {{"A", "", "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve", &options->path_a},
+               {"B", "", "The other mesh or curve", &options->path_b},
+               {"--poses", "FILE", "Place B at each row of a CSV file, and print CSV",
+                &options->poses}},
+              *options),
+          .run = [options](Threads threads) { return run_pair(*options, threads); }};
+}
+
+Command distance_option_command() {
+  const auto options = std::make_shared<Options>();
+  return {.arguments = with_common_arguments(
+              {{"-i,--input", "A...", "Without a command: measure each of these files...",
+                &options->inputs},
+               {"--distance", "B", "...against this one", &options->path_b}},
+              *options),
+          .run = [options](Threads threads) { return run_inputs(*options, threads); }};
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,79 @@
+#include "model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <utility>
+
+#include "crash_notice.hpp"
+#include "output.hpp"
+#include "values.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+// Assimp trusts the counts and references in a file. Our own readers need no such net.
+std::variant<MeshFile, Curve> read_content(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::optional<CrashNotice> notice;
+  if (extension != ".stl" && extension != ".obj" && extension != ".ply" && extension != ".off") {
+    notice.emplace(path.string() + ": it is damaged in a way that crashes its reader");
+  }
+  return read_mesh_or_curve(path);
+}
+
+Curve scaled(const Curve& curve, const Vec2& scale) {
+  std::vector<Loop> loops(curve.loops().begin(), curve.loops().end());
+  for (Loop& loop : loops) {
+    for (Vec2& point : loop.points) point = {scale.x * point.x, scale.y * point.y};
+  }
+  return Curve(std::move(loops));
+}
+
+}  // namespace
+
+std::string_view Model::part_name(std::size_t facet) const {
+  const auto part = std::partition_point(parts.begin(), parts.end(), [&](const MeshPart& before) {
+    return before.first_facet + before.facet_count <= facet;
+  });
+  if (part == parts.end() || part->first_facet > facet) return {};
+  return part->name;
+}
+
+Argument ScaleOption::argument(std::string_view whose) {
+  return {name, "SCALE",
+          fmt::format("Multiply {} by one factor or by x,y,z; -1,1,1 mirrors", whose), &text};
+}
+
+Model load_model(const std::string& path, const ScaleOption& scale, Threads threads) {
+  std::variant<MeshFile, Curve> content = read_content(path);
+  const std::string factors = scale.text.value_or("1");
+  try {
+    if (const Curve* curve = std::get_if<Curve>(&content)) {
+      return {path, scale.text ? scaled(*curve, parse_scale2(factors, scale.name)) : *curve};
+    }
+    auto& file = std::get<MeshFile>(content);
+    const MeshOptions options = {parse_scale(factors, scale.name), threads};
+    return {path, Mesh(std::move(file.vertices), std::move(file.facets), options), file.format,
+            scale.text ? std::nullopt : file.metres_per_unit, std::move(file.parts)};
+  } catch (const InvalidInput& error) {
+    if (error.field() == scale.name) throw;
+    throw FileError(path, std::nullopt,
+                    fmt::format("with {} {}: {}", scale.name, factors, error.what()));
+  }
+}
+
+std::string unit_name(double metres_per_unit) {
+  constexpr std::array<std::pair<double, std::string_view>, 6> names = {
+      {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
+  for (const auto& [metres, name] : names) {
+    if (metres == metres_per_unit) return std::string(name);
+  }
+  return fmt::format("units of {} m", rounded(metres_per_unit));
+}
+
+}  // namespace abut::cli

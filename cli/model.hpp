@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "abut/curve.hpp"
+#include "abut/io.hpp"
+#include "abut/mesh.hpp"
+#include "command.hpp"
+
+namespace abut::cli {
+
+/// A mesh or a curve that the user has named, ready for queries.
+struct Model {
+  std::string path;
+  std::variant<Mesh, Curve> body;
+  /// None for a curve.
+  std::optional<MeshFormat> format;
+  /// As the file states it. A scaled model has none.
+  std::optional<double> metres_per_unit;
+  std::vector<MeshPart> parts;
+
+  [[nodiscard]] std::string_view format_name() const {
+    return format ? abut::format_name(*format) : "curve";
+  }
+  /// The name of the part that has this facet, or nothing.
+  [[nodiscard]] std::string_view part_name(std::size_t facet) const;
+};
+
+/// An option that scales or mirrors a model, and its text if it was given.
+struct ScaleOption {
+  std::string name;
+  std::optional<std::string> text;
+
+  /// `whose` is what the help calls the model.
+  Argument argument(std::string_view whose);
+};
+
+Model load_model(const std::string& path, const ScaleOption& scale, Threads threads);
+
+/// "mm", "m", "in" and the like, or else the unit in metres.
+std::string unit_name(double metres_per_unit);
+
+}  // namespace abut::cli
