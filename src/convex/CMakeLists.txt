@@ -23,3 +23,6 @@ set_source_files_properties(${float_stage} TARGET_DIRECTORY abut
   PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 add_subdirectory(faces)
 target_sources(abut PRIVATE fixed_contact.cpp)
+add_subdirectory(lines)
+add_subdirectory(support_route)
+target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp)

@@ -7,6 +7,7 @@
 #include "abut/bounding.hpp"
 #include "abut/error.hpp"
 #include "math/bounds.hpp"
+#include "math/principal_axes.hpp"
 #include "runtime/strict_floats.hpp"
 #include "shape/hull.hpp"
 #include "shape/shape_data.hpp"
@@ -136,6 +137,10 @@ Matrix3 fitted_axes(const Polytope& hull) {
     search.try_axis(way(i));
     for (std::size_t j = 0; j < i; ++j) search.try_axis(cross(way(i), way(j)));
   }
+  // On a finely meshed curved body no face is telling.
+  Scatter scatter({});
+  for (const Vec3& point : points) scatter.add(point);
+  for (const Vec3& axis : scatter.principal_axes()) search.try_axis(axis);
   search.refine(std::min<std::size_t>(tries, 16));
   return search.axes();
 }

@@ -1,0 +1,339 @@
+#include <algorithm>
+#include <cmath>
+#include <variant>
+
+#include "abut/lines.hpp"
+#include "convex/lines/passage.hpp"
+#include "math/bounds.hpp"
+#include "runtime/strict_floats.hpp"
+#include "shape/shape_data.hpp"
+
+namespace abut {
+
+using namespace detail;
+
+namespace {
+
+constexpr std::size_t stack_bytes = std::size_t{128} << 10;
+
+// The line in the shape's frame, in plain doubles. It only rules out what is clearly no part of the
+// answer.
+class RoughLine {
+ public:
+  RoughLine(const Line& line, const Straight& straight, const Pose& pose, double reach)
+      : origin_(transposed_times(pose.rotation.matrix(), line.origin - pose.position.vec())),
+        step_(transposed_times(pose.rotation.matrix(), line.direction)) {
+    const double size = norm(origin_) + reach;
+    const double speed = norm(step_);
+    is_usable_ = std::min(size, speed) > 0x1p-200 && std::max(size, speed) < 0x1p200;
+    if (!is_usable_) return;
+    // Beyond this the line has left the shape behind.
+    limit_ = 2 * size / speed;
+    error_ = 0x1p-44 * size;
+    from_ = straight.has_start ? 0 : -limit_;
+    to_ = straight.has_end ? std::min(1.0, limit_) : limit_;
+    const double nearest = std::clamp(-dot(origin_, step_) / (speed * speed), from_, to_);
+    if (norm(origin_ + nearest * step_) > reach + error_) to_ = -infinity;
+  }
+
+  [[nodiscard]] bool misses() const { return from_ > to_; }
+  [[nodiscard]] std::optional<double> limit() const {
+    return is_usable_ ? std::optional(limit_) : std::nullopt;
+  }
+
+  void keep_below(const Corner& plane) {
+    if (!is_usable_) return;
+    const double value = dot(plane.normal, origin_) - plane.offset - error_;
+    const double slope = dot(plane.normal, step_);
+    if (slope > 0) to_ = std::min(to_, -value / slope);
+    if (slope < 0) from_ = std::max(from_, -value / slope);
+    if (slope == 0 && value > 0) to_ = -infinity;
+  }
+
+  /// Whether all that is left of the line is clearly below the plane.
+  [[nodiscard]] bool clears(const Corner& plane) const {
+    const double slope = dot(plane.normal, step_);
+    const double rise = std::max(slope * from_, slope * to_);
+    return is_usable_ && dot(plane.normal, origin_) - plane.offset + rise < -error_;
+  }
+
+ private:
+  Vec3 origin_;
+  Vec3 step_;
+  bool is_usable_ = false;
+  double limit_ = 0;
+  double error_ = 0;
+  double from_ = 0;
+  double to_ = 0;
+};
+
+// Finds the passage through each kind of shape. It works in the shape's frame, with all lengths
+// times the rotation's weight, so that nothing is divided.
+class Clipper {
+ public:
+  Clipper(Reals& reals, const Straight& straight, const ShapeData& shape, const Pose& pose,
+          RoughLine& rough)
+      : reals_(reals), shape_(shape), rough_(rough), whole_(straight) {
+    const RealRotation rotation = exactly(reals, pose.rotation);
+    weight_ = rotation.weight;
+    point_ = {rotation.to_local(straight.origin - exactly(reals, pose.position.vec())),
+              rotation.to_local(straight.step)};
+  }
+
+  Passage operator()(const Sphere& s) const { return round(whole_, point_, s.radius * weight_); }
+
+  Passage operator()(const HalfSpace& s) const {
+    Passage passage = whole_;
+    const RealVec normal = exactly(reals_, s.normal);
+    passage.keep_below(dot(normal, point_.base), dot(normal, point_.rate), normalized(s.normal));
+    return passage;
+  }
+
+  Passage operator()(const Cylinder& s) const {
+    const Axis axis = axis_of(s.axis);
+    return around(between(whole_, axis, half(s.height)), axis, s.radius);
+  }
+
+  Passage operator()(const CircleSlab& s) const {
+    return (*this)(Cylinder{s.radius, 2 * s.half_thickness});
+  }
+
+  Passage operator()(const Cone& s) const {
+    if (s.height == 0 || s.radius == 0) return (*this)(Cylinder{s.radius, s.height, s.axis});
+    const Axis axis = axis_of(s.axis);
+    Passage passage = between(whole_, axis, half(s.height));
+    const Moving spoke = off_axis(axis);
+    const Real taper = s.radius * axis.length;
+    const Real to_apex = half(s.height) * axis.length - dot(axis.vector, point_.base);
+    const Vec3 slope = normalized({s.radius, s.height, 0});
+    passage.keep_within({s.height * spoke.base, s.height * spoke.rate}, taper * to_apex,
+                        -taper * dot(axis.vector, point_.rate), slope.x * axis.unit, slope.y);
+    return passage;
+  }
+
+  Passage operator()(const Capsule& s) const {
+    return grown_segment(whole_, s.axis, s.length, s.radius);
+  }
+
+  Passage operator()(const CapsuleSlab& s) {
+    const Passage layer = between(whole_, axis_of({0, 1, 0}), s.half_thickness * weight_);
+    point_.base.y = point_.rate.y = reals_.number(0);
+    return grown_segment(layer, s.axis, s.length, s.radius);
+  }
+
+  template <class Kind>
+  Passage operator()(const Kind& /*polytope*/) const {
+    const Polytope& hull = shape_.polytope;
+    if (hull.dimension == 0) return round(whole_, from(hull.vertices[0]), reals_.number(0));
+    return hull.dimension == 1 ? through_segment(hull) : through_faces(hull);
+  }
+
+ private:
+  struct Axis {
+    RealVec vector;
+    Real square;
+    Real length;
+    Vec3 unit;
+  };
+
+  [[nodiscard]] Axis axis_of(const Vec3& direction) const {
+    const RealVec vector = exactly(reals_, direction);
+    const Real square = squared_norm(vector);
+    return {vector, square, sqrt(square), normalized(direction)};
+  }
+
+  [[nodiscard]] Real half(double whole) const { return 0.5 * (whole * weight_); }
+
+  [[nodiscard]] Moving from(const Vec3& vertex) const {
+    return {point_.base - weight_ * exactly(reals_, vertex), point_.rate};
+  }
+
+  // Times the axis's square.
+  [[nodiscard]] Moving off_axis(const Axis& axis) const {
+    return {reject(point_.base, axis.vector), reject(point_.rate, axis.vector)};
+  }
+
+  [[nodiscard]] Passage round(Passage passage, const Moving& spoke, Real radius) const {
+    passage.keep_within(spoke, radius, reals_.number(0));
+    return passage;
+  }
+
+  [[nodiscard]] Passage around(const Passage& passage, const Axis& axis, double radius) const {
+    return round(passage, off_axis(axis), radius * weight_ * axis.square);
+  }
+
+  [[nodiscard]] Passage between(Passage passage, const Axis& axis, Real half_length) const {
+    const Real reach = half_length * axis.length;
+    const Real value = dot(axis.vector, point_.base);
+    const Real slope = dot(axis.vector, point_.rate);
+    passage.keep_below(value - reach, slope, axis.unit);
+    passage.keep_below(-value - reach, -slope, -axis.unit);
+    return passage;
+  }
+
+  // The balls come first, so that the flat ends of the middle part, which they hold, name no
+  // surface.
+  [[nodiscard]] Passage grown_segment(const Passage& start, const Vec3& direction, double length,
+                                      double radius) const {
+    const Axis axis = axis_of(direction);
+    const RealVec end = half(length) * axis.vector;
+    const Moving point = {axis.length * point_.base, axis.length * point_.rate};
+    const Real size = radius * weight_ * axis.length;
+    Passage passage = round(start, {point.base - end, point.rate}, size);
+    if (length == 0) return passage;
+    passage.unite(round(start, {point.base + end, point.rate}, size));
+    passage.unite(between(around(start, axis, radius), axis, half(length)));
+    return passage;
+  }
+
+  void keep_behind(Passage& passage, const Vec3& vertex, const RealVec& normal,
+                   const Vec3& unit) const {
+    passage.keep_below(dot(normal, from(vertex).base), dot(normal, point_.rate), unit);
+  }
+
+  [[nodiscard]] RealVec span(const Vec3& start, const Vec3& end) const {
+    return exactly(reals_, end) - exactly(reals_, start);
+  }
+
+  [[nodiscard]] Passage through_segment(const Polytope& hull) const {
+    const Vec3& a = hull.vertices[0];
+    const Vec3& b = hull.vertices[1];
+    const RealVec edge = span(a, b);
+    Passage passage =
+        round(whole_, {reject(from(a).base, edge), reject(point_.rate, edge)}, reals_.number(0));
+    keep_behind(passage, a, -edge, normalized(a - b));
+    keep_behind(passage, b, edge, normalized(b - a));
+    return passage;
+  }
+
+  [[nodiscard]] RealVec face_normal(const Polytope& hull, std::size_t face) const {
+    const auto corners = hull.face_vertices[face];
+    const auto at = [&](std::size_t third) {
+      return hull.vertices[corners[third * corners.size() / 3]];
+    };
+    return cross(span(at(0), at(1)), span(at(0), at(2)));
+  }
+
+  // A solid is bounded by its faces' planes, and a polygon also by one through each edge.
+  static std::size_t plane_count(const Polytope& hull) {
+    return hull.normals.size() + (hull.dimension == 2 ? hull.edges.size() : 0);
+  }
+
+  static Corner rough_plane(const Polytope& hull, std::size_t plane) {
+    if (plane < hull.normals.size()) {
+      const Vec3& normal = hull.normals[plane];
+      return {normal, dot(normal, hull.vertices[hull.face_vertices[plane][0]])};
+    }
+    const auto& [ends, faces] = hull.edges[plane - hull.normals.size()];
+    const Vec3& start = hull.vertices[ends[0]];
+    const Vec3 outward = cross(normalized(hull.vertices[ends[1]] - start), hull.normals[faces[0]]);
+    return {outward, dot(outward, start)};
+  }
+
+  void keep_behind(Passage& passage, const Polytope& hull, std::size_t plane) const {
+    const Vec3 unit = rough_plane(hull, plane).normal;
+    if (plane < hull.normals.size()) {
+      keep_behind(passage, hull.vertices[hull.face_vertices[plane][0]], face_normal(hull, plane),
+                  unit);
+      return;
+    }
+    const auto& [ends, faces] = hull.edges[plane - hull.normals.size()];
+    const Vec3& start = hull.vertices[ends[0]];
+    keep_behind(passage, start,
+                cross(span(start, hull.vertices[ends[1]]), face_normal(hull, faces[0])), unit);
+  }
+
+  [[nodiscard]] Passage through_faces(const Polytope& hull) const {
+    for (std::size_t i = 0; i < plane_count(hull); ++i) rough_.keep_below(rough_plane(hull, i));
+    if (rough_.misses()) return Passage::nowhere();
+    // The planes that the rough line clears are known to be idle only within its limits.
+    Passage passage = whole_;
+    if (const auto limit = rough_.limit()) {
+      passage.keep_below(reals_.number(-*limit), reals_.number(1), Vec3{});
+      passage.keep_below(reals_.number(-*limit), reals_.number(-1), Vec3{});
+    }
+    std::array<std::size_t, 8> waiting{};
+    std::size_t count = 0;
+    for (std::size_t plane = 0; plane < plane_count(hull); ++plane) {
+      if (rough_.clears(rough_plane(hull, plane))) continue;
+      waiting[count++] = plane;
+      if (count < waiting.size()) continue;
+      // Only the planes that set an end stay, so that any number of them fits in fixed memory.
+      const Reals::Scope scope(reals_);
+      Passage trial = passage;
+      std::array<std::size_t, 2> setters = {waiting[0], waiting[0]};
+      for (const std::size_t i : waiting) {
+        const Passage before = trial;
+        keep_behind(trial, hull, i);
+        for (std::size_t way = 0; way < 2; ++way) {
+          if (!trial.has_end_of(before, way)) setters[way] = i;
+        }
+      }
+      if (trial.is_empty()) return Passage::nowhere();
+      count = 2;
+      std::ranges::copy(setters, waiting.begin());
+    }
+    for (std::size_t i = 0; i < count; ++i) keep_behind(passage, hull, waiting[i]);
+    return passage;
+  }
+
+  Reals& reals_;
+  const ShapeData& shape_;
+  RoughLine& rough_;
+  Passage whole_;
+  Real weight_;
+  Moving point_;
+};
+
+// `line` is `given` as a Line, and may be rounded.
+template <class Given>
+std::optional<Crossing> cross_shape(const Given& given, const Line& line, const Shape& shape,
+                                    const Pose& pose) {
+  StackReals<stack_bytes> numbers;
+  const Straight straight = Straight::of(numbers.reals, given);
+  const ShapeData& data = ShapeData::of(shape);
+  const Core& core = data.prepared.core();
+  RoughLine rough(line, straight, pose, core.kind == CoreKind::half_space ? infinity : core.reach);
+  if (rough.misses()) return std::nullopt;
+  const Passage passage =
+      std::visit(Clipper(numbers.reals, straight, data, pose, rough), data.description);
+  if (passage.is_empty()) return std::nullopt;
+
+  Crossing found = {-infinity, infinity};
+  const auto describe = [&](std::size_t way, double& t, std::optional<SurfaceHit>& hit) {
+    const Passage::End& end = passage.end(way);
+    if (end.kind == Passage::End::Kind::unbounded) return;
+    t = approximate(end.t);
+    if (straight.has_end) t = std::min(t, 1.0);
+    if (const auto normal = passage.normal(way)) {
+      const Vec3 travel =
+          approximate(FractionVec{end.t.numerator * straight.step, end.t.denominator});
+      hit = {without_negative_zero(line.origin + travel),
+             without_negative_zero(pose.rotation.matrix() * *normal)};
+    }
+  };
+  describe(0, found.from, found.entry);
+  describe(1, found.to, found.exit);
+  found.to = std::max(found.from, found.to);
+  return found;
+}
+
+}  // namespace
+
+std::optional<Crossing> crossing(const Line& line, const Shape& shape, const Pose& pose) {
+  const StrictFloats strict;
+  return cross_shape(line, line, shape, pose);
+}
+
+std::optional<Crossing> crossing(const Ray& ray, const Shape& shape, const Pose& pose) {
+  const StrictFloats strict;
+  return cross_shape(ray, {ray.origin, ray.direction}, shape, pose);
+}
+
+std::optional<Crossing> crossing(const Segment& segment, const Shape& shape, const Pose& pose) {
+  const StrictFloats strict;
+  const auto& [start, end] = segment.points;
+  return cross_shape(segment, {start, end - start}, shape, pose);
+}
+
+}  // namespace abut
