@@ -10,6 +10,7 @@
 #include "info.hpp"
 #include "output.hpp"
 #include "parser.hpp"
+#include "query.hpp"
 
 namespace abut::cli {
 namespace {
@@ -18,6 +19,7 @@ ExitStatus run(const std::vector<std::string>& words) {
   const std::vector<Command> commands = {
       distance_command(),
       info_command(),
+      query_command(),
   };
   Command unnamed = distance_option_command();
   unnamed.summary = "Exact distance, contact and depth between bodies.";

@@ -1,0 +1,290 @@
+#include "query_format.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <type_traits>
+#include <utility>
+
+#include "abut/error.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int deepest_nesting = 64;
+
+// In the order of Shape::Description, of which fixed::Shape::Description has the first twelve.
+constexpr std::array<std::string_view, 14> type_names = {
+    "point",    "segment", "triangle",    "hull",         "sphere", "box",        "capsule",
+    "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space", "ellipsoid"};
+static_assert(std::variant_size_v<Shape::Description> + 1 == type_names.size());
+
+std::string excerpt(std::string text, std::size_t longest = 40) {
+  if (text.size() > longest) text.replace(longest, std::string::npos, "...");
+  return text;
+}
+
+// Python and others write NaN and Infinity, which JSON lacks. As strings they get as far as the
+// field that refuses them.
+std::string with_non_numbers_quoted(std::string_view line) {
+  std::string text;
+  bool in_string = false;
+  while (!line.empty()) {
+    std::size_t length = in_string && line[0] == '\\' ? std::min<std::size_t>(2, line.size()) : 1;
+    std::string_view quote;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (in_string || !line.starts_with(word)) continue;
+      length = word.size();
+      quote = "\"";
+    }
+    if (line[0] == '"') in_string = !in_string;
+    text.append(quote).append(line.substr(0, length)).append(quote);
+    line.remove_prefix(length);
+  }
+  return text;
+}
+
+// Follows the parser, so that its errors can name a field and carry the id.
+class Trail {
+ public:
+  explicit Trail(RawJson& id) : id_(id) {}
+
+  bool operator()(int depth, Json::parse_event_t event, const Json& value) {
+    using Event = Json::parse_event_t;
+    if (depth > deepest_nesting) throw Error("is nested too deeply" + place());
+    if (event == Event::key && depth == 1) {
+      keys_ = {value.get<std::string>()};
+      note(query_keys_, keys_[0] == "a" || keys_[0] == "b");
+      shape_keys_.clear();
+    } else if (event == Event::key && depth == 2) {
+      keys_[1] = value.get<std::string>();
+      // A shape with more keys than this has an unknown one, and is refused for that.
+      note(shape_keys_, (keys_[0] == "a" || keys_[0] == "b") && shape_keys_.size() < 16);
+    } else if (depth == 1 && keys_[0] == "id" && !value.is_discarded()) {
+      id_.text = value.dump();
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::string place() const {
+    return keys_[0].empty() ? "" : " at or after " + field();
+  }
+  [[nodiscard]] std::string field() const {
+    return excerpt(keys_[1].empty() ? keys_[0] : keys_[0] + "." + keys_[1]);
+  }
+
+ private:
+  void note(std::vector<std::string>& seen, bool matters) const {
+    if (!matters) return;
+    if (std::ranges::count(seen, field()) > 0) throw InvalidInput(field(), "is given twice");
+    seen.push_back(field());
+  }
+
+  RawJson& id_;
+  std::array<std::string, 2> keys_;
+  std::vector<std::string> query_keys_;
+  std::vector<std::string> shape_keys_;
+};
+
+Json parse(std::string_view line, RawJson& id) {
+  std::string quoted;
+  if (line.find("NaN") != std::string::npos || line.find("Infinity") != std::string::npos) {
+    line = quoted = with_non_numbers_quoted(line);
+  }
+  Trail trail(id);
+  try {
+    return Json::parse(line.data(), line.data() + line.size(), std::ref(trail));
+  } catch (const Json::parse_error& error) {
+    const std::string_view what = error.what();
+    const std::string cause(what.substr(std::min(what.find(" - ") + 3, what.size())));
+    throw Error(fmt::format("is not valid JSON{} (column {}): {}{}", trail.place(), error.byte,
+                            excerpt(cause, 120),
+                            error.byte > line.size() ? "; a query must be on one line" : ""));
+  } catch (const Json::out_of_range&) {
+    throw InvalidInput(trail.field(), "has a number beyond the range of doubles");
+  }
+}
+
+[[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted) {
+  throw InvalidInput(field, fmt::format("{} is not {}", excerpt(value.dump()), wanted));
+}
+
+void read(const Json& value, const std::string& field, double& number) {
+  if (!value.is_number()) refuse(value, field, "a finite number");
+  number = value.get<double>();
+}
+
+void read(const Json& value, const std::string& field, Fixed64& number) {
+  constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
+  if (!value.is_number_integer() ||
+      (value.is_number_unsigned() && value.get<std::uint64_t>() > largest)) {
+    refuse(value, field, "a raw Q32.32 value: an integer of 64 bits, without a point or exponent");
+  }
+  number.raw = value.get<std::int64_t>();
+}
+
+template <class... Numbers>
+void read_numbers(const Json& value, const std::string& field, Numbers&... numbers) {
+  if (!value.is_array() || value.size() != sizeof...(numbers)) {
+    refuse(value, field, fmt::format("a list of {} numbers", sizeof...(numbers)));
+  }
+  std::size_t i = 0;
+  (read(value[i++], field, numbers), ...);
+}
+
+template <class Vector, class = decltype(Vector::x)>
+void read(const Json& value, const std::string& field, Vector& vector) {
+  if constexpr (requires { vector.z; }) {
+    read_numbers(value, field, vector.x, vector.y, vector.z);
+  } else {
+    read_numbers(value, field, vector.x, vector.y);
+  }
+}
+
+template <class List, class = typename List::value_type, class = void>
+void read(const Json& value, const std::string& field, List& points) {
+  if (!value.is_array()) refuse(value, field, "a list of points");
+  if constexpr (requires { points.clear(); }) points.resize(value.size());
+  if (value.size() != points.size()) {
+    refuse(value, field, fmt::format("a list of {} points", points.size()));
+  }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    read(value[i], fmt::format("{}[{}]", field, i), points[i]);
+  }
+}
+
+// Calls `visit(name, member, is_required)` for each field of a description.
+template <class Kind, class Visit>
+void for_each_field(Kind& shape, const Visit& visit) {
+  if constexpr (requires { shape.points; }) visit("points", shape.points, true);
+  if constexpr (requires { shape.footprint; }) visit("footprint", shape.footprint, true);
+  if constexpr (requires { shape.half_extents; }) visit("half_extents", shape.half_extents, true);
+  if constexpr (requires { shape.radii; }) visit("radii", shape.radii, true);
+  if constexpr (requires { shape.radius; }) visit("radius", shape.radius, true);
+  if constexpr (requires { shape.length; }) visit("length", shape.length, true);
+  if constexpr (requires { shape.height; }) visit("height", shape.height, true);
+  if constexpr (requires { shape.half_thickness; }) {
+    visit("half_thickness", shape.half_thickness, true);
+  }
+  if constexpr (requires { shape.axis; }) visit("axis", shape.axis, false);
+  if constexpr (requires { shape.normal; }) visit("normal", shape.normal, false);
+}
+
+const Json& required(const Json& object, const std::string& key) {
+  if (!object.contains(key)) throw InvalidInput(key, "is missing");
+  return object[key];
+}
+
+void require_known_keys(const Json& object, std::vector<std::string_view> known) {
+  known.insert(known.end(), {"position", "quat_wxyz", "quat_xyzw"});
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (item.key() == "type" || std::ranges::count(known, item.key()) > 0) continue;
+    throw InvalidInput(excerpt(item.key()),
+                       fmt::format("is no field of the type {}, whose fields are {}",
+                                   object["type"].dump(), fmt::join(known, ", ")));
+  }
+}
+
+template <class Kind>
+Kind read_fields(const Json& object) {
+  Kind shape;
+  std::vector<std::string_view> known;
+  for_each_field(shape, [&](const char* name, auto&, bool) { known.emplace_back(name); });
+  require_known_keys(object, std::move(known));
+  for_each_field(shape, [&](const std::string& name, auto& member, bool is_required) {
+    if (is_required || object.contains(name)) read(required(object, name), name, member);
+  });
+  return shape;
+}
+
+template <class Description, std::size_t index = 0>
+Description read_description(const Json& object, std::size_t type) {
+  if constexpr (index + 1 < std::variant_size_v<Description>) {
+    if (type != index) return read_description<Description, index + 1>(object, type);
+  }
+  return read_fields<std::variant_alternative_t<index, Description>>(object);
+}
+
+std::size_t read_type(const Json& object, std::size_t count) {
+  const Json& type = required(object, "type");
+  for (std::size_t i = 0; i < count && type.is_string(); ++i) {
+    if (type.get_ref<const std::string&>() == type_names[i]) return i;
+  }
+  refuse(type, "type",
+         fmt::format("one of {}", fmt::join(type_names.begin(), type_names.begin() + count, ", ")));
+}
+
+template <class Placement, class Vector>
+Placement read_pose(const Json& object) {
+  Vector position;
+  if (object.contains("position")) read(object["position"], "position", position);
+  Placement pose = {position};
+  const bool w_first = object.contains("quat_wxyz");
+  const bool w_last = object.contains("quat_xyzw");
+  if (!w_first && !w_last) return pose;
+  if (w_first && w_last) throw InvalidInput("quat_xyzw", "cannot be given with quat_wxyz");
+
+  const std::string key = w_first ? "quat_wxyz" : "quat_xyzw";
+  auto q = pose.rotation.quaternion();
+  if (w_first) read_numbers(object[key], key, q.w, q.x, q.y, q.z);
+  if (w_last) read_numbers(object[key], key, q.x, q.y, q.z, q.w);
+  try {
+    pose.rotation = q;
+  } catch (const InvalidInput& error) {
+    throw InvalidInput(key, error.cause());
+  }
+  return pose;
+}
+
+Body read_body(const Json& object) {
+  const std::size_t type = read_type(object, type_names.size());
+  if (type_names[type] != "ellipsoid") {
+    return {Shape(read_description<Shape::Description>(object, type)),
+            read_pose<Pose, Vec3>(object)};
+  }
+  const auto ellipsoid = read_fields<Ellipsoid>(object);
+  [[maybe_unused]] const Support validated(ellipsoid);
+  return {ellipsoid, read_pose<Pose, Vec3>(object)};
+}
+
+FixedBody read_fixed_body(const Json& object) {
+  using Description = fixed::Shape::Description;
+  const std::size_t type = read_type(object, std::variant_size_v<Description>);
+  return {fixed::Shape(read_description<Description>(object, type)),
+          read_pose<fixed::Pose, fixed::Vec3>(object)};
+}
+
+template <class Kind>
+Query<Kind> read_pair(std::string_view line, RawJson& id, Kind (*read_one)(const Json&)) {
+  const Json query = parse(line, id);
+  if (!query.is_object()) throw Error("is not a JSON object; each line holds one query");
+  const auto body = [&](const std::string& key) {
+    const Json& object = required(query, key);
+    if (!object.is_object()) refuse(object, key, "a shape: an object with a type");
+    try {
+      return read_one(object);
+    } catch (const InvalidInput& error) {
+      throw InvalidInput(key + "." + error.field(), error.cause());
+    }
+  };
+  Kind a = body("a");
+  return {std::move(a), body("b")};
+}
+
+}  // namespace
+
+Query<Body> read_query(std::string_view line, RawJson& id) {
+  return read_pair(line, id, read_body);
+}
+
+Query<FixedBody> read_fixed_query(std::string_view line, RawJson& id) {
+  return read_pair(line, id, read_fixed_body);
+}
+
+}  // namespace abut::cli

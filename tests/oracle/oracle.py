@@ -1,0 +1,642 @@
+"""Signed distance between two convex shapes, by complete enumeration in 1024-bit arithmetic.
+
+usage: oracle.py [--fixed] [--answer] [in.jsonl] > out.jsonl
+
+The signed distance is -min h(n) over unit n, where h is the support function of B + (-A). Each
+shape is the hull of some points and parallel discs (its "pieces"), grown by a ball, so its support
+is  ball + max(n.centre + radius |n x axis|).  That is smooth on the sphere of directions except at
+the poles +-axis and along "ridges": circles n.e = k where two pieces tie. So a minimum of h is
+
+  a pole, a face normal, or a crossing of a ridge of A with a ridge of B; or
+  stationary along a ridge of one shape, against a vertex or a rim of the other; or
+  stationary in a smooth cell: vertex-vertex, vertex-rim or rim-rim.
+
+Every such direction is computed at full precision, with no test of whether its features are the
+active ones, and the true h is evaluated there: a spurious candidate can never win wrongly. Doubles
+serve only to discard candidates that lose by far more than their rounding error, and to estimate
+`margin` and `well_conditioned`.
+"""
+
+import argparse
+import json
+import sys
+from collections import namedtuple
+from fractions import Fraction
+from itertools import product
+
+import exact
+import gmpy2
+import numpy as np
+from gmpy2 import mpfr, mpq, sqrt
+from vectors import add, apply, cross, dot, mix, mul, neg, reject, sub
+
+gmpy2.get_context().precision = 1024
+
+# Lengths are divided by the query's scale first, so these thresholds are absolute.
+NOISE = mpfr(2) ** -960  # rounding noise in a polynomial's value
+TIE = mpfr("1e-90")  # values this close cannot be told apart
+ACTIVE = mpfr("1e-70")  # a piece this close to the supporting plane is on it
+SAME_DIRECTION = 1e-20  # candidates this close are one direction
+SHORTLIST = 1e-13  # candidates this close to the best in doubles are evaluated in full
+PROBE_ANGLE = 1e-3  # a well-conditioned normal beats every direction this far from it ...
+PROBE_LOSS = 1e-9  # ... by this much
+
+RAW_ONE = 2**32
+RAW_MAX = 2**63 - 1
+AXES = [tuple(mpfr(int(i == j)) for j in range(3)) for i in range(3)]
+
+
+def real(p):
+    return tuple(mpfr(x) for x in p)
+
+
+def norm(p):
+    return sqrt(dot(p, p))
+
+
+def unit(p):
+    return mul(1 / norm(p), p)
+
+
+def basis(axis):
+    """Two orthonormal vectors perpendicular to the unit vector `axis`."""
+    u = unit(cross(axis, AXES[min(range(3), key=lambda i: abs(axis[i]))]))
+    return u, cross(axis, u)
+
+
+# ---------------------------------------------------------------------------------------------
+# Polynomials, as coefficient lists with the highest power first.
+
+
+def poly_mul(p, q):
+    out = [0] * (len(p) + len(q) - 1)
+    for i, x in enumerate(p):
+        for j, y in enumerate(q):
+            out[i + j] += x * y
+    return out
+
+
+def poly_square(p):
+    return poly_mul(p, p)
+
+
+def poly_mix(s, p, t, q):
+    return [s * x + t * y for x, y in zip(p, q, strict=True)]
+
+
+def horner(p, x):
+    value = p[0]
+    for coefficient in p[1:]:
+        value = value * x + coefficient
+    return value
+
+
+def derivative(p):
+    return [c * (len(p) - 1 - i) for i, c in enumerate(p[:-1])]
+
+
+def _roots_and_turns(p):
+    """The roots of p and of p' in [-1, 1].
+
+    Between neighbouring roots of p' and p'', p is monotone and of one convexity, so Newton's method
+    converges from the end where p p'' > 0. A multiple root shows up as a root of p' where
+    p vanishes.
+    """
+    if len(p) < 2:
+        return [], []
+    slope = derivative(p)
+    turns, inflections = _roots_and_turns(slope)
+    knots = sorted({mpfr(-1), mpfr(1), *turns, *inflections})
+    values = [horner(p, x) for x in knots]
+    roots = [x for x, value in zip(knots, values, strict=False) if abs(value) <= NOISE]
+    for low, high, at_low, at_high in zip(knots, knots[1:], values, values[1:], strict=False):
+        if at_low * at_high < 0 and min(abs(at_low), abs(at_high)) > NOISE:
+            steeper_at_low = abs(horner(slope, low)) > abs(horner(slope, high))
+            x, value = (low, at_low) if steeper_at_low else (high, at_high)
+            for _ in range(10000):
+                x -= value / horner(slope, x)
+                value = horner(p, x)
+                if abs(value) <= NOISE:
+                    break
+            else:
+                raise ArithmeticError("Newton's method did not converge")
+            roots.append(x)
+    return roots, turns
+
+
+def projective_roots(form):
+    """The real roots (x, y) of a binary form. A form that is identically zero gives a few
+    samples."""
+    return [(t, 1) for t in _roots_and_turns(form)[0]] + [
+        (1, t) for t in _roots_and_turns(form[::-1])[0]
+    ]
+
+
+# A circle's rational parametrisation: (cos, sin) = (COS, SIN) / WEIGHT, as forms in (x, y).
+COS, SIN, WEIGHT = [1, 0, -1], [0, 2, 0], [1, 0, 1]
+
+
+def cos_sin(x, y):
+    weight = x * x + y * y
+    return (x * x - y * y) / weight, 2 * x * y / weight
+
+
+# ---------------------------------------------------------------------------------------------
+# Shapes.
+
+Piece = namedtuple("Piece", "centre radius")
+# The circle n.axis = level, along which the shape's support is n.anchor plus a constant.
+Ridge = namedtuple("Ridge", "kind axis level anchor")
+
+
+class Body:
+    """A shape's pieces, ridges and corners (face normals and poles, up to sign)."""
+
+    def __init__(self, shape):
+        self.ball, self.axis, self.ridges, self.corners = mpfr(0), None, [], []
+        if shape.form == "polytope":
+            vertices, edges, normals = exact.hull_features(shape.points)
+            self.pieces = [Piece(real(p), 0) for p in vertices]
+            self.ridges = [Ridge("edge", unit(real(sub(q, p))), 0, real(p)) for p, q in edges]
+            self.corners = [("face", unit(real(n))) for n in normals]
+            return
+        radius, axis = mpfr(shape.radius), unit(real(shape.axis))
+        tip = mul(mpfr(shape.half), axis)
+        if shape.form == "capsule":
+            self.ball = radius
+            self.pieces = [Piece(tip, 0)]
+            if shape.half:
+                self.pieces.append(Piece(neg(tip), 0))
+                self.ridges = [Ridge("edge", axis, 0, tip)]
+        elif shape.form == "cylinder":
+            self.axis = axis
+            self.pieces = [Piece(tip, radius), Piece(neg(tip), radius)]
+            self.ridges = [Ridge("side", axis, 0, tip)]
+        elif shape.form == "cone":
+            self.axis = axis
+            self.pieces = [Piece(neg(tip), radius)]
+            if shape.half:
+                self.pieces.append(Piece(tip, 0))
+                level = radius / sqrt(radius**2 + 4 * shape.half**2)
+                self.ridges = [Ridge("generator", axis, level, tip)]
+        else:
+            self.axis = AXES[1]
+            lift, across = mul(mpfr(shape.half_thickness), self.axis), cross(self.axis, axis)
+            signs = list(product((-1, 1), repeat=2))
+            self.pieces = [Piece(mix(s, tip, t, lift), radius) for s, t in signs]
+            self.ridges = [Ridge("side", self.axis, 0, end) for end in (tip, neg(tip))]
+            self.ridges += [
+                Ridge("edge", axis, 0, mix(s * radius, across, t, lift)) for s, t in signs
+            ]
+            self.corners = [("face", across)]
+        if self.axis:
+            self.corners.append(("pole", self.axis))
+
+    def bounding_radius(self):
+        """About the frame's origin; valid before `place`."""
+
+        def reach(piece):
+            if not piece.radius:
+                return norm(piece.centre)
+            return gmpy2.hypot(
+                dot(piece.centre, self.axis), norm(reject(piece.centre, self.axis)) + piece.radius
+            )
+
+        return self.ball + max(map(reach, self.pieces))
+
+    def place(self, matrix, offset, shrink):
+        """Maps x to shrink * (matrix x + offset), for an orthogonal matrix."""
+
+        def point(p):
+            return mul(shrink, add(apply(matrix, p), offset))
+
+        self.ball *= shrink
+        self.axis = self.axis and apply(matrix, self.axis)
+        self.pieces = [Piece(point(c), r * shrink) for c, r in self.pieces]
+        self.ridges = [Ridge(kind, apply(matrix, e), k, point(p)) for kind, e, k, p in self.ridges]
+        self.corners = [(kind, apply(matrix, n)) for kind, n in self.corners]
+        self._centres = np.array([p.centre for p in self.pieces], float)
+        self._radii = np.array([p.radius for p in self.pieces], float)
+        self._axis = np.array(self.axis or (0, 0, 0), float)
+
+    def _heights(self, n):
+        sine = norm(cross(n, self.axis)) if self.axis else 0
+        return [dot(n, centre) + radius * sine for centre, radius in self.pieces]
+
+    def support(self, n):
+        return self.ball + max(self._heights(n))
+
+    def rough_support(self, directions):
+        sines = np.linalg.norm(np.cross(directions, self._axis), axis=1)
+        return float(self.ball) + (directions @ self._centres.T + np.outer(sines, self._radii)).max(
+            axis=1
+        )
+
+    def face(self, n):
+        """The set that supports n, as (points, r): their hull grown by r within the
+        supporting plane."""
+        heights = self._heights(n)
+        floor = max(heights) - ACTIVE
+        active = [
+            Piece(add(c, mul(self.ball, n)), r)
+            for (c, r), h in zip(self.pieces, heights, strict=False)
+            if h >= floor
+        ]
+        if self.axis and norm(radial := reject(n, self.axis)) > ACTIVE:
+            return [add(c, mul(r, unit(radial))) for c, r in active], 0
+        return [c for c, _ in active], max(r for _, r in active)
+
+
+# ---------------------------------------------------------------------------------------------
+# Candidate directions. They need not be unit, and each is tried with both signs.
+
+
+def ridge_crossings(first, second):
+    w = cross(first.axis, second.axis)
+    sine2 = dot(w, w)
+    if sine2 <= NOISE:
+        return []
+    if not first.level and not second.level:
+        return [w]
+    cosine = dot(first.axis, second.axis)
+    foot = mix(
+        (first.level - cosine * second.level) / sine2,
+        first.axis,
+        (second.level - cosine * first.level) / sine2,
+        second.axis,
+    )
+    reach = sqrt(max(0, 1 - dot(foot, foot)) / sine2)
+    return [mix(1, foot, reach, w), mix(1, foot, -reach, w)]
+
+
+def _radial_directions(c, axis):
+    """Both unit vectors along c's part perpendicular to the axis; any two if there is no
+    such part."""
+    radial = reject(c, axis)
+    u = unit(radial) if dot(radial, radial) > NOISE else basis(axis)[0]
+    return u, neg(u)
+
+
+def ridge_vertex(ridge, c):
+    """Stationary points of n.c along the ridge."""
+    spread = sqrt(1 - ridge.level**2) if ridge.level else 1
+    return [mix(ridge.level, ridge.axis, spread, u) for u in _radial_directions(c, ridge.axis)]
+
+
+def ridge_rim(ridge, c, r, a):
+    """Stationary points of n.c + r |n x a| along the ridge.
+
+    With t the ridge's tangent they satisfy (c.t)^2 (1 - (n.a)^2) = r^2 (n.a)^2 (t.a)^2, which has
+    degree 4 on a great circle and degree 8 on a small one.
+    """
+    u, v = basis(ridge.axis)
+    if ridge.level:
+        spread = sqrt(1 - ridge.level**2)
+        cos, sin, length2 = COS, SIN, poly_square(WEIGHT)
+        n_a = poly_mix(
+            ridge.level * dot(ridge.axis, a),
+            WEIGHT,
+            spread,
+            poly_mix(dot(u, a), cos, dot(v, a), sin),
+        )
+    else:
+        cos, sin, length2 = [1, 0], [0, 1], WEIGHT
+        n_a = [dot(u, a), dot(v, a)]
+    t_c = poly_mix(dot(v, c), cos, -dot(u, c), sin)
+    t_a = poly_mix(dot(v, a), cos, -dot(u, a), sin)
+    form = poly_mix(
+        1,
+        poly_mul(poly_square(t_c), poly_mix(1, length2, -1, poly_square(n_a))),
+        -r * r,
+        poly_square(poly_mul(n_a, t_a)),
+    )
+    roots = projective_roots(form)
+    if not ridge.level:
+        return [mix(x, u, y, v) for x, y in roots]
+    angles = [cos_sin(x, y) for x, y in roots]
+    return [mix(ridge.level, ridge.axis, spread, mix(x, u, y, v)) for x, y in angles]
+
+
+def vertex_rim(c, r, a):
+    """Stationary points of n.c + r |n x a|. With the vertex on the rim they fill an arc, which ends
+    at other candidates."""
+    return [mix(1, c, r, u) for u in _radial_directions(c, a)]
+
+
+def rim_rim(c, r1, a1, r2, a2):
+    """Stationary points of n.c + r1 |n x a1| + r2 |n x a2|: common normals of two circles.
+
+    With p on the first circle (centred at c), t its tangent and the second circle at the origin,
+    (p.t)^2 (|p|^2 - (p.a2)^2) = r2^2 (p.t - (p.a2)(t.a2))^2, which has degree 8.
+    """
+    u, v = basis(a1)
+    p_t = poly_mix(dot(v, c), COS, -dot(u, c), SIN)
+    t_a = poly_mix(dot(v, a2), COS, -dot(u, a2), SIN)
+    p_a = poly_mix(dot(c, a2), WEIGHT, r1, poly_mix(dot(u, a2), COS, dot(v, a2), SIN))
+    p_p = poly_mix(dot(c, c) + r1 * r1, WEIGHT, 2 * r1, poly_mix(dot(u, c), COS, dot(v, c), SIN))
+    radial2 = poly_mix(1, poly_mul(p_p, WEIGHT), -1, poly_square(p_a))
+    radial_rate = poly_mix(1, poly_mul(p_t, WEIGHT), -1, poly_mul(p_a, t_a))
+    form = poly_mix(1, poly_mul(poly_square(p_t), radial2), -r2 * r2, poly_square(radial_rate))
+    directions = []
+    for root in projective_roots(form):
+        cos, sin = cos_sin(*root)
+        p, t = add(c, mix(r1 * cos, u, r1 * sin, v)), mix(-sin, u, cos, v)
+        spokes = list(_radial_directions(p, a2))
+        flat = reject(t, a2)
+        if norm(reject(p, a2)) < ACTIVE < norm(flat):
+            # p is on the second axis, so the spoke w is fixed by (p + r2 w).t = 0 instead.
+            along = -dot(p, t) / (r2 * norm(flat))
+            aside = sqrt(max(0, 1 - along * along))
+            spokes += [mix(along, unit(flat), s * aside, cross(a2, unit(flat))) for s in (-1, 1)]
+        for w in spokes:
+            chord = mix(1, p, r2, w)
+            # Where the circles meet, the common normal is the cross product of their tangents.
+            directions.append(chord if norm(chord) > TIE else cross(t, cross(a2, w)))
+    return directions
+
+
+def candidates(first, second):
+    """Yields (family, directions), simplest family first."""
+    for kind, n in first.corners + second.corners:
+        yield kind, [n]
+    for r, s in product(first.ridges, second.ridges):
+        yield "-".join(sorted((r.kind, s.kind))), ridge_crossings(r, s)
+    on_ridges = [
+        (ridge, add(ridge.anchor, centre), radius, other.axis)
+        for own, other in ((first, second), (second, first))
+        for ridge in own.ridges
+        for centre, radius in other.pieces
+    ]
+    in_cells = [
+        (add(c1, c2), r1, r2) for (c1, r1), (c2, r2) in product(first.pieces, second.pieces)
+    ]
+    for ridge, c, r, _ in on_ridges:
+        if not r:
+            yield ridge.kind + "-vertex", ridge_vertex(ridge, c)
+    for c, r1, r2 in in_cells:
+        if not r1 and not r2:
+            yield "vertex-vertex", [c] if dot(c, c) > NOISE else AXES
+        elif not r1 or not r2:
+            yield "vertex-rim", vertex_rim(c, r1 or r2, first.axis if r1 else second.axis)
+    for ridge, c, r, a in on_ridges:
+        if r:
+            yield ridge.kind + "-rim", ridge_rim(ridge, c, r, a)
+    for c, r1, r2 in in_cells:
+        if r1 and r2:
+            yield "rim-rim", rim_rim(c, r1, first.axis, r2, second.axis)
+
+
+# ---------------------------------------------------------------------------------------------
+# The solution.
+
+
+class Solution:
+    """The optimum for two `exact.Shape`s.
+
+    distance, normal  the maximum, and a direction that attains it
+    scale             the bounding radii plus the distance between the positions
+    unique            no other candidate direction comes within TIE * scale of the maximum
+    family            the simplest candidate family that attains the maximum
+    """
+
+    def __init__(self, a, b):
+        self.a, self.b = a, b
+        self._bodies = minus_a, plus_b = Body(a), Body(b)
+        offset = real(sub(b.position, a.position))
+        self.scale = minus_a.bounding_radius() + plus_b.bounding_radius() + norm(offset)
+        self._length = self.scale or mpfr(1)
+        minus_a.place([neg(real(row)) for row in a.rotation], offset, 1 / self._length)
+        plus_b.place([real(row) for row in b.rotation], real(exact.ORIGIN), 1 / self._length)
+
+        found = [
+            (family, unit(n))
+            for family, directions in candidates(minus_a, plus_b)
+            for n in directions
+            if dot(n, n) > NOISE
+        ]
+        rough = np.array([n for _, n in found], float)
+        self._directions = np.stack([rough, -rough], axis=1).reshape(-1, 3)
+        self._values = self._rough_support(self._directions)
+
+        finalists = []
+        for index in np.flatnonzero(self._values <= self._values.min() + SHORTLIST):
+            family, n = found[index // 2]
+            n = neg(n) if index % 2 else n
+            finalists.append((minus_a.support(n) + plus_b.support(n), family, n))
+        self._least = min(value for value, _, _ in finalists)
+        winners = [(family, n) for value, family, n in finalists if value <= self._least + TIE]
+        self.family = winners[0][0]
+        # Near a smooth optimum, a loss of TIE would allow an error of sqrt(TIE) in the direction.
+        self.normal = next(n for value, _, n in finalists if value <= self._least + TIE**2)
+        self.unique = all(norm(sub(n, self.normal)) < SAME_DIRECTION for _, n in winners)
+        self.distance = -self._least * self._length
+
+    def _rough_support(self, directions):
+        return sum(body.rough_support(directions) for body in self._bodies)
+
+    def _probe(self, n, angle, count):
+        """The least support at `angle` from n: around a ring, along each ridge, and
+        toward each pole."""
+        u = np.cross(n, np.eye(3)[np.argmin(abs(n))])
+        u /= np.linalg.norm(u)
+        turns = np.linspace(0, np.pi, count, endpoint=False)
+        pivots = [np.outer(np.cos(turns), u) + np.outer(np.sin(turns), np.cross(n, u))]
+        for body in self._bodies:
+            pivots.append(np.array([ridge.axis for ridge in body.ridges], float).reshape(-1, 3))
+            if body.axis:
+                pivots.append(np.cross(n, np.array([body.axis], float)))
+        pivots = np.concatenate(pivots)
+        pivots = pivots[np.linalg.norm(np.cross(pivots, n), axis=1) > angle]
+        pivots /= np.linalg.norm(pivots, axis=1)[:, None]
+        tangents = np.cross(pivots, n)
+        steps = (angle / np.linalg.norm(tangents, axis=1))[:, None]
+        centres = n + (1 - np.cos(steps)) * np.cross(pivots, tangents)
+        sweeps = np.sin(steps) * tangents
+        return self._rough_support(np.concatenate([centres + sweeps, centres - sweeps])).min()
+
+    def _rivals(self):
+        """Indices of the candidates farther than PROBE_ANGLE from the normal, best first."""
+        apart = (
+            np.linalg.norm(self._directions - np.array(self.normal, float), axis=1) > PROBE_ANGLE
+        )
+        order = np.argsort(self._values)
+        return order[apart[order]]
+
+    def well_conditioned(self):
+        floor = float(self._least) + PROBE_LOSS
+        return bool(
+            self.unique
+            and self._values[self._rivals()[0]] > floor
+            and self._probe(np.array(self.normal, float), PROBE_ANGLE, 256) > floor
+        )
+
+    def margin(self):
+        """The loss at the second-best local optimum, estimated in doubles; None if there
+        is none."""
+        if not self.unique:
+            return 0.0
+        for index in self._rivals():
+            if self._probe(self._directions[index], 1e-5, 32) >= self._values[index] - 1e-15:
+                return max(0.0, float((self._values[index] - self._least) * self._length))
+        return None
+
+    def witnesses(self):
+        """point_a and point_b. Raises unless they exist, which is the first-order test of
+        the optimum."""
+        (points_a, r_a), (points_b, r_b) = (body.face(self.normal) for body in self._bodies)
+        foot = mul(self._least, self.normal)
+        pairs = list(product(points_a, points_b))
+        gaps = [tuple(mpq(int(x * 2**400), 2**400) for x in sub(add(p, q), foot)) for p, q in pairs]
+        gap, weights = exact.nearest_in_hull(gaps)
+        if norm(real(gap)) > r_a + r_b + 1e-50:
+            raise ArithmeticError("the best candidate is not a stationary point")
+        on_b = exact.combine(weights, [q for _, q in pairs])
+        if r_b:
+            on_b = mix(1, on_b, -r_b / (r_a + r_b), gap)
+        point_b = add(mul(self._length, on_b), self.b.position)
+        return mix(1, point_b, self.distance, self.normal), point_b
+
+    def compare(self, value):
+        """The sign of distance - value; 0 when it is too small to tell."""
+        difference = self.distance - value
+        return gmpy2.sign(difference) if abs(difference) > TIE * self._length else 0
+
+    def _rational_normal(self):
+        return _simplest(mul(1 / max(map(abs, self.normal)), self.normal))
+
+    def is_exactly(self, value):
+        """Whether the distance cannot be told from `value`, and the optimal direction is a rational
+        one at which the objective equals `value` in exact arithmetic."""
+        return self.compare(value) == 0 and exact.attains(
+            self.a, self.b, self._rational_normal(), value
+        )
+
+    def is_proven_touching(self):
+        point = _simplest(sub(self.witnesses()[1], self.b.position))
+        return exact.proves_touching(
+            self.a, self.b, self._rational_normal(), add(point, self.b.position)
+        )
+
+
+def _simplest(p):
+    """Nearby rationals of modest height. Only a guess: callers verify it exactly."""
+    return tuple(
+        mpq(Fraction(*map(int, x.as_integer_ratio())).limit_denominator(10**42)) for x in p
+    )
+
+
+def _round_depth(solution, undecided):
+    """The raw distance and the clamp flag of shapes in contact."""
+    beyond = solution.compare(-RAW_MAX)
+    if beyond == 0 and not solution.is_exactly(-RAW_MAX):
+        undecided.append("depth_is_clamped")
+    if beyond <= 0:
+        return -RAW_MAX, beyond < 0
+    below = int(gmpy2.floor(solution.distance))
+    halfway = below + mpq(1, 2)
+    side = solution.compare(halfway)
+    if side == 0 and not solution.is_exactly(halfway):
+        undecided.append("distance")
+    return below + (side > 0 or (side == 0 and below % 2)), False
+
+
+def _round_normal(normal):
+    return [int(gmpy2.rint(x * RAW_ONE)) for x in normal]
+
+
+def expectation(solution, fixed, contact=None):
+    """The `expect` object. It has an `undecided` list if some field rests on closeness
+    and not on proof.
+
+    `contact` is an optional rational (direction, point) to try as a proof of touching.
+    """
+    a, b = solution.a, solution.b
+    if fixed and (a.is_degenerate_triangle() or b.is_degenerate_triangle()):
+        return {"relation": "degenerate", "scale": float(solution.scale)}
+    undecided = []
+    sign = solution.compare(0)
+    if sign == 0 and not (
+        contact and exact.proves_touching(a, b, *contact) or solution.is_proven_touching()
+    ):
+        undecided.append("relation")
+    expect = {"relation": ("overlapping", "touching", "separated")[sign + 1]}
+    if not fixed:
+        expect["distance"] = float(solution.distance) if sign else 0.0
+        if solution.well_conditioned():
+            expect["normal"] = [float(x) if abs(x) > ACTIVE else 0.0 for x in solution.normal]
+    elif sign <= 0:
+        expect["distance"], expect["depth_is_clamped"] = _round_depth(solution, undecided)
+        clearance = min(abs(gmpy2.frac(abs(x) * RAW_ONE) - 0.5) for x in solution.normal) / RAW_ONE
+        if solution.unique and clearance > SAME_DIRECTION:
+            expect["normal"] = _round_normal(solution.normal)
+    elif solution.distance < RAW_MAX and solution.compare(gmpy2.floor(solution.distance) + 0.5):
+        expect["distance"] = int(gmpy2.rint(solution.distance))
+    expect["scale"] = float(solution.scale)
+    if undecided:
+        expect["undecided"] = undecided
+    return expect
+
+
+def details(solution):
+    """What the oracle knows beyond `expectation`, in the input's units."""
+
+    def digits(x):
+        return format(x, ".45g")
+
+    return {
+        "distance": digits(solution.distance) if solution.compare(0) else "0",
+        "normal": [digits(x) if abs(x) > ACTIVE else "0" for x in solution.normal],
+        "unique": solution.unique,
+        "margin": solution.margin(),
+        "family": solution.family,
+    }
+
+
+def answer(solution, fixed):
+    """An answer in the query format."""
+    out = expectation(solution, fixed)
+    del out["scale"]
+    if fixed:
+        if "depth_is_clamped" in out:
+            out["normal"] = _round_normal(solution.normal)
+        return out
+    point_a, point_b = solution.witnesses()
+    vectors = {
+        "normal": solution.normal,
+        "point_a": point_a,
+        "point_b": point_b,
+        "midpoint": mix(0.5, point_a, 0.5, point_b),
+        "half_axis": mix(-0.5, point_a, 0.5, point_b),
+    }
+    return out | {
+        key: [float(x) if abs(x) > 1e-250 else 0.0 for x in p] for key, p in vectors.items()
+    }
+
+
+def solve(query, fixed=False):
+    return Solution(exact.Shape(query["a"], fixed), exact.Shape(query["b"], fixed))
+
+
+def main():
+    parser = argparse.ArgumentParser(description='Adds "expect" to each query.')
+    parser.add_argument("--fixed", action="store_true", help="numbers are Q32.32 raw values")
+    parser.add_argument(
+        "--answer", action="store_true", help="write answers instead of annotated queries"
+    )
+    parser.add_argument("queries", nargs="?", type=argparse.FileType(), default=sys.stdin)
+    args = parser.parse_args()
+    for line in filter(str.strip, args.queries):
+        query = json.loads(line)
+        solution = solve(query, args.fixed)
+        if args.answer:
+            out = {"id": query.get("id")} | answer(solution, args.fixed)
+        else:
+            solution.witnesses()
+            out = query | {
+                "expect": expectation(solution, args.fixed) | {"oracle": details(solution)}
+            }
+        print(json.dumps(out, separators=(",", ":")))
+
+
+if __name__ == "__main__":
+    main()
