@@ -76,11 +76,11 @@ class CoalEngine final : public Engine {
  public:
   CoalEngine(Body a, Body b) : a_(std::move(a)), b_(std::move(b)) {}
 
-  void distances(std::span<double> answers) override {
+  void distances(Range poses, std::span<double> answers) override {
     const coal::ComputeDistance compute(a_.geometry.get(), b_.geometry.get());
     const coal::DistanceRequest request;
     coal::DistanceResult result;
-    for (std::size_t i = 0; i < answers.size(); ++i) {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) {
       result.clear();
       try {
         answers[i] = compute(a_.transforms[i], b_.transforms[i], request, result);
@@ -90,14 +90,14 @@ class CoalEngine final : public Engine {
     }
   }
 
-  void intersections(std::span<double> answers) override {
+  void intersections(Range poses, std::span<double> answers) override {
     const coal::ComputeCollision compute(a_.geometry.get(), b_.geometry.get());
     coal::CollisionRequest request;
     // No depth, and the search stops at the first separating direction.
     request.enable_contact = false;
     request.distance_upper_bound = 0;
     coal::CollisionResult result;
-    for (std::size_t i = 0; i < answers.size(); ++i) {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) {
       result.clear();
       answers[i] = compute(a_.transforms[i], b_.transforms[i], request, result) > 0;
     }

@@ -10,14 +10,14 @@ class AbutEngine final : public Engine {
  public:
   explicit AbutEngine(const Workload& work) : work_(work) {}
 
-  void distances(std::span<double> answers) override {
-    for (std::size_t i = 0; i < answers.size(); ++i) {
+  void distances(Range poses, std::span<double> answers) override {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) {
       answers[i] = proximity(work_.a, work_.poses_a[i], work_.b, work_.poses_b[i]).distance;
     }
   }
 
-  void intersections(std::span<double> answers) override {
-    for (std::size_t i = 0; i < answers.size(); ++i) {
+  void intersections(Range poses, std::span<double> answers) override {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) {
       answers[i] = intersects(work_.a, work_.poses_a[i], work_.b, work_.poses_b[i]);
     }
   }

@@ -8,6 +8,11 @@
 
 namespace abut::bench {
 
+struct Range {
+  std::size_t begin;
+  std::size_t end;
+};
+
 /// One library, with a pair of shapes and a list of poses in its own types. Every query starts
 /// cold, from the two world poses.
 class Engine {
@@ -15,10 +20,10 @@ class Engine {
   virtual ~Engine() = default;
 
   /// For each pose, the signed distance, computed with its witnesses; NaN if the library gives up.
-  virtual void distances(std::span<double> answers) = 0;
+  virtual void distances(Range poses, std::span<double> answers) = 0;
 
   /// For each pose, 1 if the shapes intersect and 0 if not.
-  virtual void intersections(std::span<double> answers) = 0;
+  virtual void intersections(Range poses, std::span<double> answers) = 0;
 };
 
 struct Workload {

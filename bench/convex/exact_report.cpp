@@ -90,11 +90,11 @@ PoseLists resting_poses(const Resting& resting, double sink, std::size_t count) 
 double mean_nanoseconds(const Workload& work, std::vector<double>& distances) {
   const auto engine = make_abut(work);
   distances.resize(work.poses_a.size());
-  double least = infinity;
-  for (int round = 0; round < 7; ++round) {
-    least = std::min(least, nanoseconds_for([&] { engine->distances(distances); }));
+  SlicedTimer timer(distances.size());
+  for (int round = 0; round < 5; ++round) {
+    timer.pass([&](Range poses) { engine->distances(poses, distances); });
   }
-  return least / static_cast<double>(distances.size());
+  return timer.nanoseconds_each();
 }
 
 struct Tally {
@@ -106,7 +106,7 @@ struct Tally {
   void add(const std::unique_ptr<Engine>& engine, const ReferenceCase& reference) {
     if (!engine) return;
     double distance = 0;
-    engine->distances({&distance, 1});
+    engine->distances({0, 1}, {&distance, 1});
     ++answered;
     failed += !std::isfinite(distance);
     const std::array<double, 3> limits = {1e-12, 1e-6, 1e-3};

@@ -105,12 +105,12 @@ class JoltEngine final : public Engine {
 
   [[nodiscard]] bool is_valid() const { return a_.core && b_.core; }
 
-  void distances(std::span<double> answers) override {
-    for (std::size_t i = 0; i < answers.size(); ++i) answers[i] = distance(relative(i));
+  void distances(Range poses, std::span<double> answers) override {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) answers[i] = distance(relative(i));
   }
 
-  void intersections(std::span<double> answers) override {
-    for (std::size_t i = 0; i < answers.size(); ++i) {
+  void intersections(Range poses, std::span<double> answers) override {
+    for (std::size_t i = poses.begin; i < poses.end; ++i) {
       const JPH::Mat44 pose = relative(i);
       JPH::Vec3 axis = first_axis(pose);
       answers[i] = JPH::GJKClosestPoint().Intersects(*a_.whole,

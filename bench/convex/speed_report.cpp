@@ -16,11 +16,11 @@ constexpr int rounds = 9;
 /// A peer that is off by more than this disagrees with us.
 constexpr double agreement = 1e-2;
 
-using Query = void (Engine::*)(std::span<double>);
+using Query = void (Engine::*)(Range, std::span<double>);
 
 struct Cell {
-  /// Ours, Coal's and Jolt's, each the best of its rounds.
-  std::array<double, 3> nanoseconds = {detail::infinity, detail::infinity, detail::infinity};
+  /// Ours, Coal's and Jolt's.
+  std::array<double, 3> nanoseconds{};
   /// The poses on which both peers disagree with us.
   int outvoted = 0;
 
@@ -34,11 +34,12 @@ Cell measure(const Workload& work, Query query) {
   const std::array engines = {make_abut(work), make_coal(work), make_jolt(work)};
   std::array<std::vector<double>, 3> answers;
   Cell cell;
+  std::vector<SlicedTimer> timers(engines.size(), SlicedTimer(pose_count));
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < engines.size(); ++i) {
       answers[i].resize(pose_count);
-      const double time = nanoseconds_for([&] { (*engines[i].*query)(answers[i]); });
-      cell.nanoseconds[i] = std::min(cell.nanoseconds[i], time / pose_count);
+      timers[i].pass([&](Range poses) { (*engines[i].*query)(poses, answers[i]); });
+      cell.nanoseconds[i] = timers[i].nanoseconds_each();
     }
   }
   for (std::size_t i = 0; i < pose_count; ++i) {

@@ -3,6 +3,7 @@ add_subdirectory(exact)
 set(float_stage
   box_pair.cpp
   certificate.cpp
+  closed_forms.cpp
   estimate.cpp
   overlap_test.cpp
   patch.cpp

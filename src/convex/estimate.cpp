@@ -58,67 +58,43 @@ bool solve_same_point(const Pair& pair, CoreContact& contact) {
   return false;
 }
 
-DistanceBounds bounds_of(const Pair& pair, const CoreContact& contact) {
+[[gnu::flatten, gnu::noinline]] Proximity estimate_by_search(const Placed& a, const Placed& b, DistanceBounds& bounds) {
+  const bool base_is_a = is_base(a.core, b.core);
+  const Placed& base = base_is_a ? a : b;
+  const Pair pair(base, base_is_a ? b : a);
+  Room<CoreContact, 1> room;
+  bounds = {};
+  if (!is_in_range(pair.scale) || !solve(pair, room.at[0])) return {};
+
+  const CoreContact& contact = room.at[0];
   const double balls = pair.base.ball + pair.other.ball;
   const double noise = noise_ratio * pair.scale;
-  return {-contact.value - balls - noise, -contact.floor - balls + noise};
-}
-
-/// `swapped` says that the base is `a`.
-Proximity in_world(const Pair& pair, const Vec3& origin, const CoreContact& contact, bool swapped) {
-  const double distance = 0 - contact.value - (pair.base.ball + pair.other.ball);
-  const Vec3 outward = pair.frame * contact.normal;
-  const Vec3 normal = without_negative_zero(swapped ? -outward : outward);
-  const Vec3 on_base = pair.frame * contact.points.on_base + pair.base.ball * outward;
-  const Vec3 on_other = -(pair.frame * contact.points.on_mirror) - pair.other.ball * outward;
-  return {distance > 0 ? Relation::separated : Relation::overlapping,
-          distance,
-          normal,
-          (swapped ? on_base : on_other) + origin,
-          (swapped ? on_other : on_base) + origin,
-          0.5 * (on_base + on_other) + origin,
-          without_negative_zero(-0.5 * distance * normal),
-          swapped ? contact.base_feature : contact.other_feature,
-          swapped ? contact.other_feature : contact.base_feature};
-}
-
-[[gnu::flatten, gnu::noinline]] Proximity estimate_by_search(const Placed& base,
-                                                             const Placed& other, bool swapped,
-                                                             DistanceBounds& bounds) {
-  const Pair pair(base, other);
-  Room<CoreContact, 1> contact;
-  bounds = {};
-  if (!pair.in_range() || !solve(pair, contact.at[0])) return {};
-  bounds = bounds_of(pair, contact.at[0]);
-  return in_world(pair, base.pose.position.vec(), contact.at[0], swapped);
-}
-
-/// Inlined whole, so that the pair and the contact stay in registers.
-template <auto closed_form>
-[[gnu::flatten, gnu::noinline]] Proximity estimate_by(const Placed& base, const Placed& other,
-                                                      bool swapped, DistanceBounds& bounds) {
-  const Pair pair(base, other);
-  CoreContact contact;
-  if (!closed_form(pair, contact) || !pair.in_range()) {
-    return estimate_by_search(base, other, swapped, bounds);
+  const double distance = 0 - contact.value - balls;
+  bounds = {distance - noise, -contact.floor - balls + noise};
+  const Matrix3& frame = base.pose.rotation.matrix();
+  const Vec3& origin = base.pose.position.vec();
+  const Vec3 outward = frame * contact.normal;
+  const Vec3 on_base = frame * contact.points.on_base + pair.base.ball * outward;
+  const Vec3 on_other = -(frame * contact.points.on_mirror) - pair.other.ball * outward;
+  if (base_is_a) {
+    return assemble(distance, -outward, origin, on_base, on_other, contact.base_feature, contact.other_feature);
   }
-  bounds = bounds_of(pair, contact);
-  return in_world(pair, base.pose.position.vec(), contact, swapped);
+  return assemble(distance, outward, origin, on_other, on_base, contact.other_feature, contact.base_feature);
+}
+
+Proximity estimate_any_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds) {
+  Proximity found = estimate_sticks(a, b, bounds);
+  if (!bounds.is_bounded()) found = estimate_by_search(a, b, bounds);
+  return found;
 }
 
 }  // namespace
 
 Proximity estimate(const Placed& a, const Placed& b, DistanceBounds& bounds) {
-  const bool swapped = is_base(a.core, b.core);
-  const Placed& base = swapped ? a : b;
-  const Placed& other = swapped ? b : a;
-  if (base.core.is_box && other.core.kind == CoreKind::point) {
-    return estimate_by<solve_box_point>(base, other, swapped, bounds);
-  }
-  if (is_stick(base.core) && is_stick(other.core)) {
-    return estimate_by<solve_sticks>(base, other, swapped, bounds);
-  }
-  return estimate_by_search(base, other, swapped, bounds);
+  if (is_box_and_point(b.core, a.core)) return estimate_point_box(a, b, bounds);
+  if (is_box_and_point(a.core, b.core)) return estimate_box_point(a, b, bounds);
+  if (is_stick(a.core) && is_stick(b.core)) return estimate_any_sticks(a, b, bounds);
+  return estimate_by_search(a, b, bounds);
 }
 
 Feature feature_along(const Placed& body, const Vec3& direction, double scale) {

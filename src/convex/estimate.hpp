@@ -17,8 +17,22 @@ struct DistanceBounds {
 };
 
 /// If `bounds` come back finite, the answer is as accurate as `proximity` promises, but its
-/// relation is proven only if they exclude zero. Otherwise the answer is all zeros.
+/// relation is proven only if they exclude zero. Otherwise the answer means nothing.
 Proximity estimate(const Placed& a, const Placed& b, DistanceBounds& bounds);
+
+/// The witnesses are relative to `origin`.
+inline Proximity assemble(double distance, const Vec3& normal, const Vec3& origin, const Vec3& on_a,
+                          const Vec3& on_b, const Feature& feature_a, const Feature& feature_b) {
+  return {distance > 0 ? Relation::separated : Relation::overlapping,
+          distance,
+          without_negative_zero(normal),
+          on_a + origin,
+          on_b + origin,
+          0.5 * (on_a + on_b) + origin,
+          without_negative_zero(-0.5 * distance * normal),
+          feature_a,
+          feature_b};
+}
 
 /// The feature of a body that supports a unit world direction. `scale` is the pair's.
 Feature feature_along(const Placed& body, const Vec3& direction, double scale);

@@ -11,48 +11,6 @@ namespace {
 /// By then a curved pair is so near contact that the full query is the faster way on.
 constexpr int most_steps = 24;
 
-/// An upper bound on the pair's scale that needs no square root.
-double rough_scale(const Core& a, const Core& b, const Vec3& between) {
-  const Vec3 size = abs(between);
-  return a.reach + b.reach + (size.x + size.y + size.z);
-}
-
-bool in_range(double scale) { return scale >= least_scale && scale <= greatest_scale; }
-
-/// By bounds on the squared distance between the cores, each known to within noise.
-Verdict compare_squares(double least, double most, double growth, double scale) {
-  const double noise = noise_ratio * scale;
-  const bool above = least > (growth + noise) * (growth + noise);
-  const bool below = most < (growth - noise) * std::abs(growth - noise);
-  return static_cast<Verdict>(in_range(scale) ? static_cast<int>(above) - static_cast<int>(below)
-                                              : 0);
-}
-
-[[gnu::flatten]] Verdict test_box_point(const Placed& box, const Placed& point, double growth) {
-  const Pair pair(box, point);
-  const Vec3 over =
-      abs(pair.mirror_once(point.core.vertices[0]) + pair.shift) - box.core.vertices[7];
-  const double square = 0.25 * squared_norm(over + abs(over));
-  return compare_squares(square, square, growth,
-                         rough_scale(box.core, point.core, pair.between) + growth);
-}
-
-[[gnu::flatten]] Verdict test_sticks(const Placed& a, const Placed& b, double growth) {
-  const Pair pair(a, b);
-  const Stick base = base_stick(pair);
-  const Stick other = mirror_stick(pair);
-  const auto [s, t] = nearest_shares(base, other);
-  const Vec3 sum = base.start + s * base.step + (other.start + t * other.step);
-  const double square = squared_norm(sum);
-  // How far M reaches back toward the origin from `sum`, times its length.
-  const double base_rise = dot(sum, base.step);
-  const double other_rise = dot(sum, other.step);
-  const double excess =
-      std::max(base_rise * s, base_rise * (s - 1)) + std::max(other_rise * t, other_rise * (t - 1));
-  return compare_squares(square - 2 * excess, square, growth,
-                         rough_scale(a.core, b.core, pair.between) + growth);
-}
-
 /// Whether the origin is inside the tetrahedron by more than its corners can be off.
 bool surely_encloses(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, double least) {
   const Vec3 ab = cross(a, b);
@@ -194,7 +152,7 @@ double reach_along(const Placed& body, const Vec3& direction, double length) {
   const Placed& other = swapped ? b : a;
   const double growth = base.core.ball + other.core.ball + limit;
   if (growth < 0 || base.core.kind == CoreKind::half_space) return Verdict::unsure;
-  if (base.core.is_box && other.core.kind == CoreKind::point)
+  if (is_box_and_point(base.core, other.core))
     return test_box_point(base, other, growth);
   if (is_stick(base.core) && is_stick(other.core)) return test_sticks(base, other, growth);
 
@@ -202,7 +160,7 @@ double reach_along(const Placed& body, const Vec3& direction, double length) {
   const Vec3 between = a.pose.position.vec() - b.pose.position.vec();
   const double length = norm(between);
   const double scale = a.core.reach + b.core.reach + length + growth;
-  if (!in_range(scale)) return Verdict::unsure;
+  if (!is_in_range(scale)) return Verdict::unsure;
   const double room = (length - growth - noise_ratio * scale) * length;
   if (length > least_scale &&
       reach_along(a, -between, length) + reach_along(b, between, length) < room) {

@@ -33,6 +33,8 @@ inline constexpr double witness_ratio = 0x1p-34;
 inline constexpr double least_scale = 0x1p-60;
 inline constexpr double greatest_scale = 0x1p60;
 
+inline bool is_in_range(double scale) { return scale >= least_scale && scale <= greatest_scale; }
+
 /// Room for values that are written before they are read. Clearing it would cost a query's time.
 template <class Value, int size>
 union Room {
@@ -53,27 +55,20 @@ inline bool is_base(const Core& a, const Core& b) {
 
 struct Pair {
   Pair(const Placed& base_body, const Placed& other_body)
-      : base(base_body.core),
-        other(other_body.core),
-        frame(base_body.pose.rotation.matrix()),
-        turn(other_body.pose.rotation.matrix()),
-        axes{image({turn[0].x, turn[1].x, turn[2].x}), image({turn[0].y, turn[1].y, turn[2].y}),
-             image({turn[0].z, turn[1].z, turn[2].z})},
-        between(base_body.pose.position.vec() - other_body.pose.position.vec()),
-        shift(transposed_times(frame, between)),
-        scale(base.reach + other.reach + norm(between)) {}
+      : base(base_body.core), other(other_body.core),
+        axes(transposed(other_body.pose.rotation.matrix()) * base_body.pose.rotation.matrix()) {
+    const Vec3 between = base_body.pose.position.vec() - other_body.pose.position.vec();
+    axes = {-axes[0], -axes[1], -axes[2]};
+    shift = transposed_times(base_body.pose.rotation.matrix(), between);
+    scale = base.reach + other.reach + norm(between);
+  }
 
-  [[nodiscard]] bool in_range() const { return scale >= least_scale && scale <= greatest_scale; }
   [[nodiscard]] double slack() const { return slack_ratio * scale; }
 
   // From the other core's frame to the mirror image, and back.
   [[nodiscard]] Vec3 mirror_vector(const Vec3& v) const { return transposed_times(axes, v); }
   [[nodiscard]] Vec3 mirror_point(const Vec3& p) const { return mirror_vector(p) + shift; }
   [[nodiscard]] Vec3 other_vector(const Vec3& v) const { return axes * v; }
-
-  /// The same as `mirror_vector`. Where only this is used, `axes` need never be computed.
-  [[nodiscard]] Vec3 mirror_once(const Vec3& v) const { return image(turn * v); }
-  [[nodiscard]] Vec3 image(const Vec3& world) const { return -transposed_times(frame, world); }
 
   [[nodiscard]] Round mirror_round() const {
     Round round = other.round;
@@ -88,14 +83,8 @@ struct Pair {
 
   const Core& base;
   const Core& other;
-  /// Their rotations.
-  const Matrix3& frame;
-  const Matrix3& turn;
-  /// The images of the other core's axes.
+  /// The images of the other core's axes and origin.
   Matrix3 axes;
-  /// From the other's position to the base's, in the world and in the base's frame. The latter is
-  /// the image of the other's origin.
-  Vec3 between;
   Vec3 shift;
   double scale;
 };

@@ -14,6 +14,10 @@ using floating::Verdict;
 
 floating::Placed placed(const BodyView& body) { return {body.core(), body.pose()}; }
 
+Vec3 hint_from(const Proximity& found, const DistanceBounds& bounds) {
+  return bounds.is_bounded() ? found.normal : Vec3{};
+}
+
 Relation relation_of(int sign) {
   if (sign == 0) return Relation::touching;
   return sign > 0 ? Relation::separated : Relation::overlapping;
@@ -21,10 +25,10 @@ Relation relation_of(int sign) {
 
 [[gnu::noinline]] int compare_closely(const BodyView& a, const BodyView& b, double limit) {
   DistanceBounds bounds;
-  const Vec3 hint = estimate(placed(a), placed(b), bounds).normal;
+  const Proximity found = estimate(placed(a), placed(b), bounds);
   if (bounds.excludes(limit)) return bounds.high < limit ? -1 : 1;
   return exact::compare_distance(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
-                                 b.pose(), limit, hint);
+                                 b.pose(), limit, hint_from(found, bounds));
 }
 
 [[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
@@ -51,7 +55,7 @@ Relation relation_of(int sign) {
 Proximity proximity_of(const BodyView& a, const BodyView& b) {
   DistanceBounds bounds;
   Proximity found = estimate(placed(a), placed(b), bounds);
-  if (!bounds.excludes(0)) found = exact_proximity(a, b, found.normal);
+  if (!bounds.excludes(0)) found = exact_proximity(a, b, hint_from(found, bounds));
   return found;
 }
 

@@ -48,6 +48,10 @@ struct Core {
   Vec3 centre;
   double inner_radius = 0;
 
+  // A segment is its centre, plus or minus `half_length` along the unit `direction`.
+  Vec3 direction;
+  double half_length = 0;
+
   // A point or polytope.
   std::span<const Vec3> vertices;
   std::span<const Corner> corners;

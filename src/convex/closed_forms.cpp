@@ -1,0 +1,170 @@
+#include "convex/closed_forms.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace abut::detail::floating {
+namespace {
+
+/// The centres of two cores, from the second's position.
+struct Centres {
+  Centres(const Placed& first, const Placed& second)
+      : origin(second.pose.position.vec()),
+        between(first.pose.position.vec() - origin),
+        a(first.pose.rotation.matrix() * first.core.centre + between),
+        b(second.pose.rotation.matrix() * second.core.centre),
+        scale(first.core.reach + second.core.reach +
+              (std::abs(between.x) + std::abs(between.y) + std::abs(between.z))) {}
+
+  const Vec3& origin;
+  Vec3 between;
+  Vec3 a;
+  Vec3 b;
+  /// At most √3 times the pair's, and with no square root.
+  double scale;
+};
+
+DistanceBounds bounds_about(double distance, double error, double scale) {
+  if (!is_in_range(scale)) return {};
+  return {distance - (error + noise_ratio * scale), distance + noise_ratio * scale};
+}
+
+/// By bounds on the squared distance between the cores.
+Verdict compare_squares(double least, double most, double growth, double scale) {
+  if (!is_in_range(scale + growth)) return Verdict::unsure;
+  const double noise = noise_ratio * (scale + growth);
+  const bool above = least > (growth + noise) * (growth + noise);
+  const bool below = most < (growth - noise) * std::abs(growth - noise);
+  return static_cast<Verdict>(static_cast<int>(above) - static_cast<int>(below));
+}
+
+/// The nearest points of two sticks.
+struct Sticks {
+  Sticks(const Placed& a, const Placed& b)
+      : centres(a, b),
+        u(a.pose.rotation.matrix() * a.core.direction),
+        v(b.pose.rotation.matrix() * b.core.direction) {
+    const double half_a = a.core.half_length;
+    const double half_b = b.core.half_length;
+    const auto within = [](double x, double half) { return std::max(std::min(x, half), -half); };
+    const Vec3 offset = centres.a - centres.b;
+    const Vec3 normal = cross(u, v);
+    const double cosine = dot(u, v);
+    s = within(dot(cross(v, offset), normal) / (squared_norm(normal) + least_square), half_a);
+    t = within(dot(offset, v) + s * cosine, half_b);
+    s = within(t * cosine - dot(offset, u), half_a);
+    gap = (offset - t * v) + s * u;
+    rise_a = -dot(gap, u);
+    rise_b = dot(gap, v);
+    excess = (std::abs(rise_a) * half_a - rise_a * s) + (std::abs(rise_b) * half_b - rise_b * t);
+  }
+
+  Centres centres;
+  Vec3 u;
+  Vec3 v;
+  /// From each centre, along `u` and `v`.
+  double s;
+  double t;
+  /// From the point of b to that of a. The rest are multiplied by its length.
+  Vec3 gap;
+  /// How steeply each stick leans toward the other.
+  double rise_a;
+  double rise_b;
+  /// How much nearer than the points their supporting planes are: zero but for rounding.
+  double excess;
+};
+
+Feature stick_feature(const Core& core, double rise, double tolerance) {
+  const Index last = core.labels[core.vertices.size() - 1];
+  const bool level = std::abs(rise) * 2 * core.half_length <= tolerance;
+  const auto edge = static_cast<Index>(level) & static_cast<Index>(core.vertices.size() - 1);
+  return {static_cast<FeatureKind>(edge),
+          static_cast<std::uint8_t>(1 + edge),
+          {choose(rise * (1 - edge) > 0, last, core.labels[0]), edge * last, 0}};
+}
+
+/// The feature of a box on which `normal` is zero along the free axes.
+Feature box_feature(const Vec3& normal) {
+  const Index corner = axis_bits(normal.x > 0, normal.y > 0, normal.z > 0);
+  const Index free = 0b111 ^ corner ^ axis_bits(normal.x < 0, normal.y < 0, normal.z < 0);
+  const Index first = free & -free;
+  const Index second = free ^ first;
+  const auto has_first = static_cast<Index>(first != 0);
+  const auto has_second = static_cast<Index>(second != 0);
+  return {static_cast<FeatureKind>(has_first + has_second),
+          static_cast<std::uint8_t>(1 + has_first + has_second),
+          {corner, has_first * (corner | first), has_second * (corner | second)}};
+}
+
+template <bool box_is_a>
+Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBounds& bounds) {
+  const Centres centres(point, box);
+  const Matrix3& frame = box.pose.rotation.matrix();
+  const Vec3& half = box.core.vertices[7];
+  const Vec3 q = transposed_times(frame, centres.a);
+  Vec3 gap = q - max(min(q, half), -half);
+  const double square = squared_norm(gap);
+  double length = std::sqrt(square);
+  double distance = length;
+  if (!(square > least_square)) {
+    const Vec3 room = half - abs(q);
+    const double depth = std::min(std::min(room.x, room.y), room.z);
+    const auto sign = [](bool chosen, double x) { return chosen ? (x < 0 ? -1.0 : 1.0) : 0.0; };
+    gap = {sign(room.x == depth, q.x), sign(room.y == depth && room.x != depth, q.y),
+           sign(room.x != depth && room.y != depth, q.z)};
+    length = 1;
+    distance = 0 - depth;
+  }
+  distance -= point.core.ball;
+  bounds = bounds_about(distance, 0, centres.scale);
+  const Vec3 outward = (frame * gap) / length;
+  const Vec3 on_point = centres.a - point.core.ball * outward;
+  const Feature of_point = {FeatureKind::vertex, 1, {point.core.labels[0], 0, 0}};
+  const Vec3 on_box = on_point - distance * outward;
+  if constexpr (box_is_a) {
+    return assemble(distance, -outward, centres.origin, on_box, on_point, box_feature(gap), of_point);
+  }
+  return assemble(distance, outward, centres.origin, on_point, on_box, of_point, box_feature(gap));
+}
+
+}  // namespace
+
+[[gnu::flatten]] Proximity estimate_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds) {
+  const Sticks sticks(a, b);
+  const Centres& centres = sticks.centres;
+  const double length = norm(sticks.gap);
+  const double slack = slack_ratio * centres.scale;
+  const double distance = length - (a.core.ball + b.core.ball);
+  const bool sure = length > slack && sticks.excess <= 2 * slack * length;
+  bounds = sure ? bounds_about(distance, 2 * slack, centres.scale) : DistanceBounds{};
+  const Vec3 normal = sticks.gap / length;
+  const double tolerance = contact_ratio * centres.scale * length;
+  return assemble(distance, normal, centres.origin,
+                  centres.a + sticks.s * sticks.u - a.core.ball * normal,
+                  centres.b + sticks.t * sticks.v + b.core.ball * normal,
+                  stick_feature(a.core, sticks.rise_a, tolerance),
+                  stick_feature(b.core, sticks.rise_b, tolerance));
+}
+
+[[gnu::flatten]] Verdict test_sticks(const Placed& a, const Placed& b, double growth) {
+  const Sticks sticks(a, b);
+  const double square = squared_norm(sticks.gap);
+  return compare_squares(square - 2 * sticks.excess, square, growth, sticks.centres.scale);
+}
+
+[[gnu::flatten]] Proximity estimate_box_point(const Placed& box, const Placed& point, DistanceBounds& bounds) {
+  return estimate_with_box<true>(box, point, bounds);
+}
+
+[[gnu::flatten]] Proximity estimate_point_box(const Placed& point, const Placed& box, DistanceBounds& bounds) {
+  return estimate_with_box<false>(box, point, bounds);
+}
+
+[[gnu::flatten]] Verdict test_box_point(const Placed& box, const Placed& point, double growth) {
+  const Centres centres(point, box);
+  const Vec3 over = abs(transposed_times(box.pose.rotation.matrix(), centres.a)) - box.core.vertices[7];
+  const double square = 0.25 * squared_norm(over + abs(over));
+  return compare_squares(square, square, growth, centres.scale);
+}
+
+}  // namespace abut::detail::floating
