@@ -5,6 +5,7 @@
 #include <new>
 #include <span>
 #include <type_traits>
+#include <utility>
 
 namespace abut::detail {
 
@@ -15,6 +16,7 @@ class Arena {
     Chunk* previous;
     /// In this chunk and those before it.
     std::size_t heap_bytes;
+    std::size_t size;
   };
 
  public:
@@ -29,7 +31,10 @@ class Arena {
       : start_{nullptr, buffer.data(), buffer.data() + buffer.size()}, now_(start_) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
-  ~Arena() { clear(); }
+  ~Arena() {
+    clear();
+    ::operator delete(spare_);
+  }
 
   /// Room for `count` objects, not initialised.
   template <class T>
@@ -58,7 +63,7 @@ class Arena {
     while (now_.chunk != mark.chunk) {
       Chunk* const spent = now_.chunk;
       now_.chunk = spent->previous;
-      ::operator delete(spent);
+      ::operator delete(std::exchange(spare_, spent));
     }
     now_ = mark;
   }
@@ -77,14 +82,20 @@ class Arena {
   static constexpr std::size_t chunk_bytes = std::size_t{1} << 16;
 
   [[gnu::noinline]] void grow(std::size_t bytes) {
-    const std::size_t size = sizeof(Chunk) + std::max(bytes, chunk_bytes);
-    auto* const memory = static_cast<std::byte*>(::operator new(size));
+    std::size_t size = sizeof(Chunk) + std::max(bytes, chunk_bytes);
+    const bool reuses = spare_ != nullptr && spare_->size >= size;
+    if (reuses) size = spare_->size;
+    auto* const memory =
+        static_cast<std::byte*>(reuses ? std::exchange(spare_, nullptr) : ::operator new(size));
     const std::size_t before = now_.chunk != nullptr ? now_.chunk->heap_bytes : 0;
-    now_ = {new (memory) Chunk{now_.chunk, before + size}, memory + sizeof(Chunk), memory + size};
+    now_ = {new (memory) Chunk{now_.chunk, before + size, size}, memory + sizeof(Chunk),
+            memory + size};
   }
 
   Mark start_;
   Mark now_;
+  /// The last chunk given back, so that work at a chunk's edge does not allocate at each step.
+  Chunk* spare_ = nullptr;
 };
 
 }  // namespace abut::detail

@@ -105,19 +105,20 @@ Polynomial common_divisor(Polynomial p, Polynomial q) {
   return q;
 }
 
+Polynomial pseudo_quotient(const Polynomial& p, const Polynomial& divisor) {
+  const std::span<Real> terms = pseudo_divide(p, divisor).subspan(divisor.size() - 1);
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    terms[i] = terms[i] * power(divisor.terms.back(), i);
+  }
+  return {terms};
+}
+
 Polynomial square_free(const Polynomial& p) {
   if (p.size() <= 2) return p;
-  Reals& reals = p.terms[0].owner();
-  const std::span<Real> slope = zeros(p.size() - 1, reals);
+  const std::span<Real> slope = zeros(p.size() - 1, p.terms[0].owner());
   for (std::size_t i = 1; i < p.size(); ++i) slope[i - 1] = static_cast<double>(i) * p.terms[i];
-  if (const Reals::Scope trial(reals); common_divisor(p, {slope}).size() == 1) return p;
-
   const Polynomial repeated = common_divisor(p, {slope});
-  const std::span<Real> simple = pseudo_divide(p, repeated).subspan(repeated.size() - 1);
-  for (std::size_t i = 0; i < simple.size(); ++i) {
-    simple[i] = simple[i] * power(repeated.terms.back(), i);
-  }
-  return {simple};
+  return repeated.size() == 1 ? p : pseudo_quotient(p, repeated);
 }
 
 }  // namespace abut::detail

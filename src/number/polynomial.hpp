@@ -32,6 +32,10 @@ Polynomial trimmed(Polynomial p);
 /// A greatest common divisor of two polynomials over the ring, up to a constant factor.
 Polynomial common_divisor(Polynomial p, Polynomial q);
 
+/// p / divisor, times the divisor's leading coefficient to the power of the quotient's size.
+/// The divisor is trimmed, and divides p.
+Polynomial pseudo_quotient(const Polynomial& p, const Polynomial& divisor);
+
 /// A polynomial with the roots of p, each once. p is trimmed, over the ring, and not zero.
 Polynomial square_free(const Polynomial& p);
 

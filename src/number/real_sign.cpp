@@ -19,7 +19,7 @@ class SignFinder {
     if (node.root == Node::many_roots)
       return approximate_sign(x, reals_.two_root_limbs).value_or(0);
     const int limbs =
-        node.root == 0 ? std::clamp(node.degree / 8, first_limbs, most_limbs) : most_limbs;
+        node.root == 0 ? std::clamp(node.degree / 8, first_limbs, most_limbs) : limbs_before_gcd;
     if (const auto found = approximate_sign(x, limbs)) return *found;
 
     const Reals::Scope scope(reals_);
@@ -30,8 +30,9 @@ class SignFinder {
 
  private:
   static constexpr int first_limbs = 4;
-  /// Approximations grow to this length where the exact test would cost far more.
-  static constexpr int most_limbs = 16;
+  /// Approximations grow to these lengths where the exact test would cost far more.
+  static constexpr int limbs_before_gcd = 16;
+  static constexpr int most_limbs = 64;
 
   std::optional<int> approximate_sign(Real x, int max_limbs) {
     for (int limbs = first_limbs; limbs <= max_limbs; limbs *= 2) {

@@ -18,6 +18,28 @@ struct Expansion {
   std::array<double, max_terms> terms{};
   std::array<double, max_terms> errors{};
   std::int64_t scale = 0;
+  std::size_t size = 0;
+
+  /// It covers all underflow, as the terms are below 2^450.
+  static constexpr double least_error = 0x1p-500;
+
+  /// The same about s = centre, over 2^-halvings of the width. The errors are shifted as the terms
+  /// are, with enough added for the twenty roundings that a term goes through.
+  [[nodiscard]] Expansion part(double centre, int halvings) const {
+    Expansion next = *this;
+    for (std::size_t i = 0; i < size; ++i) next.errors[i] += 0x1p-48 * std::abs(terms[i]);
+    const double ratio = halvings == 1 ? 0.5 : std::ldexp(1, -halvings);
+    double power = 1;
+    for (std::size_t done = 0; done < size; ++done, power *= ratio) {
+      for (std::size_t i = size - 1; i-- > done;) {
+        next.terms[i] += centre * next.terms[i + 1];
+        next.errors[i] += std::abs(centre) * next.errors[i + 1];
+      }
+      next.terms[done] *= power;
+      next.errors[done] = 1.001 * power * next.errors[done] + least_error;
+    }
+    return next;
+  }
 
   // The factors leave room for the rounding of the sums that these go into.
   [[nodiscard]] double most(std::size_t i) const {
@@ -30,7 +52,7 @@ struct Expansion {
   [[nodiscard]] bool is_accurate() const {
     double largest = 0;
     double error = 0;
-    for (std::size_t i = 0; i < max_terms; ++i) {
+    for (std::size_t i = 0; i < size; ++i) {
       largest = std::max(largest, std::abs(terms[i]));
       error += errors[i];
     }
@@ -39,21 +61,21 @@ struct Expansion {
 
   [[nodiscard]] bool has_no_root() const {
     double rest = 0;
-    for (std::size_t i = 1; i < max_terms; ++i) rest += most(i);
+    for (std::size_t i = 1; i < size; ++i) rest += most(i);
     return least(0) > rest;
   }
 
   /// Whether the slope stays within a quarter of that at the centre.
   [[nodiscard]] bool is_steady() const {
     double change = 0;
-    for (std::size_t i = 2; i < max_terms; ++i) change += static_cast<double>(i) * most(i);
+    for (std::size_t i = 2; i < size; ++i) change += static_cast<double>(i) * most(i);
     return least(1) > 4 * change;
   }
 
   /// Whether term `order` is at least twice the higher ones together, for |s| up to 4.
   [[nodiscard]] bool outweighs_higher(std::size_t order) const {
     double higher = 0;
-    for (std::size_t i = max_terms - 1; i > order; --i) higher = 4 * (higher + most(i));
+    for (std::size_t i = size - 1; i > order; --i) higher = 4 * (higher + most(i));
     return least(order) > 2 * higher;
   }
 
@@ -68,36 +90,16 @@ struct Expansion {
   }
 };
 
-/// From the coefficients' doubles alone. The errors are shifted as the terms are, with enough added
-/// for the twenty roundings that a term goes through.
-Expansion expand_in_doubles(const Polynomial& p, double centre, double half_width) {
-  Expansion local;
+/// The expansion over [-1, 1] from the coefficients' doubles alone.
+Expansion expand_in_doubles(const Polynomial& p) {
+  Expansion whole = {.size = p.size()};
   for (std::size_t i = 0; i < p.size(); ++i) {
     const Node& term = *p.terms[i].node;
-    if (!(std::abs(term.middle) + term.radius < 0x1p500)) return {};
-    local.terms[i] = term.middle;
-    local.errors[i] = term.radius + 0x1p-48 * std::abs(term.middle);
+    if (!(std::abs(term.middle) + term.radius < 0x1p400)) return {};
+    whole.terms[i] = term.middle;
+    whole.errors[i] = term.radius + Expansion::least_error;
   }
-  double power = 1;
-  for (std::size_t done = 0; done < p.size(); ++done, power *= half_width) {
-    for (std::size_t i = p.size() - 1; i-- > done;) {
-      local.terms[i] += centre * local.terms[i + 1];
-      local.errors[i] += std::abs(centre) * local.errors[i + 1];
-    }
-    local.terms[done] *= power;
-    local.errors[done] = 1.001 * power * local.errors[done] + 0x1p-500;
-  }
-  return local;
-}
-
-/// Whether doubles show that the roots in the interval are all simple.
-bool has_evidently_simple_roots(const Polynomial& p, double centre = 0, double half_width = 1) {
-  const Expansion local = expand_in_doubles(p, centre, half_width);
-  if (local.has_no_root() || local.is_steady()) return true;
-  const double half = half_width / 2;
-  return half > 0x1p-24 && local.is_accurate() &&
-         has_evidently_simple_roots(p, centre - half, half) &&
-         has_evidently_simple_roots(p, centre + half, half);
+  return whole;
 }
 
 /// The polynomial in t whose roots are the ratios -1 : t.
@@ -109,7 +111,7 @@ Polynomial reciprocal_of(const Polynomial& p) {
   return {terms};
 }
 
-/// Finds the roots in (-1, 1] of a polynomial with no repeated real root, by halving, until each
+/// Finds the roots in (-1, 1] of a polynomial by halving, until each
 /// piece either holds no root or has a steady slope. It leaps toward clusters of roots, which small
 /// tilts make.
 class Isolator {
@@ -123,7 +125,7 @@ class Isolator {
 
   void run() {
     const BigFloat one = BigFloat::power_of_two(0, reals_.memory());
-    search({{}, 0}, -one, one);
+    search({{}, 0, expand_in_doubles(polynomial_)}, -one, one);
   }
 
  private:
@@ -131,10 +133,13 @@ class Isolator {
   struct Piece {
     BigFloat centre;
     int depth;
+    Expansion local;
   };
 
   /// Below this depth, halving is as good as leaping.
   static constexpr int leap_depth = 5;
+  /// Roots that are still not apart at this depth may be one repeated root.
+  static constexpr int repeated_root_depth = 200;
 
   /// The point at s of the piece.
   BigFloat at(const Piece& piece, double s) {
@@ -144,25 +149,40 @@ class Isolator {
                memory);
   }
 
+  Piece part(const Piece& piece, double s, int halvings) {
+    return {at(piece, s), piece.depth + halvings, piece.local.part(s, halvings)};
+  }
+
   /// Reports the piece's roots that are in (low, high].
-  void search(const Piece& piece, BigFloat low, BigFloat high) {
+  void search(Piece piece, BigFloat low, BigFloat high) {
+    if (piece.local.has_no_root()) return;
     const Reals::Scope scope(reals_);
-    const Expansion local = expand(piece);
-    if (local.has_no_root()) return;
     if (const BigFloat end = at(piece, -1); compare(end, low) > 0) low = end;
     if (const BigFloat end = at(piece, 1); compare(end, high) < 0) high = end;
     if (compare(low, high) >= 0) return;
-    if (local.is_steady()) return settle(piece, local, low, high);
-    if (const auto cluster = find_cluster(piece, local)) return search(*cluster, low, high);
-    search({at(piece, -0.5), piece.depth + 1}, low, high);
-    search({at(piece, 0.5), piece.depth + 1}, low, high);
+    if (piece.depth > repeated_root_depth && !is_square_free_) drop_repeated_roots();
+    make_accurate(piece);
+    if (piece.local.has_no_root()) return;
+    if (piece.local.is_steady()) return settle(piece, low, high);
+    if (const auto cluster = find_cluster(piece)) return search(*cluster, low, high);
+    search(part(piece, -0.5, 1), low, high);
+    search(part(piece, 0.5, 1), low, high);
   }
 
-  Expansion expand(const Piece& piece) {
-    if (const auto [centre, is_exact] = piece.centre.to_double(); is_exact) {
-      const Expansion local = expand_in_doubles(polynomial_, centre, std::ldexp(1, -piece.depth));
-      if (local.is_accurate()) return local;
-    }
+  void drop_repeated_roots() {
+    is_square_free_ = true;
+    const Reals::Scope scope(reals_);
+    const Polynomial simple = square_free(polynomial_);
+    if (simple.size() == polynomial_.size()) return;
+    polynomial_ = simple;
+    reals_.keep();
+  }
+
+  void make_accurate(Piece& piece) {
+    const auto will_do = [&] {
+      return piece.local.size == polynomial_.size() && piece.local.is_accurate();
+    };
+    if (will_do()) return;
     const Reals::Scope scope(reals_);
     const std::size_t size = polynomial_.size();
     const Real centre = reals_.number(piece.centre);
@@ -171,17 +191,14 @@ class Isolator {
     for (std::size_t done = 0; done + 1 < size; ++done) {
       for (std::size_t i = size - 1; i-- > done;) taylor[i] = taylor[i] + centre * taylor[i + 1];
     }
-    Expansion local;
-    for (int limbs = 4; !local.is_accurate(); limbs *= 2) {
-      local = from_balls({taylor.data(), size}, piece.depth, limbs);
+    for (int limbs = 4; !will_do(); limbs *= 2) {
+      piece.local = from_balls({taylor.data(), size}, piece.depth, limbs);
     }
-    return local;
   }
 
   Expansion from_balls(std::span<const Real> taylor, int depth, int limbs) {
     constexpr std::int64_t range = 500;
-    Expansion local;
-    local.scale = BigFloat::log_of_zero;
+    Expansion local = {.scale = BigFloat::log_of_zero, .size = taylor.size()};
     std::array<Ball, max_terms> balls;
     for (std::size_t i = 0; i < taylor.size(); ++i) {
       balls[i] = reals_.approximate(taylor[i], limbs);
@@ -200,7 +217,8 @@ class Isolator {
 
   // Near k roots that are far from the others, one step of Newton's method on derivative k - 1
   // lands among them. Term k then outweighs all others, except very near that point.
-  std::optional<Piece> find_cluster(const Piece& piece, const Expansion& local) {
+  std::optional<Piece> find_cluster(const Piece& piece) {
+    const Expansion& local = piece.local;
     if (piece.depth < leap_depth) return std::nullopt;
     std::size_t order = 2;
     while (order < polynomial_.size() && !local.outweighs_higher(order)) ++order;
@@ -208,23 +226,26 @@ class Isolator {
     const double step = -local.terms[order - 1] / (static_cast<double>(order) * local.terms[order]);
     if (std::abs(step) > 3) return std::nullopt;
 
-    const BigFloat centre = at(piece, std::floor(step * 0x1p30 + 0.5) * 0x1p-30);
-    const Expansion there = expand({centre, piece.depth});
-    if (!there.outweighs_higher(order)) return std::nullopt;
-    const int halvings = there.halvings_to_cluster(order);
+    // A short centre keeps the numbers small.
+    const double grid = std::ldexp(1, std::min(piece.depth + 8, 48));
+    Piece there = part(piece, std::floor(step * grid + 0.5) / grid, 0);
+    make_accurate(there);
+    if (!there.local.outweighs_higher(order)) return std::nullopt;
+    const int halvings = there.local.halvings_to_cluster(order);
     if (halvings < 2) return std::nullopt;
-    return Piece{centre, piece.depth + halvings};
+    return part(there, 0, halvings);
   }
 
-  void settle(const Piece& piece, const Expansion& local, const BigFloat& low,
-              const BigFloat& high) {
+  void settle(const Piece& piece, const BigFloat& low, const BigFloat& high) {
+    const Expansion& local = piece.local;
     const int at_high = sign_at(reals_.number(high));
     if (at_high == 0) return report(reals_.number(high));
     if (sign_at(reals_.number(low)) != -at_high) return;
     const std::int64_t least_slope = local.scale + piece.depth + std::ilogb(0.75 * local.least(1));
     const RootBracket bracket = {polynomial_.terms, reals_.number(piece.centre), piece.depth,
                                  least_slope};
-    report(sign_at(bracket.centre) == 0 ? bracket.centre : root_in(bracket));
+    const bool is_at_centre = local.least(0) <= 0 && sign_at(bracket.centre) == 0;
+    report(is_at_centre ? bracket.centre : root_in(bracket));
   }
 
   int sign_at(Real x) {
@@ -264,6 +285,7 @@ class Isolator {
   Reals& reals_;
   Polynomial polynomial_;
   bool is_reciprocal_;
+  bool is_square_free_ = false;
   RootVisitor& visitor_;
 };
 
@@ -280,9 +302,6 @@ bool visit_roots(const Polynomial& form, RootVisitor& visitor) {
   if (sign(p.terms[0]) == 0) visitor.visit(zero, reals.number(1));
   while (sign(p.terms[0]) == 0) p.terms = p.terms.subspan(1);
 
-  if (!has_evidently_simple_roots(p) || !has_evidently_simple_roots(reciprocal_of(p))) {
-    p = square_free(p);
-  }
   if (p.size() == 2) visitor.visit(-p.terms[0], p.terms[1]);
   if (p.size() <= 2) return true;
   Isolator(p, false, visitor).run();

@@ -19,12 +19,31 @@ Turn<Polynomial> any_turn(Reals& reals) {
           Polynomial::of({one, zero, one})};
 }
 
-/// If the form is zero, h is constant along a loop, and a few points stand for all of it.
+/// The equation drift² spread = (with_drift drift + with_along along)², of degree 8.
+struct Stationarity {
+  Polynomial drift;
+  Polynomial along;
+  Polynomial spread;
+  Polynomial with_drift;
+  Polynomial with_along;
+};
+
 template <class Visit>
-void for_each_stationary_turn(const Polynomial& form, const Visit& visit) {
-  Reals& reals = form.terms[0].owner();
-  if (for_each_root(form, [&](Real x, Real y) { visit(turn_at(x, y)); })) return;
-  for (const double x : {1.0, -1.0, 0.5}) visit(turn_at(reals.number(x), reals.number(1)));
+void for_each_stationary_turn(const Stationarity& equation, const Visit& visit) {
+  Reals& reals = equation.along.terms[0].owner();
+  const auto visit_ratio = [&](Real x, Real y) { visit(turn_at(x, y)); };
+  Polynomial drift = equation.drift;
+  Polynomial along = equation.along;
+  // A root of both would be a double root, which is far dearer to find from the whole.
+  if (const Polynomial shared = common_divisor(drift, along); shared.size() > 1) {
+    for_each_root(shared, visit_ratio);
+    drift = pseudo_quotient(drift, shared);
+    along = pseudo_quotient(along, shared);
+  }
+  const Polynomial pull = equation.with_drift * drift + equation.with_along * along;
+  if (for_each_root(square(drift) * equation.spread - square(pull), visit_ratio)) return;
+  // h is constant along a loop, and a few points stand for all of it.
+  for (const double x : {1.0, -1.0, 0.5}) visit_ratio(reals.number(x), reals.number(1));
 }
 
 RealVec in_frame(const RealVec& v, const std::array<RealVec, 3>& axes) {
@@ -197,10 +216,12 @@ void Candidates::small_circle_and_rim(std::size_t own) {
   const Polynomial along = slope.radius * axis.z * weight + slope.height * axis.x * cosine;
   const Real whole =
       square(frame.length * disc.axis_length) * (square(slope.radius) + square(slope.height));
-  const Polynomial form = square(drift) * (whole * square(weight) - square(along)) -
-                          square(disc.reach * axis.x * (along * sine));
+  const Stationarity equation = {.drift = drift,
+                                 .along = along,
+                                 .spread = whole * square(weight) - square(along),
+                                 .with_along = disc.reach * axis.x * sine};
 
-  for_each_stationary_turn(form, [&](const Turn<Real>& turn) {
+  for_each_stationary_turn(equation, [&](const Turn<Real>& turn) {
     const RealVec radial = turn.cosine * frame.axes[0] + turn.sine * frame.axes[1];
     offer(slope.radius * turn.weight * frame.axes[2] + slope.height * radial,
           frame.length * turn.weight * slope.slant);
@@ -260,10 +281,12 @@ void Candidates::rim_and_rim() {
   for_each_root(meeting, [&](Real x, Real y) { offer_turn(turn_at(x, y)); });
   if (meeting.size() > 1 && sink_.is_parted()) return;
 
-  const Polynomial form = square(drift) * (whole * (reach2 * weight) - square(along)) -
-                          square(disc.reach * (whole * (drift * weight) + axis.x * (along * sine)));
-
-  for_each_stationary_turn(form, offer_turn);
+  for_each_stationary_turn({.drift = drift,
+                            .along = along,
+                            .spread = whole * (reach2 * weight) - square(along),
+                            .with_drift = disc.reach * whole * weight,
+                            .with_along = disc.reach * axis.x * sine},
+                           offer_turn);
 }
 
 // The direction is across the tangents at p and at the point of B's rim that is in line with it.

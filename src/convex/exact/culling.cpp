@@ -24,7 +24,8 @@ constexpr int max_depth = 12;
 /// A body in doubles, in the pair's unit.
 class RoughBody {
  public:
-  RoughBody(const Body& body, double side, double unit) : body_(body), unit_(unit) {
+  RoughBody(const Body& body, double side, double unit)
+      : body_(body), unit_(unit), padding_(padding * unit * body.solid.size() + 0x1p-500) {
     const Solid& solid = body.solid;
     const double scale = solid.quaternion_scale();
     const Vec3 v = scale * solid.quaternion_xyz.rounded;
@@ -73,7 +74,7 @@ class RoughBody {
     const Vec3 summit = point(top, spoke);
     const auto end = std::partition(vertices.begin(), vertices.end(), [&](Index index) {
       const Vec3 drop = summit - point(index, spoke);
-      const double lead = dot(local, drop) - padding;
+      const double lead = dot(local, drop) - padding_;
       // A cone's apex is equally far from all of its rim, so the same bound holds for it.
       return lead <= 0 || lead * lead <= spread * spread * squared_norm(drop);
     });
@@ -96,6 +97,8 @@ class RoughBody {
 
   const Body& body_;
   double unit_;
+  /// For differences within this body, which may be far smaller than the pair.
+  double padding_;
   Matrix3 rotation_;
   Vec3 disc_axis_;
   double radius_;

@@ -1,13 +1,12 @@
 #include "convex/exact/fixed.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <limits>
 
 #include "convex/exact/optimum.hpp"
 #include "convex/exact/witnesses.hpp"
+#include "math/fixed_values.hpp"
+#include "number/fixed_rounding.hpp"
 
 namespace abut::detail::exact {
 namespace {
@@ -15,30 +14,10 @@ namespace {
 /// It leaves room for the caller on a stack of 1 MiB.
 constexpr std::size_t stack_bytes = std::size_t{640} << 10;
 
-constexpr std::int64_t max_raw = std::numeric_limits<std::int64_t>::max();
-
-Fixed64 saturated(Int128 raw) {
-  return {static_cast<std::int64_t>(std::clamp<Int128>(raw, -max_raw - 1, max_raw))};
-}
-
-std::array<Int128, 3> rounded(const FractionVec& v) {
-  const auto& [numerator, denominator] = v;
-  return {nearest_integer({numerator.x, denominator}), nearest_integer({numerator.y, denominator}),
-          nearest_integer({numerator.z, denominator})};
-}
-
-fixed::Vec3 saturated(const std::array<Int128, 3>& raw) {
-  return {saturated(raw[0]), saturated(raw[1]), saturated(raw[2])};
-}
-
 fixed::Anchor anchor_of(const Body& body, const fixed::Pose& pose, const Site& site,
                         const RealVec& n, const FractionVec& arm) {
   const bool is_cell = site.kind == Site::Kind::cell;
-  const std::array<Int128, 3> local =
-      rounded(is_cell ? body.own_support(site.vertex, n) : body.in_own_frame(arm));
-  const fixed::Vec3 most = saturated(local);
-  return {pose,
-          {most, saturated({local[0] - most.x.raw, local[1] - most.y.raw, local[2] - most.z.raw})}};
+  return nearest_anchor(pose, is_cell ? body.own_support(site.vertex, n) : body.in_own_frame(arm));
 }
 
 fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
@@ -59,8 +38,8 @@ fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& po
   return {
       .relation = side == 0 ? fixed::Relation::touching : fixed::Relation::overlapping,
       .depth = saturated(nearest_integer({-distance, per})),
-      .depth_is_clamped = sign(distance + reals.integer(max_raw) * per) < 0,
-      .normal = saturated(rounded({0x1p32 * optimum.direction, optimum.length})),
+      .depth_is_clamped = sign(distance + reals.integer(Fixed64::max().raw) * per) < 0,
+      .normal = nearest_fixed({0x1p32 * optimum.direction, optimum.length}),
       .anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a),
       .anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b)};
 }
