@@ -33,6 +33,7 @@ void declare(CLI::App& app, const Argument& argument) {
     return true;
   };
   CLI::Option* option = app.add_option(argument.names, store, argument.help);
+  option->type_name(argument.value_name);
   option->option_text(argument.value_name.empty() ? " " : argument.value_name);
   option->required(!std::holds_alternative<std::optional<std::string>*>(argument.target));
   if (std::holds_alternative<std::vector<std::string>*>(argument.target)) {
@@ -52,10 +53,25 @@ std::string names_of(std::span<const Command> commands) {
   return names;
 }
 
+// People also write `abut help info` and `abut --threads 2 info`.
+std::vector<std::string> with_command_first(std::vector<std::string> words) {
+  if (words.empty()) return words;
+  if (words[0] == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const std::ptrdiff_t before = words[0] == "--threads" ? 2 : words[0].starts_with("--threads=");
+  if (before < std::ssize(words) && !words[before].starts_with('-')) {
+    std::rotate(words.begin(), words.begin() + before, words.begin() + before + 1);
+  }
+  return words;
+}
+
 }  // namespace
 
 ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> commands,
-                         const std::vector<std::string>& words) {
+                         const std::vector<std::string>& typed) {
+  const std::vector<std::string> words = with_command_first(typed);
   const std::string first = words.empty() ? "" : words.front();
   const auto named = std::find_if(commands.begin(), commands.end(),
                                   [&](const Command& command) { return command.name == first; });
@@ -91,6 +107,7 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
   } catch (const CLI::ParseError& error) {
     throw Error(error.what() + ("; see '" + program + " --help'"));
   }
+  if (!app.get_subcommands().empty()) throw Error("the command must come first; see 'abut --help'");
   constexpr unsigned most_threads = std::numeric_limits<unsigned>::max();
   return command.run(
       {threads ? static_cast<unsigned>(parse_count(*threads, "--threads", most_threads)) : 0});

@@ -132,13 +132,19 @@ Content binary_content(Input& input) {
   input.fail("it holds binary data, and is not binary STL, PLY, glTF or 3MF");
 }
 
-}  // namespace
-
 void refuse_foreign(Input& input) {
   const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
   for (const Foreign& foreign : foreign_files) {
     if (start.starts_with(foreign.start)) input.fail("it is {}", foreign.cause);
   }
+}
+
+}  // namespace
+
+void require_text(Input& input) {
+  input.decode_text();
+  refuse_foreign(input);
+  if (is_binary(head_of(input))) input.fail("it holds binary data, not a table of numbers");
 }
 
 Content detect(Input& input) {

@@ -31,8 +31,7 @@ std::vector<AnyPose> read_rows(const std::filesystem::path& path, const Layout& 
                                AnyPose (*make)(std::span<const double>)) {
   const StrictFloats strict;
   Input input(path);
-  input.decode_text();
-  refuse_foreign(input);
+  require_text(input);
   Table table(input, layout);
   std::vector<AnyPose> poses;
   while (table.next()) {

@@ -76,8 +76,7 @@ Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
 Curve read_curve(const std::filesystem::path& path) {
   const StrictFloats strict;
   Input input(path);
-  input.decode_text();
-  refuse_foreign(input);
+  require_text(input);
   return read_loops(input);
 }
 

@@ -14,8 +14,8 @@ enum class Content { binary_stl, text_stl, obj, ply, off, collada, gltf, three_m
 /// what it is if it can.
 Content detect(Input& input);
 
-/// Refuses a file that starts as something that we know and do not read: an archive, a web page.
-void refuse_foreign(Input& input);
+/// For a table, in place of `detect`: has its text decoded, and refuses what is plainly no table.
+void require_text(Input& input);
 
 /// Whether the facet count at the start of a binary STL file agrees with the file's size.
 bool has_binary_stl_size(Input& input);

@@ -162,6 +162,12 @@ class Program(CubeTest):
     def test_version(self):
         self.assertRegex(self.output("--version"), r"^abut \d+\.\d+\.\d+\n$")
 
+    def test_help_and_threads_may_come_before_the_command(self):
+        self.assertEqual(self.output("help", "info"), self.output("info", "--help"))
+        self.assertEqual(self.answer("--threads", "2", "info", "a.stl")["facets"], 12)
+        self.assertEqual(self.answer("--threads=2", "info", "a.stl")["facets"], 12)
+        self.assert_refused(("-i", "a.stl", "--distance", "b.stl", "info"), "must come first")
+
     def test_the_examples_in_the_help_work(self):
         (self.folder / "examples").symlink_to(EXAMPLES)
         text = "".join(self.output(*words, "--help") for words in ((), ("distance",), ("info",)))

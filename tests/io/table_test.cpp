@@ -59,6 +59,7 @@ TEST(PoseFile, WhatCouldBeMisreadIsRefused) {
                    {"x,y,z,qw,qx,qy,qz\n1,2,3,1,0\n", "line 2: column 'qy' is empty"},
                    {"\"1,250\",2,3\n", "line 1: '1,250' may have a decimal comma or a separator"},
                    {"1.250;2,5;3\n", "line 1: '2,5' has ',', and line 1 has '.'"},
+                   {"x,y\1\2\3\n", "it holds binary data"},
                    {"PK\3\4", "it is a ZIP archive or a workbook"}});
 }
 
