@@ -15,9 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace abut::detail::HWY_NAMESPACE {
 namespace {
 
-// Of the sum of a box's half sides: 128 roundings of single precision.
-constexpr float growth = 0x1p-17F;
-
 // `fallback` where `a` is too short to be normalised.
 HWY_INLINE Floats3 unit_or(const Floats3& a, const Floats3& fallback) {
   const Floats square = dot(a, a);
@@ -47,12 +44,10 @@ class Extents {
   }
 
   HWY_INLINE void store_boxes(BoxNode& node, std::size_t first_slot) const {
-    const Floats3 half = all(0.5F) * (high_ - low_);
-    const Floats margin = all(growth) * (half.x + half.y + half.z);
     store(first_ + frames_.point_at(all(0.5F) * (low_ + high_)), node.centre, first_slot);
     store(frames_.u, node.axis_u, first_slot);
     store(frames_.v, node.axis_v, first_slot);
-    store(half + Floats3{margin, margin, margin}, node.half, first_slot);
+    store(all(0.5F) * (high_ - low_), node.half, first_slot);
   }
 
  private:
@@ -76,13 +71,18 @@ void fit_each_facet(std::span<const FloatTriangle> facets, BoxNode& node) {
     const Floats3 a = load(corners[0], slot);
     const Floats3 b = load(corners[1], slot);
     const Floats3 c = load(corners[2], slot);
-    const auto second_is_longer = dot(c - a, c - a) > dot(b - a, b - a);
-    const Floats3 longer = select(second_is_longer, c - a, b - a);
-    const Floats3 longest = select(dot(c - b, c - b) > dot(longer, longer), c - b, longer);
-    Extents extents(frames_along(longest, select(second_is_longer, b - a, c - a)), a);
+    const auto b_beats_c = dot(c - a, c - a) > dot(b - a, b - a);
+    const Floats3 longer = select(b_beats_c, c - a, b - a);
+    const auto a_is_apex = dot(c - b, c - b) > dot(longer, longer);
+    const Floats3 start = select(a_is_apex, b, a);
+    const Floats3 base = select(a_is_apex, c - b, longer);
+    const Floats3 apex = select(a_is_apex, a, select(b_beats_c, b, c));
+    const Frames frames = frames_along(base, apex - start);
+    Extents extents(frames, a);
     extents.add(b);
     extents.add(c);
     extents.store_boxes(node, slot);
+    hn::StoreU(dot(frames.u, apex - start - all(0.5F) * base), floats, &node.apex[slot]);
   }
 }
 
@@ -147,7 +147,12 @@ BoxNode trial_frames(std::span<const FloatTriangle> facets) {
     const auto [cosine, sine] = trial_turns[slot];
     set_axes(trials, slot, cosine * axes[0] + sine * axes[1], cosine * axes[1] - sine * axes[0]);
   }
-  set_axes(trials, 6, {1, 0, 0}, {0, 1, 0});
+  // As in every trial, the third axis should be the thin one.
+  const Vec3 thin = abs(axes[2]);
+  const Vec3 along_x = {1, 0, 0};
+  const Vec3 along_y = {0, 1, 0};
+  const Vec3 along_z = {0, 0, 1};
+  set_axes(trials, 6, thin.x == max_abs(thin) ? along_z : along_x, thin.x < thin.y && thin.z < thin.y ? along_z : along_y);
   set_axes(trials, 7, largest[0], largest[1]);
   return trials;
 }

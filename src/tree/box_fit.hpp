@@ -11,8 +11,6 @@ namespace abut::detail {
 /// A facet in the tree's frame.
 using FloatTriangle = std::array<std::array<float, 3>, 3>;
 
-// Boxes are grown by more than any rounding error, here or in a query, that scales with their size.
-
 /// Gives each of up to eight facets the box in its own slot.
 void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node);
 

@@ -14,21 +14,43 @@
 HWY_BEFORE_NAMESPACE();
 namespace abut::detail::HWY_NAMESPACE {
 
+/// A box's outline in its own axes: a rectangle or a facet's triangle, given a thickness.
+struct Prisms {
+  Floats3 half;
+  /// The side at +v.
+  Floats top_middle;
+  Floats top_half;
+
+  /// The greatest n · x over the prism.
+  [[nodiscard]] HWY_INLINE Floats reach(const Floats3& n) const {
+    const Floats rise = n.y * half.y;
+    const Floats top = hn::MulAdd(n.x, top_middle, hn::MulAdd(hn::Abs(n.x), top_half, rise));
+    return hn::MulAdd(hn::Abs(n.z), half.z, hn::Max(top, hn::MulSub(hn::Abs(n.x), half.x, rise)));
+  }
+
+  [[nodiscard]] HWY_INLINE Floats size() const { return half.x + half.y + half.z; }
+};
+
 struct Boxes {
   Floats3 centre;
   Frames axes;
-  Floats3 half;
-
-  [[nodiscard]] HWY_INLINE Floats reach_along(const Floats3& direction) const {
-    return dot(abs(axes.coordinates_of(direction)), half);
-  }
+  Prisms prism;
 };
 
-HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, const Transfer& transfer) {
-  const Floats unit = all(transfer.other_unit);
-  return {unit * load(node.centre, first),
-          frames_of(load(node.axis_u, first), load(node.axis_v, first)),
-          unit * load(node.half, first)};
+HWY_INLINE Prisms prisms_of(const Floats3& half, Floats apex, Integers child) {
+  const auto is_facet = hn::RebindMask(floats, child == hn::Zero(integers));
+  return {half, apex, hn::IfThenZeroElse(is_facet, half.x)};
+}
+
+HWY_INLINE Integers load_children(const BoxNode& node, std::size_t first) {
+  const hn::RebindToUnsigned<decltype(floats)> words;
+  return hn::BitCast(integers, hn::LoadU(words, &node.child[first]));
+}
+
+HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
+  const Floats unit = all(node_unit);
+  return {unit * load(node.centre, first), frames_of(load(node.axis_u, first), load(node.axis_v, first)),
+          prisms_of(unit * load(node.half, first), unit * hn::LoadU(floats, &node.apex[first]), load_children(node, first))};
 }
 
 /// One box in every lane, turned and scaled but not yet offset.
@@ -37,32 +59,51 @@ HWY_INLINE Boxes turned_box(const BoxNode& node, std::size_t slot, const Transfe
   const Floats unit = all(transfer.one_unit);
   return {unit * turn.point_at(all(node.centre, slot)),
           frames_of(turn.point_at(all(node.axis_u, slot)), turn.point_at(all(node.axis_v, slot))),
-          unit * all(node.half, slot)};
+          prisms_of(unit * all(node.half, slot), unit * all(node.apex[slot]), all_integers(static_cast<std::int32_t>(node.child[slot])))};
 }
 
-/// The gap along the direction that one alternating projection finds. `between` leads from the
-/// centres of `many` to that of `one`.
-HWY_INLINE Floats near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
-  const Floats3 on_one =
-      between - one.axes.point_at(clamped(one.axes.coordinates_of(between), one.half));
-  const Floats3 local = many.axes.coordinates_of(on_one);
-  const Floats3 beyond = local - clamped(local, many.half);
-  const Floats3 direction = many.axes.point_at(beyond);
-  const Floats gap =
-      dot(direction, between) - dot(abs(beyond), many.half) - one.reach_along(direction);
-  return gap / hn::Sqrt(dot(beyond, beyond) + all(0x1p-100F));
+struct Gaps {
+  Floats gap;
+  /// How much deeper `one` is than the others along the direction of the gap.
+  Floats excess_depth;
+};
+
+/// The gap along a face's normal, given the other prism's offset along it and the normal in that
+/// prism's axes.
+HWY_INLINE Floats face_gap(Floats offset, Floats half, const Floats3& normal, const Prisms& other) {
+  const Floats flip = hn::AndNot(offset, all(-0.0F));
+  return hn::Abs(offset) - half - other.reach({hn::Xor(normal.x, flip), hn::Xor(normal.y, flip), hn::Xor(normal.z, flip)});
+}
+
+/// The best of three directions: the one that alternating projections find, and each box's thin
+/// axis. `between` leads from the centres of `many` to that of `one`.
+HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
+  const Frames turn = {many.axes.coordinates_of(one.axes.u), many.axes.coordinates_of(one.axes.v), many.axes.coordinates_of(one.axes.w)};
+  const Floats3 to_one = many.axes.coordinates_of(between);
+  const Floats3 to_many = -one.axes.coordinates_of(between);
+
+  const Floats3 on_many = to_many + turn.coordinates_of(clamped(to_one, many.prism.half));
+  const Floats3 on_one = to_one + turn.point_at(clamped(on_many, one.prism.half));
+  const Floats3 n = on_one - clamped(on_one, many.prism.half);
+  const Floats inverse = all(1) / hn::Sqrt(dot(n, n) + all(0x1p-100F));
+  const Floats reach_many = many.prism.reach(n);
+  const Floats reach_one = one.prism.reach(-turn.coordinates_of(n));
+
+  const Floats faces = hn::Max(face_gap(to_one.z, many.prism.half.z, {turn.u.z, turn.v.z, turn.w.z}, one.prism),
+                               face_gap(to_many.z, one.prism.half.z, turn.w, many.prism));
+  return {hn::Max(faces, (dot(n, to_one) - reach_many - reach_one) * inverse), (reach_one - reach_many) * inverse};
 }
 
 /// The gap along the line of centres, less the frame's baseline. With T between the trees' centres
-/// and e = `between`, it uses |T + e| - |T| = (2 T·e + e·e) / (|T + e| + |T|), which cancels
-/// nothing.
-HWY_INLINE Floats far_gaps(const Boxes& one, const Boxes& many, const Floats3& between,
+/// and e = `between`, it uses |T + e| - |T| = (2 T·e + e·e) / (|T + e| + |T|), which cancels nothing.
+HWY_INLINE Gaps far_gaps(const Boxes& one, const Boxes& many, const Floats3& between,
                            const Floats3& toward, const PairFrame& frame) {
-  const Floats3 direction = mul_add(all(frame.inverse_distance), between, toward);
-  const Floats length = hn::Sqrt(dot(direction, direction));
-  const Floats farther = dot(between, toward + direction) / (length + all(1));
-  return all(frame.lead) + farther -
-         (one.reach_along(direction) + many.reach_along(direction)) / length;
+  const Floats3 n = mul_add(all(frame.inverse_distance), between, toward);
+  const Floats length = hn::Sqrt(dot(n, n));
+  const Floats farther = dot(between, toward + n) / (length + all(1));
+  const Floats reach_many = many.prism.reach(many.axes.coordinates_of(n));
+  const Floats reach_one = one.prism.reach(-one.axes.coordinates_of(n));
+  return {all(frame.lead) + farther - (reach_one + reach_many) / length, reach_one - reach_many};
 }
 
 }  // namespace abut::detail::HWY_NAMESPACE

@@ -14,6 +14,10 @@ namespace abut::detail {
 
 inline constexpr std::size_t node_width = 8;
 
+/// Every rounding error that scales with a box's size, in fitting it or in testing it, is less than
+/// this times the sum of its half sides.
+inline constexpr float box_rounding = 0x1p-17F;
+
 template <class T>
 using Slots = std::array<T, node_width>;
 
@@ -22,7 +26,7 @@ inline std::array<float, 3> narrowed(const Vec3& a) {
 }
 
 /// Eight oriented boxes, in the tree's own frame. Each holds one facet or one other node.
-struct alignas(64) BoxNode {
+struct alignas(32) BoxNode {
   /// Marks a slot that holds nothing, in `least_facet`.
   static constexpr std::int32_t empty = -1;
 
@@ -31,6 +35,8 @@ struct alignas(64) BoxNode {
   std::array<Slots<float>, 3> axis_u;
   std::array<Slots<float>, 3> axis_v;
   std::array<Slots<float>, 3> half;
+  /// A facet's longest edge is the side of its box at -v. This is the u of the corner opposite.
+  Slots<float> apex;
   /// The node that the box holds, or 0 if it holds a facet.
   Slots<std::uint32_t> child;
   /// The smallest index of a facet in the box.

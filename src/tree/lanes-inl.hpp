@@ -33,6 +33,8 @@ struct Floats3 {
 HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
 HWY_INLINE Floats3 all(const std::array<float, 3>& a) { return {all(a[0]), all(a[1]), all(a[2])}; }
 
+HWY_INLINE Integers all_integers(std::int32_t value) { return hn::Set(integers, value); }
+
 /// One slot in every lane.
 HWY_INLINE Floats3 all(const std::array<Slots<float>, 3>& a, std::size_t slot) {
   return {all(a[0][slot]), all(a[1][slot]), all(a[2][slot])};
@@ -55,6 +57,7 @@ HWY_INLINE Floats3 operator+(const Floats3& a, const Floats3& b) {
 HWY_INLINE Floats3 operator-(const Floats3& a, const Floats3& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
+HWY_INLINE Floats3 operator-(const Floats3& a) { return {hn::Neg(a.x), hn::Neg(a.y), hn::Neg(a.z)}; }
 HWY_INLINE Floats3 operator*(Floats s, const Floats3& a) { return {s * a.x, s * a.y, s * a.z}; }
 
 /// s a + b
@@ -81,12 +84,16 @@ HWY_INLINE Floats3 max(const Floats3& a, const Floats3& b) {
 
 /// The point nearest to `a` in the box of these half sides about the origin.
 HWY_INLINE Floats3 clamped(const Floats3& a, const Floats3& half) {
-  return max(min(a, half), {hn::Neg(half.x), hn::Neg(half.y), hn::Neg(half.z)});
+  return max(min(a, half), -half);
 }
 
 HWY_INLINE Floats3 select(hn::Mask<decltype(floats)> mask, const Floats3& yes, const Floats3& no) {
   return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y),
           hn::IfThenElse(mask, yes.z, no.z)};
+}
+
+HWY_INLINE Integers select(hn::Mask<decltype(floats)> mask, Integers yes, Integers no) {
+  return hn::IfThenElse(hn::RebindMask(integers, mask), yes, no);
 }
 
 /// Three orthonormal axes.

@@ -18,21 +18,31 @@ namespace abut::detail::HWY_NAMESPACE {
 namespace {
 
 // A pair of boxes has a key, and smaller keys go first. Boxes that are apart have the bits of their
-// gap. Those that may meet have the least facet of `a`, made negative.
+// gap, and those that may meet have twice the least facet of `a`, made negative. The last bit is
+// the side to open next.
 using Key = std::int32_t;
 constexpr Key lowest_key = std::numeric_limits<Key>::min();
+constexpr Key first_facet_key = lowest_key + 2;
 constexpr Key no_key = std::numeric_limits<Key>::max();
+constexpr float least_gap = std::numeric_limits<float>::min();
+
+// The box that is deeper along the gap is opened, since it makes the bound looser. Size counts
+// this much beside depth.
+constexpr float size_weight = 0.125F;
 
 // Past this many fans, as when flat faces tie everywhere, the queue stops growing.
 constexpr std::size_t most_queued_fans = 1 << 15;
 
-// A box of each tree, as node * node_width + slot.
-using BoxPair = std::array<std::uint32_t, 2>;
+struct BoxPair {
+  // Of each tree, as node * node_width + slot.
+  std::array<std::uint32_t, 2> boxes;
+  std::uint32_t side_to_open;
+};
 
 // The pairs that opening one box of a pair gives.
 struct Fan {
   Slots<Key> keys;
-  BoxPair first;
+  std::array<std::uint32_t, 2> first;
   std::uint32_t opened_side;
 
   [[nodiscard]] HWY_INLINE Key least_key() const {
@@ -47,12 +57,12 @@ struct Fan {
     for (std::size_t i = 0;; i += lane_count) {
       const Integers some = hn::LoadU(integers, &keys[i]);
       const auto lane =
-          static_cast<Key>(hn::FindFirstTrue(integers, some == hn::Set(integers, key)));
+          static_cast<Key>(hn::FindFirstTrue(integers, some == all_integers(key)));
       if (lane_count < node_width && lane < 0) continue;
-      const auto is_taken = hn::Iota(integers, 0) == hn::Set(integers, lane);
-      hn::StoreU(hn::IfThenElse(is_taken, hn::Set(integers, no_key), some), integers, &keys[i]);
+      const auto is_taken = hn::Iota(integers, 0) == all_integers(lane);
+      hn::StoreU(hn::IfThenElse(is_taken, all_integers(no_key), some), integers, &keys[i]);
       const auto slot = static_cast<std::uint32_t>(i + lane);
-      return {first[0] + slot * (1 - opened_side), first[1] + slot * opened_side};
+      return {{first[0] + slot * (1 - opened_side), first[1] + slot * opened_side}, static_cast<std::uint32_t>(key & 1)};
     }
   }
 };
@@ -85,7 +95,7 @@ class Search {
     const auto entry = [](Key key, std::size_t fan) {
       return std::int64_t{key} << 32 | ~static_cast<std::uint32_t>(fan);
     };
-    for (BoxPair pair = {0, 0};;) {
+    for (BoxPair pair = {};;) {
       if (fans.size() == most_queued_fans) {
         depth_first(pair);
       } else if (Fan fan; open(pair, fan)) {
@@ -115,20 +125,18 @@ class Search {
     } else if (order == SearchOrder::depth_first) {
       last_key_ = no_key - 1;
     } else if (limit_.reach == 0) {
-      last_key_ = lowest_key + 1 + static_cast<Key>(limit_.facet_a);
+      last_key_ = first_facet_key + 2 * static_cast<Key>(limit_.facet_a) + 1;
     } else {
-      last_key_ = std::bit_cast<Key>(std::max(0x1p-126F, largest_gap_));
+      last_key_ = std::bit_cast<Key>(std::max(least_gap, largest_gap_)) | 1;
     }
   }
 
-  // Opens the larger box into `fan`. With nothing left to open it visits the facets and gives
-  // false.
+  // Opens one box into `fan`. With nothing left to open it visits the facets and gives false.
   HWY_INLINE bool open(const BoxPair& pair, Fan& fan) {
-    const std::array nodes = {nodes_[0] + pair[0] / node_width, nodes_[1] + pair[1] / node_width};
-    const std::array slots = {pair[0] % node_width, pair[1] % node_width};
-    const auto facet = [&](std::size_t side) {
-      return static_cast<std::uint32_t>(nodes[side]->least_facet[slots[side]]);
-    };
+    const auto [a, b] = pair.boxes;
+    const std::array nodes = {nodes_[0] + a / node_width, nodes_[1] + b / node_width};
+    const std::array slots = {a % node_width, b % node_width};
+    const auto facet = [&](std::size_t side) { return static_cast<std::uint32_t>(nodes[side]->least_facet[slots[side]]); };
     if (limit_.reach == 0 && facet(0) == limit_.facet_a && facet(1) > limit_.facet_b) return false;
 
     const std::array children = {nodes[0]->child[slots[0]], nodes[1]->child[slots[1]]};
@@ -137,51 +145,39 @@ class Search {
       follow_limit();
       return false;
     }
-    const auto size = [&](std::size_t side) {
-      const auto& half = nodes[side]->half;
-      const float sum = half[0][slots[side]] + half[1][slots[side]] + half[2][slots[side]];
-      return sum * frame_.into[side].other_unit - (children[side] == 0 ? 1e30F : 0.0F);
-    };
-    const std::uint32_t side = size(1) > size(0) ? 1 : 0;
+    const std::uint32_t side = pair.side_to_open ^ static_cast<std::uint32_t>(children[pair.side_to_open] == 0);
     fan.opened_side = side;
-    fan.first = pair;
+    fan.first = pair.boxes;
     fan.first[side] = children[side] * node_width;
     find_keys(*nodes[1 - side], slots[1 - side], nodes_[side][children[side]], fan);
     return true;
   }
 
-  HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened,
-                            Fan& fan) const {
+  HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened, Fan& fan) const {
     const Transfer& transfer = frame_.into[fan.opened_side];
     const Boxes one = turned_box(kept, slot, transfer);
+    const Integers side = all_integers(static_cast<Key>(fan.opened_side));
     for (std::size_t i = 0; i < node_width; i += lane_count) {
-      const Boxes many = load_boxes(opened, i, transfer);
-      Floats3 between = one.centre - many.centre;
-      Floats gaps;
-      if (frame_.is_far) {
-        gaps = far_gaps(one, many, between, all(transfer.offset), frame_);
-      } else {
-        between = between + all(transfer.offset);
-        gaps = near_gaps(one, many, between);
-      }
+      const Boxes many = load_boxes(opened, i, transfer.other_unit);
+      const Floats3 between = one.centre - many.centre;
+      const Floats3 offset = all(transfer.offset);
+      const Gaps found = frame_.is_far ? far_gaps(one, many, between, offset, frame_) : near_gaps(one, many, between + offset);
+      const Floats gaps = found.gap - all(box_rounding) * (one.prism.size() + many.prism.size());
       const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
-      Integers keys;
+
+      Integers keys = hn::BitCast(integers, hn::Max(gaps, all(least_gap)));
       if constexpr (order == SearchOrder::depth_first) {
-        keys =
-            hn::IfThenElse(hn::RebindMask(integers, gaps > all(largest_gap_)),
-                           hn::Set(integers, no_key), hn::BitCast(integers, dot(between, between)));
+        // Boxes whose centres are close are the likeliest to hold a contact.
+        if (!frame_.is_far) keys = hn::BitCast(integers, dot(between + offset, between + offset));
+        keys = select(gaps > all(largest_gap_), all_integers(no_key), keys);
       } else {
-        const Integers facets_a =
-            hn::LoadU(integers, &(fan.opened_side == 0 ? opened : kept).least_facet[i]);
-        const Integers first = hn::IfThenElse(
-            hn::Set(integers, static_cast<Key>(fan.opened_side)) == hn::Zero(integers), facets_a,
-            hn::Set(integers, kept.least_facet[slot]));
-        keys = hn::IfThenElse(hn::RebindMask(integers, gaps > all(meeting_gap_)),
-                              hn::BitCast(integers, hn::Max(gaps, all(0x1p-126F))),
-                              first + hn::Set(integers, lowest_key + 1));
+        const Integers facets_a = hn::IfThenElse(side == all_integers(0), facets, all_integers(kept.least_facet[slot]));
+        keys = select(gaps > all(meeting_gap_), keys, facets_a + facets_a + all_integers(first_facet_key));
       }
-      hn::StoreU(hn::IfThenElse(facets < hn::Zero(integers), hn::Set(integers, no_key), keys),
-                 integers, &fan.keys[i]);
+      const auto opens_kept = found.excess_depth > all(size_weight) * (many.prism.size() - one.prism.size());
+      const Integers tagged = hn::AndNot(all_integers(1), keys) | select(opens_kept, side ^ all_integers(1), side);
+      const auto is_void = hn::Or(facets < all_integers(0), keys == all_integers(no_key));
+      hn::StoreU(hn::IfThenElse(is_void, all_integers(no_key), tagged), integers, &fan.keys[i]);
     }
   }
 
@@ -201,7 +197,7 @@ void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder orde
   if (order == SearchOrder::best_first) {
     Search<SearchOrder::best_first>(a, b, limit, visit).best_first();
   } else {
-    Search<SearchOrder::depth_first>(a, b, limit, visit).depth_first({0, 0});
+    Search<SearchOrder::depth_first>(a, b, limit, visit).depth_first({});
   }
 }
 

@@ -66,13 +66,14 @@ NodeOutline outline_of(std::span<FacetCentre> facets, std::uint32_t begin, std::
   const auto part = [&](std::size_t i) {
     return facets.subspan(node.cuts[i], node.cuts[i + 1] - node.cuts[i]);
   };
-  const std::size_t grain = node_width;
+  // Cutting at these multiples fills the two lowest levels, which hold nearly all the nodes.
+  const std::size_t grain = end - begin > node_width * node_width ? node_width * node_width : node_width;
   Slots<Spread> spreads = {spread_of(part(0))};
   while (node.count < node_width) {
     std::size_t widest = node_width;
     for (std::size_t i = 0; i < node.count; ++i) {
       if (part(i).size() <= grain) continue;
-      if (widest == node_width || part(i).size() > part(widest).size()) widest = i;
+      if (widest == node_width || spreads[i].length > spreads[widest].length) widest = i;
     }
     if (widest == node_width) break;
     const auto at = static_cast<std::uint32_t>(cut(part(widest), spreads[widest], grain));
