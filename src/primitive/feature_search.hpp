@@ -121,8 +121,8 @@ class FeatureSearch {
     return squares;
   }
 
-  // False only if w's foot is clearly outside the patch, or clearly farther than the bound.
-  [[nodiscard]] bool may_win(const Vec3& w, const Vec3& u, const Vec3& v, Patch patch) const {
+  // False only if w's foot is clearly outside the region, or clearly farther than the bound.
+  [[nodiscard]] bool may_win(const Vec3& w, const Vec3& u, const Vec3& v, Region region) const {
     const Vec3 normal = cross(u, v);
     const Vec3 lever = cross(normal, w);
     const double area = squared_norm(normal);
@@ -131,8 +131,8 @@ class FeatureSearch {
     const double t_error = error * max_abs(u);
     const double s = dot(v, lever);
     const double t = -dot(u, lever);
-    const double excess = patch == Patch::triangle ? s + t - s_error - t_error - area
-                                                   : std::max(s - s_error, t - t_error) - area;
+    const double excess = region == Region::triangle ? s + t - s_error - t_error - area
+                                                     : std::max(s - s_error, t - t_error) - area;
     const double outside = std::max(excess, -std::min(s + s_error, t + t_error));
     return outside <= 0x1p-1000 &&
            std::abs(dot(w, normal)) - error <= bound_ * (std::sqrt(area) + error) + 0x1p-500;
@@ -143,21 +143,21 @@ class FeatureSearch {
     if constexpr (L == 3) {
       const auto& [p, q, r] = face.given;
       for (std::size_t i = 0; i < K; ++i) {
-        if (!may_win(corners.near[i] - face.near[0], face.edge[0], -face.edge[2], Patch::triangle))
+        if (!may_win(corners.near[i] - face.near[0], face.edge[0], -face.edge[2], Region::triangle))
           continue;
         offer_foot(
-            project_on_patch(span(p, corners.given[i]), span(p, q), span(p, r), Patch::triangle),
+            project_on_region(span(p, corners.given[i]), span(p, q), span(p, r), Region::triangle),
             corners.given[i], swapped);
       }
     }
   }
 
   void try_edges(std::size_t i, std::size_t j) {
-    if (!may_win(b_.near[j] - a_.near[i], a_.edge[i], -b_.edge[j], Patch::parallelogram)) return;
+    if (!may_win(b_.near[j] - a_.near[i], a_.edge[i], -b_.edge[j], Region::parallelogram)) return;
     const Vec3& p = a_.given[i];
     const Vec3& q = b_.given[j];
-    const std::optional<Projection> found = project_on_patch(
-        span(p, q), span(p, a_.next(i)), span(b_.next(j), q), Patch::parallelogram);
+    const std::optional<Projection> found = project_on_region(
+        span(p, q), span(p, a_.next(i)), span(b_.next(j), q), Region::parallelogram);
     if (found)
       offer(found->distance, p + found->s * (a_.next(i) - p), q + found->t * (b_.next(j) - q));
   }

@@ -57,8 +57,8 @@ std::optional<Projection> project_on_edge(const WideVec& w, const WideVec& u) {
 
 // Modified Gram-Schmidt: u is removed from both v and w before anything else is asked of them, so a
 // small angle between u and v magnifies no error in the residual.
-std::optional<Projection> project_on_patch(const WideVec& w, const WideVec& u, const WideVec& v,
-                                           Patch patch) {
+std::optional<Projection> project_on_region(const WideVec& w, const WideVec& u, const WideVec& v,
+                                            Region region) {
   const DoubleDouble uu = dot(u, u);
   if (uu.high < negligible_square) return std::nullopt;
   const DoubleDouble v_along = dot(v, u) / uu;
@@ -72,7 +72,7 @@ std::optional<Projection> project_on_patch(const WideVec& w, const WideVec& u, c
   if (!in_unit_interval(t)) return std::nullopt;
   const DoubleDouble s = w_along - t * v_along;
   if (!in_unit_interval(s)) return std::nullopt;
-  if (patch == Patch::triangle && !in_unit_interval(s + t)) return std::nullopt;
+  if (region == Region::triangle && !in_unit_interval(s + t)) return std::nullopt;
   return with_residual(s.high, t.high, minus_multiple(w_across, t, v_across));
 }
 

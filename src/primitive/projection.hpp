@@ -29,10 +29,10 @@ Projection project_on_point(const WideVec& w);
 /// Nothing unless 0 <= s <= 1.
 std::optional<Projection> project_on_edge(const WideVec& w, const WideVec& u);
 
-enum class Patch { triangle, parallelogram };
+enum class Region { triangle, parallelogram };
 
-/// Nothing unless the foot lies in the patch that u and v span, and that has an area.
-std::optional<Projection> project_on_patch(const WideVec& w, const WideVec& u, const WideVec& v,
-                                           Patch patch);
+/// Nothing unless the foot lies in the region that u and v span, and that has an area.
+std::optional<Projection> project_on_region(const WideVec& w, const WideVec& u, const WideVec& v,
+                                            Region region);
 
 }  // namespace abut::detail

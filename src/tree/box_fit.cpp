@@ -152,7 +152,8 @@ BoxNode trial_frames(std::span<const FloatTriangle> facets) {
   const Vec3 along_x = {1, 0, 0};
   const Vec3 along_y = {0, 1, 0};
   const Vec3 along_z = {0, 0, 1};
-  set_axes(trials, 6, thin.x == max_abs(thin) ? along_z : along_x, thin.x < thin.y && thin.z < thin.y ? along_z : along_y);
+  set_axes(trials, 6, thin.x == max_abs(thin) ? along_z : along_x,
+           thin.x < thin.y && thin.z < thin.y ? along_z : along_y);
   set_axes(trials, 7, largest[0], largest[1]);
   return trials;
 }

@@ -49,8 +49,10 @@ HWY_INLINE Integers load_children(const BoxNode& node, std::size_t first) {
 
 HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
   const Floats unit = all(node_unit);
-  return {unit * load(node.centre, first), frames_of(load(node.axis_u, first), load(node.axis_v, first)),
-          prisms_of(unit * load(node.half, first), unit * hn::LoadU(floats, &node.apex[first]), load_children(node, first))};
+  return {unit * load(node.centre, first),
+          frames_of(load(node.axis_u, first), load(node.axis_v, first)),
+          prisms_of(unit * load(node.half, first), unit * hn::LoadU(floats, &node.apex[first]),
+                    load_children(node, first))};
 }
 
 /// One box in every lane, turned and scaled but not yet offset.
@@ -59,7 +61,8 @@ HWY_INLINE Boxes turned_box(const BoxNode& node, std::size_t slot, const Transfe
   const Floats unit = all(transfer.one_unit);
   return {unit * turn.point_at(all(node.centre, slot)),
           frames_of(turn.point_at(all(node.axis_u, slot)), turn.point_at(all(node.axis_v, slot))),
-          prisms_of(unit * all(node.half, slot), unit * all(node.apex[slot]), all_integers(static_cast<std::int32_t>(node.child[slot])))};
+          prisms_of(unit * all(node.half, slot), unit * all(node.apex[slot]),
+                    all_integers(static_cast<std::int32_t>(node.child[slot])))};
 }
 
 struct Gaps {
@@ -72,13 +75,15 @@ struct Gaps {
 /// prism's axes.
 HWY_INLINE Floats face_gap(Floats offset, Floats half, const Floats3& normal, const Prisms& other) {
   const Floats flip = hn::AndNot(offset, all(-0.0F));
-  return hn::Abs(offset) - half - other.reach({hn::Xor(normal.x, flip), hn::Xor(normal.y, flip), hn::Xor(normal.z, flip)});
+  return hn::Abs(offset) - half -
+         other.reach({hn::Xor(normal.x, flip), hn::Xor(normal.y, flip), hn::Xor(normal.z, flip)});
 }
 
 /// The best of three directions: the one that alternating projections find, and each box's thin
 /// axis. `between` leads from the centres of `many` to that of `one`.
 HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
-  const Frames turn = {many.axes.coordinates_of(one.axes.u), many.axes.coordinates_of(one.axes.v), many.axes.coordinates_of(one.axes.w)};
+  const Frames turn = {many.axes.coordinates_of(one.axes.u), many.axes.coordinates_of(one.axes.v),
+                       many.axes.coordinates_of(one.axes.w)};
   const Floats3 to_one = many.axes.coordinates_of(between);
   const Floats3 to_many = -one.axes.coordinates_of(between);
 
@@ -89,15 +94,18 @@ HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& be
   const Floats reach_many = many.prism.reach(n);
   const Floats reach_one = one.prism.reach(-turn.coordinates_of(n));
 
-  const Floats faces = hn::Max(face_gap(to_one.z, many.prism.half.z, {turn.u.z, turn.v.z, turn.w.z}, one.prism),
-                               face_gap(to_many.z, one.prism.half.z, turn.w, many.prism));
-  return {hn::Max(faces, (dot(n, to_one) - reach_many - reach_one) * inverse), (reach_one - reach_many) * inverse};
+  const Floats faces =
+      hn::Max(face_gap(to_one.z, many.prism.half.z, {turn.u.z, turn.v.z, turn.w.z}, one.prism),
+              face_gap(to_many.z, one.prism.half.z, turn.w, many.prism));
+  return {hn::Max(faces, (dot(n, to_one) - reach_many - reach_one) * inverse),
+          (reach_one - reach_many) * inverse};
 }
 
 /// The gap along the line of centres, less the frame's baseline. With T between the trees' centres
-/// and e = `between`, it uses |T + e| - |T| = (2 T·e + e·e) / (|T + e| + |T|), which cancels nothing.
+/// and e = `between`, it uses |T + e| - |T| = (2 T·e + e·e) / (|T + e| + |T|), which cancels
+/// nothing.
 HWY_INLINE Gaps far_gaps(const Boxes& one, const Boxes& many, const Floats3& between,
-                           const Floats3& toward, const PairFrame& frame) {
+                         const Floats3& toward, const PairFrame& frame) {
   const Floats3 n = mul_add(all(frame.inverse_distance), between, toward);
   const Floats length = hn::Sqrt(dot(n, n));
   const Floats farther = dot(between, toward + n) / (length + all(1));

@@ -57,7 +57,9 @@ HWY_INLINE Floats3 operator+(const Floats3& a, const Floats3& b) {
 HWY_INLINE Floats3 operator-(const Floats3& a, const Floats3& b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
-HWY_INLINE Floats3 operator-(const Floats3& a) { return {hn::Neg(a.x), hn::Neg(a.y), hn::Neg(a.z)}; }
+HWY_INLINE Floats3 operator-(const Floats3& a) {
+  return {hn::Neg(a.x), hn::Neg(a.y), hn::Neg(a.z)};
+}
 HWY_INLINE Floats3 operator*(Floats s, const Floats3& a) { return {s * a.x, s * a.y, s * a.z}; }
 
 /// s a + b

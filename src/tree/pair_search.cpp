@@ -56,13 +56,13 @@ struct Fan {
   HWY_INLINE BoxPair take(Key key) {
     for (std::size_t i = 0;; i += lane_count) {
       const Integers some = hn::LoadU(integers, &keys[i]);
-      const auto lane =
-          static_cast<Key>(hn::FindFirstTrue(integers, some == all_integers(key)));
+      const auto lane = static_cast<Key>(hn::FindFirstTrue(integers, some == all_integers(key)));
       if (lane_count < node_width && lane < 0) continue;
       const auto is_taken = hn::Iota(integers, 0) == all_integers(lane);
       hn::StoreU(hn::IfThenElse(is_taken, all_integers(no_key), some), integers, &keys[i]);
       const auto slot = static_cast<std::uint32_t>(i + lane);
-      return {{first[0] + slot * (1 - opened_side), first[1] + slot * opened_side}, static_cast<std::uint32_t>(key & 1)};
+      return {{first[0] + slot * (1 - opened_side), first[1] + slot * opened_side},
+              static_cast<std::uint32_t>(key & 1)};
     }
   }
 };
@@ -136,7 +136,9 @@ class Search {
     const auto [a, b] = pair.boxes;
     const std::array nodes = {nodes_[0] + a / node_width, nodes_[1] + b / node_width};
     const std::array slots = {a % node_width, b % node_width};
-    const auto facet = [&](std::size_t side) { return static_cast<std::uint32_t>(nodes[side]->least_facet[slots[side]]); };
+    const auto facet = [&](std::size_t side) {
+      return static_cast<std::uint32_t>(nodes[side]->least_facet[slots[side]]);
+    };
     if (limit_.reach == 0 && facet(0) == limit_.facet_a && facet(1) > limit_.facet_b) return false;
 
     const std::array children = {nodes[0]->child[slots[0]], nodes[1]->child[slots[1]]};
@@ -145,7 +147,8 @@ class Search {
       follow_limit();
       return false;
     }
-    const std::uint32_t side = pair.side_to_open ^ static_cast<std::uint32_t>(children[pair.side_to_open] == 0);
+    const std::uint32_t side =
+        pair.side_to_open ^ static_cast<std::uint32_t>(children[pair.side_to_open] == 0);
     fan.opened_side = side;
     fan.first = pair.boxes;
     fan.first[side] = children[side] * node_width;
@@ -153,7 +156,8 @@ class Search {
     return true;
   }
 
-  HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened, Fan& fan) const {
+  HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened,
+                            Fan& fan) const {
     const Transfer& transfer = frame_.into[fan.opened_side];
     const Boxes one = turned_box(kept, slot, transfer);
     const Integers side = all_integers(static_cast<Key>(fan.opened_side));
@@ -161,7 +165,8 @@ class Search {
       const Boxes many = load_boxes(opened, i, transfer.other_unit);
       const Floats3 between = one.centre - many.centre;
       const Floats3 offset = all(transfer.offset);
-      const Gaps found = frame_.is_far ? far_gaps(one, many, between, offset, frame_) : near_gaps(one, many, between + offset);
+      const Gaps found = frame_.is_far ? far_gaps(one, many, between, offset, frame_)
+                                       : near_gaps(one, many, between + offset);
       const Floats gaps = found.gap - all(box_rounding) * (one.prism.size() + many.prism.size());
       const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
 
@@ -171,11 +176,15 @@ class Search {
         if (!frame_.is_far) keys = hn::BitCast(integers, dot(between + offset, between + offset));
         keys = select(gaps > all(largest_gap_), all_integers(no_key), keys);
       } else {
-        const Integers facets_a = hn::IfThenElse(side == all_integers(0), facets, all_integers(kept.least_facet[slot]));
-        keys = select(gaps > all(meeting_gap_), keys, facets_a + facets_a + all_integers(first_facet_key));
+        const Integers facets_a =
+            hn::IfThenElse(side == all_integers(0), facets, all_integers(kept.least_facet[slot]));
+        keys = select(gaps > all(meeting_gap_), keys,
+                      facets_a + facets_a + all_integers(first_facet_key));
       }
-      const auto opens_kept = found.excess_depth > all(size_weight) * (many.prism.size() - one.prism.size());
-      const Integers tagged = hn::AndNot(all_integers(1), keys) | select(opens_kept, side ^ all_integers(1), side);
+      const auto opens_kept =
+          found.excess_depth > all(size_weight) * (many.prism.size() - one.prism.size());
+      const Integers tagged =
+          hn::AndNot(all_integers(1), keys) | select(opens_kept, side ^ all_integers(1), side);
       const auto is_void = hn::Or(facets < all_integers(0), keys == all_integers(no_key));
       hn::StoreU(hn::IfThenElse(is_void, all_integers(no_key), tagged), integers, &fan.keys[i]);
     }

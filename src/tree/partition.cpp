@@ -67,7 +67,8 @@ NodeOutline outline_of(std::span<FacetCentre> facets, std::uint32_t begin, std::
     return facets.subspan(node.cuts[i], node.cuts[i + 1] - node.cuts[i]);
   };
   // Cutting at these multiples fills the two lowest levels, which hold nearly all the nodes.
-  const std::size_t grain = end - begin > node_width * node_width ? node_width * node_width : node_width;
+  const std::size_t grain =
+      end - begin > node_width * node_width ? node_width * node_width : node_width;
   Slots<Spread> spreads = {spread_of(part(0))};
   while (node.count < node_width) {
     std::size_t widest = node_width;

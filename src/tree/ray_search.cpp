@@ -19,7 +19,8 @@ constexpr float missed = std::numeric_limits<float>::infinity();
 
 class RaySearch {
  public:
-  RaySearch(const BoxTree& tree, const LocalRay& ray, const double& length, const FacetVisitor& visit)
+  RaySearch(const BoxTree& tree, const LocalRay& ray, const double& length,
+            const FacetVisitor& visit)
       : tree_(tree), ray_(ray), length_(length), visit_(visit) {}
 
   void descend(const BoxNode& node) const {
@@ -73,7 +74,8 @@ class RaySearch {
 
 }  // namespace
 
-void search_ray_on_target(const BoxTree& tree, const LocalRay& ray, const double& length, const FacetVisitor& visit) {
+void search_ray_on_target(const BoxTree& tree, const LocalRay& ray, const double& length,
+                          const FacetVisitor& visit) {
   RaySearch(tree, ray, length, visit).descend(tree.nodes[0]);
 }
 

@@ -7,7 +7,8 @@
 
 namespace abut::detail {
 
-/// A ray in a tree's frame. It starts again at the tree's ball, so that a far origin costs no precision.
+/// A ray in a tree's frame. It starts again at the tree's ball, so that a far origin costs no
+/// precision.
 struct LocalRay {
   /// From the true origin to `start`, in the mesh's unit.
   double skipped;

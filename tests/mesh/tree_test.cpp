@@ -1,0 +1,145 @@
+// The trees must change no bit of the loop over all pairs, whichever vector code builds and walks
+// them.
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <filesystem>
+
+#include "abut/closest_points.hpp"
+#include "abut/io.hpp"
+#include "support/meshes.hpp"
+#include "support/placing.hpp"
+
+namespace abut::test {
+namespace {
+
+using namespace detail;
+
+using PosePairs = std::vector<std::pair<Pose, Pose>>;
+
+template <class Check>
+void on_every_target(const Check& check) {
+  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
+    SCOPED_TRACE(hwy::TargetName(targets & -targets));
+    hwy::SetSupportedTargetsForTest(targets);
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+void expect_same_as_loop(const Mesh& mesh_a, const Mesh& mesh_b, const PosePairs& poses) {
+  std::vector<MeshDistance> expected;
+  for (const auto& [p, q] : poses) expected.push_back(brute_force_distance(mesh_a, p, mesh_b, q));
+  on_every_target([&] {
+    const Mesh a = mesh_a.moved({});
+    const Mesh b = mesh_b.moved({});
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+      const auto& [p, q] = poses[i];
+      const double above = std::nextafter(expected[i].distance, INFINITY);
+      ASSERT_EQ(distance(a, p, b, q), expected[i]) << i;
+      ASSERT_EQ(distance_below(a, p, b, q, above), expected[i]) << i;
+      ASSERT_EQ(intersects(a, p, b, q), expected[i].intersecting) << i;
+      ASSERT_TRUE(closer_than(a, p, b, q, above)) << i;
+      ASSERT_FALSE(closer_than(a, p, b, q, expected[i].distance)) << i;
+    }
+  });
+}
+
+PosePairs at_all_gaps(const Mesh& a, const Mesh& b, int count) {
+  constexpr std::array gaps = {0.5, 0.05, 1e-3, 1e-9, -0.05};
+  Random random(1);
+  PosePairs poses;
+  for (int i = 0; i < count; ++i) {
+    const Pose both = random.pose(3);
+    poses.emplace_back(both, compose(both, pose_at_gap(a, b, gaps[i % gaps.size()], random)));
+  }
+  return poses;
+}
+
+TEST(TreeAgainstLoop, SphereAndTorus) {
+  const Mesh sphere = at_unit_size(sphere_mesh(1, 20));
+  const Mesh torus = at_unit_size(torus_mesh(1, 0.3, 24));
+  expect_same_as_loop(sphere, torus, at_all_gaps(sphere, torus, 30));
+}
+
+TEST(TreeAgainstLoop, TwoScannedMeshesUnderTwentyMotions) {
+  const std::filesystem::path folder = ABUT_SAMPLE_MESHES;
+  if (!std::filesystem::exists(folder)) GTEST_SKIP() << "libcgal-demo's data is not installed";
+  const Mesh dragon = at_unit_size(read_mesh(folder / "ChineseDragon-10kv.off"));
+  const Mesh cow = at_unit_size(read_mesh(folder / "cow.off"));
+  expect_same_as_loop(dragon, cow, at_all_gaps(dragon, cow, 20));
+}
+
+TEST(TreeAgainstLoop, FlatSheetsOnWhichEveryFacetTies) {
+  const auto sheet = [](int steps) {
+    return grid_mesh(steps, steps, [](double u, double v) { return Vec3{u, v, 0}; });
+  };
+  const Pose tilt = {{1, 2, 3}, {4, 3, 2, 1}};
+  PosePairs poses;
+  for (const double gap : {0.1, 1e-12, 0.0}) {
+    const Pose above = {.position = {0.25, 0.013, gap}};
+    poses.insert(poses.end(), {{{}, above}, {tilt, compose(tilt, above)}});
+  }
+  expect_same_as_loop(sheet(12), sheet(9), poses);
+}
+
+TEST(TreeAgainstLoop, MoreTiesThanTheQueueHolds) {
+  const Mesh sheet = grid_mesh(100, 100, [](double u, double v) { return Vec3{u, v, 0}; });
+  EXPECT_EQ(distance(sheet, {}, sheet, {.position = {0, 0, 500}}),
+            (MeshDistance{500, false, 0, 0, {0, 0, 0}, {0, 0, 500}}));
+}
+
+// Needles, slivers, points and ordinary facets of many sizes.
+Mesh random_soup(Random& random, int count, const Vec3& centre, double size) {
+  std::vector<Triangle> triangles;
+  for (int i = 0; i < count; ++i) {
+    const Vec3 corner = random.point();
+    const auto step = [&] {
+      return random.integer(0, 9) == 0 ? Vec3{} : random.point(std::pow(10, -random.integer(0, 7)));
+    };
+    const Vec3 along = step();
+    triangles.push_back({{corner, corner + along, corner + random.integer(0, 1) * along + step()}});
+    for (Vec3& point : triangles.back().points) point = centre + size * point;
+  }
+  return Mesh(triangles);
+}
+
+TEST(TreeAgainstLoop, SoupsOfAnySizeAtAnyDistance) {
+  Random random(2);
+  for (int i = 0; i < 150 && !HasFailure(); ++i) {
+    const double size = std::array{1.0, 1e-6, 1e70, 1e-200, 1e-318}[i % 5];
+    const Vec3 centre = random.point(size * std::pow(10, 3 * random.integer(0, 4)));
+    const double ratio = i % 3 == 0 ? std::pow(10, random.integer(-12, 12)) : 1;
+    const Mesh a = random_soup(random, random.integer(1, 90), centre, size);
+    const Mesh b = random_soup(random, random.integer(1, 90), {}, size * ratio);
+    PosePairs poses;
+    for (const double apart : {0.0, 2.0, 20.0, 40.0, 1e6, 1e13}) {
+      const Pose p = random.pose(size);
+      poses.emplace_back(
+          p, Pose{p.to_world(centre) + apart * size * random.direction(), random.rotation()});
+    }
+    SCOPED_TRACE(i);
+    expect_same_as_loop(a, b, poses);
+  }
+}
+
+TEST(Loop, ItsBoxTestChangesNothing) {
+  Random random(3);
+  for (int i = 0; i < 40; ++i) {
+    const Mesh a = i % 2 == 0 ? sphere_mesh(1, 3) : random_soup(random, 30, {}, 1);
+    const Mesh b = i % 2 == 0 ? cube_mesh().moved({.position = {i / 16.0, 0, 0}})
+                              : random_soup(random, 30, random.point(2), 1);
+    MeshDistance expected = {.distance = INFINITY};
+    for (std::size_t j = 0; j < a.facets().size(); ++j) {
+      for (std::size_t k = 0; k < b.facets().size(); ++k) {
+        const auto [gap, on_a, on_b] = closest_points(a.triangle(j), b.triangle(k));
+        if (gap < expected.distance) expected = {gap, gap == 0, j, k, on_a, on_b};
+      }
+    }
+    EXPECT_EQ(brute_force_distance(a, {}, b, {}), expected) << i;
+  }
+}
+
+}  // namespace
+}  // namespace abut::test
