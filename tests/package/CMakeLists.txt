@@ -1,0 +1,15 @@
+# A user's project. tests/package/check builds it against abut in each way that users do.
+cmake_minimum_required(VERSION 3.25)
+project(abut_user LANGUAGES CXX)
+
+if(ABUT_SOURCE)
+  add_subdirectory(${ABUT_SOURCE} abut)
+else()
+  find_package(abut 0.1 REQUIRED)
+endif()
+
+add_executable(user main.cpp)
+target_link_libraries(user PRIVATE abut::abut abut::io)
+# The host's arithmetic, flush-to-zero included, must not reach abut's answers.
+target_compile_options(user PRIVATE -ffast-math)
+target_link_options(user PRIVATE -ffast-math)
