@@ -151,8 +151,10 @@ class Reals {
     node.right = right.node;
     const int first = left.node->degree;
     const int second = right.node->degree;
-    const int degree = kind == Node::Kind::product ? first + second : std::max(first, second);
-    node.degree = static_cast<std::uint16_t>(std::min(degree, 1024));
+    int degree = std::max(first, second);
+    if (kind == Node::Kind::product) degree = std::min(first + second, 0xffff);
+    if (kind == Node::Kind::quotient) degree = std::max(first - second, 1);
+    node.degree = static_cast<std::uint16_t>(degree);
     node.radical = std::max(left.node->radical, right.node->radical);
     const auto [least, most] = std::minmax(left.node->root, right.node->root);
     node.root = least == 0 || least == most ? most : Node::many_roots;
@@ -183,8 +185,13 @@ class Reals {
   int slow_sign(Real x);
 
   /// A number that depends on two polynomial roots has no exact test for zero here: it is taken to
-  /// be zero if arithmetic with this many limbs cannot tell its sign.
-  int two_root_limbs = 32;
+  /// be zero if arithmetic with this many times `input_limbs` cannot tell its sign.
+  static constexpr int two_root_limbs = 32;
+
+  /// Says that there is an input as small as 2^power, beside others near 1. Small inputs make small
+  /// differences, so approximations go further before they give way to an exact test.
+  void allow_for(int power) { input_limbs_ = std::max(input_limbs_, (32 - power) / 64); }
+  [[nodiscard]] int input_limbs() const { return input_limbs_; }
 
   /// Evaluations are dropped between questions once they take more bytes than this. It starts at
   /// half of their share of the memory; a caller who does not mind the heap may raise it.
@@ -222,6 +229,7 @@ class Reals {
   std::array<Real, SurdRing::max_roots> ring_roots_;
   const Generator* newest_ = nullptr;
   std::size_t kept_ = 0;
+  int input_limbs_ = 1;
   std::uint32_t epoch_ = 1;
   std::uint32_t last_id_ = 0;
 };

@@ -16,10 +16,12 @@ class SignFinder {
 
   int sign_of(Real x) {
     const Node& node = *x.node;
-    if (node.root == Node::many_roots)
-      return approximate_sign(x, reals_.two_root_limbs).value_or(0);
-    const int limbs =
-        node.root == 0 ? std::clamp(node.degree / 8, first_limbs, most_limbs) : limbs_before_gcd;
+    const int width = reals_.input_limbs();
+    if (node.root == Node::many_roots) {
+      return approximate_sign(x, Reals::two_root_limbs * width).value_or(0);
+    }
+    const int effort = node.root == 0 ? std::min(node.degree / 8, most_limbs) : limbs_before_gcd;
+    const int limbs = std::max(effort * width, first_limbs);
     if (const auto found = approximate_sign(x, limbs)) return *found;
 
     const Reals::Scope scope(reals_);
@@ -30,9 +32,10 @@ class SignFinder {
 
  private:
   static constexpr int first_limbs = 4;
-  /// Approximations grow to these lengths where the exact test would cost far more.
+  /// Approximations grow to these lengths, for each limb of input, where the exact test would cost
+  /// far more.
   static constexpr int limbs_before_gcd = 16;
-  static constexpr int most_limbs = 64;
+  static constexpr int most_limbs = 32;
 
   std::optional<int> approximate_sign(Real x, int max_limbs) {
     for (int limbs = first_limbs; limbs <= max_limbs; limbs *= 2) {
@@ -58,22 +61,22 @@ class SignFinder {
     return value.size() == 1 && value[0].sign() == 0;
   }
 
-  /// x as a polynomial in the generator, given the generator itself as one. Powers of a square root
-  /// are reduced.
-  Polynomial expand(Real x, const Generator& variable, const Polynomial& meaning) {
+  /// x as a polynomial in the generator. Powers of a square root are reduced.
+  Polynomial expand(Real x, const Generator& variable) {
     reals_.make_room();
     expansion_id_ = ++reals_.last_id_;
-    return expand(*x.node, variable, meaning);
+    identity_ = Polynomial::of({reals_.number(0), reals_.number(1)});
+    return expand(*x.node, variable);
   }
 
-  Polynomial expand(Node& node, const Generator& variable, const Polynomial& meaning) {
+  Polynomial expand(Node& node, const Generator& variable) {
     if (node.radical != variable.id && node.root != variable.id) return Polynomial::of({{&node}});
-    if (&node == variable.value.node) return meaning;
+    if (&node == variable.value.node) return identity_;
     Evaluation& known = reals_.evaluation_of(node);
     if (known.expansion_id == expansion_id_) return {known.expansion};
 
-    const Polynomial left = expand(*node.left, variable, meaning);
-    const Polynomial right = expand(*node.right, variable, meaning);
+    const Polynomial left = expand(*node.left, variable);
+    const Polynomial right = expand(*node.right, variable);
     Polynomial result;
     if (node.kind == Node::Kind::product) {
       result = left * right;
@@ -108,28 +111,26 @@ class SignFinder {
   }
 
   int sign_without_radical(Real x, const Generator& radical) {
-    const std::optional<Real> simpler =
-        sign(radical.radicand) == 0 ? reals_.number(0) : simpler_form(radical);
-    const Polynomial meaning =
-        simpler ? Polynomial::of({*simpler}) : Polynomial::of({reals_.number(0), reals_.number(1)});
-    const std::span<const Real> terms = expand(x, radical, meaning).terms;
+    const std::span<const Real> terms = expand(x, radical).terms;
     const int plain = sign(terms[0]);
     const int rooted = terms.size() > 1 ? sign(terms[1]) : 0;
-    if (plain * rooted >= 0) return plain != 0 ? plain : rooted;
+    if (rooted == 0 || sign(radical.radicand) == 0) return plain;
+    if (plain != -rooted) return rooted;
+    if (const auto simpler = simpler_form(radical)) return sign(terms[0] + terms[1] * *simpler);
     return plain * sign(square(terms[0]) - square(terms[1]) * radical.radicand);
   }
 
   // A divisor of the root's polynomial can have no other root in the bracket, nor this one twice.
   bool vanishes_at_root(Real x, const Generator& root) {
     const RootBracket& bracket = root.bracket;
-    const Polynomial identity = Polynomial::of({reals_.number(0), reals_.number(1)});
-    const Polynomial common = common_divisor({bracket.coefficients}, expand(x, root, identity));
+    const Polynomial common = common_divisor({bracket.coefficients}, expand(x, root));
     const Real half_width = reals_.power_of_two(-bracket.depth);
     return sign(common(bracket.centre - half_width)) != sign(common(bracket.centre + half_width));
   }
 
   Reals& reals_;
   std::uint32_t expansion_id_ = 0;
+  Polynomial identity_;
 };
 
 int Reals::slow_sign(Real x) {

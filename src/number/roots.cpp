@@ -138,7 +138,8 @@ class Isolator {
 
   /// Below this depth, halving is as good as leaping.
   static constexpr int leap_depth = 5;
-  /// Roots that are still not apart at this depth may be one repeated root.
+  /// Roots that are still not apart at this depth, for each limb of input, may be one repeated
+  /// root.
   static constexpr int repeated_root_depth = 200;
 
   /// The point at s of the piece.
@@ -160,7 +161,9 @@ class Isolator {
     if (const BigFloat end = at(piece, -1); compare(end, low) > 0) low = end;
     if (const BigFloat end = at(piece, 1); compare(end, high) < 0) high = end;
     if (compare(low, high) >= 0) return;
-    if (piece.depth > repeated_root_depth && !is_square_free_) drop_repeated_roots();
+    if (piece.depth > repeated_root_depth * reals_.input_limbs() && !is_square_free_) {
+      drop_repeated_roots();
+    }
     make_accurate(piece);
     if (piece.local.has_no_root()) return;
     if (piece.local.is_steady()) return settle(piece, low, high);

@@ -26,6 +26,8 @@ struct Stationarity {
   Polynomial spread;
   Polynomial with_drift;
   Polynomial with_along;
+  /// Its roots are double roots that stand for no direction.
+  Polynomial idle;
 };
 
 template <class Visit>
@@ -35,13 +37,18 @@ void for_each_stationary_turn(const Stationarity& equation, const Visit& visit) 
   Polynomial drift = equation.drift;
   Polynomial along = equation.along;
   // A root of both would be a double root, which is far dearer to find from the whole.
-  if (const Polynomial shared = common_divisor(drift, along); shared.size() > 1) {
+  const Polynomial shared = common_divisor(drift, along);
+  if (shared.size() > 1) {
     for_each_root(shared, visit_ratio);
     drift = pseudo_quotient(drift, shared);
     along = pseudo_quotient(along, shared);
   }
   const Polynomial pull = equation.with_drift * drift + equation.with_along * along;
-  if (for_each_root(square(drift) * equation.spread - square(pull), visit_ratio)) return;
+  Polynomial form = square(drift) * equation.spread - square(pull);
+  if (shared.size() <= 1 && equation.idle.size() > 1) {
+    form = pseudo_quotient(form, square(equation.idle));
+  }
+  if (for_each_root(form, visit_ratio)) return;
   // h is constant along a loop, and a few points stand for all of it.
   for (const double x : {1.0, -1.0, 0.5}) visit_ratio(reals.number(x), reals.number(1));
 }
@@ -281,11 +288,15 @@ void Candidates::rim_and_rim() {
   for_each_root(meeting, [&](Real x, Real y) { offer_turn(turn_at(x, y)); });
   if (meeting.size() > 1 && sink_.is_parted()) return;
 
+  const Polynomial on_other_axis =
+      common_divisor(centre.y * weight + radius * sine,
+                     (centre.x * axis.z - centre.z * axis.x) * weight + radius * axis.z * cosine);
   for_each_stationary_turn({.drift = drift,
                             .along = along,
                             .spread = whole * (reach2 * weight) - square(along),
                             .with_drift = disc.reach * whole * weight,
-                            .with_along = disc.reach * axis.x * sine},
+                            .with_along = disc.reach * axis.x * sine,
+                            .idle = on_other_axis},
                            offer_turn);
 }
 
@@ -298,9 +309,10 @@ void Candidates::offer_across_rims(const Frame& frame, const Turn<Real>& turn) {
   const Real denominator = frame.length * turn.weight;
   const RealVec p = denominator * centre_ + body(0).disc.radius * spoke;
   const RealVec other_tangent = cross(disc.axis, p);
-  RealVec n = cross(tangent, other_tangent);
-  const int side = sign(dot(n, spoke));
-  if (side < 0) n = -n;
+  // This sign makes n point away from A's axis. It is zero at a pole.
+  const int side = sign(dot(centre_, frame.axes[1]) * turn.weight +
+                        body(0).disc.radius * frame.length * turn.sine);
+  const RealVec n = side * cross(other_tangent, tangent);
   if (side == 0 || !sink_.is_plausible(n, sites_)) return;
   const Real length = norm(n);
   const Real rim =

@@ -60,6 +60,9 @@ Scalar Scalar::of(Fixed64 value) {
 
 Real Scalar::real(Reals& reals, double scale) const {
   const double scaled = scale * rounded;
+  if (rounded != 0 && std::abs(scaled) < 0x1p-64) {
+    reals.allow_for(std::ilogb(rounded) + std::ilogb(scale));
+  }
   if (rest == 0 && (rounded == 0 || std::isnormal(scaled / 2))) return reals.number(scaled);
   return scale * (reals.number(rounded) + reals.number(rest));
 }
