@@ -75,8 +75,10 @@ class RoughBody {
     const auto end = std::partition(vertices.begin(), vertices.end(), [&](Index index) {
       const Vec3 drop = summit - point(index, spoke);
       const double lead = dot(local, drop) - padding_;
-      // A cone's apex is equally far from all of its rim, so the same bound holds for it.
-      return lead <= 0 || lead * lead <= spread * spread * squared_norm(drop);
+      // How fast the lead can change with the direction, squared.
+      const double rate2 =
+          is_cone ? 4 * squared_norm(corners_[1]) + radius_ * radius_ : squared_norm(drop);
+      return lead <= 0 || lead * lead <= spread * spread * rate2;
     });
     return {vertices.begin(), end};
   }

@@ -1,0 +1,233 @@
+#include <gtest/gtest.h>
+#include <pthread.h>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "abut/fixed_contact.hpp"
+#include "abut/proximity.hpp"
+#include "convex/exact/fixed.hpp"
+#include "support/allocations.hpp"
+#include "support/random.hpp"
+
+namespace abut::fixed {
+namespace {
+
+using detail::FixedShapeData;
+
+constexpr std::int64_t one = std::int64_t{1} << 32;
+
+Vec3 raw(std::int64_t x, std::int64_t y, std::int64_t z) { return {{x}, {y}, {z}}; }
+Vec3 whole(std::int64_t x, std::int64_t y, std::int64_t z) {
+  return raw(x * one, y * one, z * one);
+}
+Quaternion turn(std::int64_t w, std::int64_t x, std::int64_t y, std::int64_t z) {
+  return {{w}, {x}, {y}, {z}};
+}
+
+struct Posed {
+  Shape a;
+  Pose pose_a;
+  Shape b;
+  Pose pose_b;
+
+  [[nodiscard]] Contact query() const { return contact(a, pose_a, b, pose_b); }
+  [[nodiscard]] Contact unfiltered() const {
+    return detail::exact::contact_exhaustively(FixedShapeData::of(a), pose_a, FixedShapeData::of(b),
+                                               pose_b);
+  }
+};
+
+/// Draws pairs with the symmetries and coincidences that make exact ties.
+class Drawer {
+ public:
+  explicit Drawer(std::uint64_t seed) : random_(seed) {}
+
+  /// Lengths are within about 2^bits raw units.
+  Posed pair(int bits) {
+    bits_ = bits;
+    const int layout = random_.integer(0, 6);
+    is_lattice_ = layout < 2 || random_.integer(0, 4) == 0;
+    Posed p = {shape(), {point(), rotation()}, shape(), {{}, rotation()}};
+    const auto [w, x, y, z] = p.pose_a.rotation.quaternion();
+    const Vec3 place = p.pose_a.position;
+    if (layout == 1) {  // Tilted as little as can be.
+      p.pose_a.rotation = turn(one << 30, random_.integer(-2, 2), 0, random_.integer(-2, 2));
+      p.pose_b = {};
+    } else if (layout == 2) {  // Concentric.
+      p.pose_a.position = {};
+    } else if (layout == 3) {  // In one plane.
+      p.pose_a = {{place.x, place.y, {}}, Quaternion{w, {}, {}, z}};
+      p.pose_b = {};
+    } else if (layout == 4) {  // Twins, half a turn apart.
+      p.b = p.a;
+      p.pose_b = {{-place.x, place.y, -place.z}, Quaternion{-y, z, w, -x}};
+    }
+    return p;
+  }
+
+ private:
+  Fixed64 number() {
+    if (is_lattice_) return {random_.integer(-2, 2) * (std::int64_t{1} << (bits_ - 1))};
+    return {static_cast<std::int64_t>(random_.bits()) >> (63 - bits_)};
+  }
+  Fixed64 size() { return {std::abs(number().raw) + (std::int64_t{1} << (bits_ - 1))}; }
+  Fixed64 size_or_zero() { return random_.integer(0, 9) == 0 ? Fixed64{} : size(); }
+  Vec3 point() { return {number(), number(), number()}; }
+  Rotation rotation() { return Quaternion{size(), number(), number(), number()}; }
+  Vec3 axis() { return random_.integer(0, 1) == 0 ? whole(0, 1, 0) : Vec3{number(), size(), {}}; }
+
+  Shape shape() {
+    const Fixed64 s = size();
+    const Fixed64 t = size();
+    switch (random_.integer(0, 14)) {
+      case 0:
+        return Point{};
+      case 1:
+        return Segment{{point(), point()}};
+      case 2:
+        return Triangle{{point(), point(), point()}};
+      case 3:
+        return Hull{{point(), point(), point(), point(), point(), point()}};
+      case 4:
+        return Sphere{s};
+      case 5:
+        return Box{{s, t, size()}};
+      case 6:
+        return Capsule{s, size_or_zero(), axis()};
+      case 7:
+        return Prism{{{-s, {}}, {{}, -t}, {s, {}}, {{}, t}}, size()};
+      case 8:
+        return CircleSlab{s, t};
+      case 9:
+      case 10:
+        return CapsuleSlab{size_or_zero(), size_or_zero(), s, {t, {}, number()}};
+      case 11:
+      case 12:
+        return Cone{size_or_zero(), s, axis()};
+      default:
+        return Cylinder{size_or_zero(), s, axis()};
+    }
+  }
+
+  test::Random random_;
+  int bits_ = 32;
+  bool is_lattice_ = false;
+};
+
+TEST(FixedStage, TheFilterChangesNoBit) {
+  Drawer drawer(1);
+  for (int i = 0; i < 1200; ++i) {
+    const Posed pair = drawer.pair(std::array{32, 32, 61, 4}.at(i % 4));
+    ASSERT_TRUE(pair.query() == pair.unfiltered()) << i;
+  }
+}
+
+/// The signed distance from a shape to an anchor's point, in raw units, by the double stage.
+double distance_to(const Shape& shape, const Anchor& anchor) {
+  const Vec3& p = anchor.terms[0];
+  const auto real = [](Fixed64 x) { return static_cast<double>(x.raw); };
+  return proximity(abut::Point{}, {{real(p.x), real(p.y), real(p.z)}},
+                   abut::Shape(FixedShapeData::of(shape).rounded), {})
+      .distance;
+}
+
+TEST(FixedStage, WitnessesAreOnTheirShapesAndMatched) {
+  Drawer drawer(2);
+  int contacts = 0;
+  for (int i = 0; i < 1200; ++i) {
+    const Posed pair = drawer.pair(32);
+    const Contact found = pair.query();
+    if (!found.in_contact()) continue;
+    ++contacts;
+    // Rounding three coordinates moves a point by at most 0.87 raw units.
+    ASSERT_LT(std::abs(distance_to(pair.a, found.anchor_a)), 0.87) << i;
+    ASSERT_LT(std::abs(distance_to(pair.b, found.anchor_b)), 0.87) << i;
+    const Vec3 exit = found.anchor_b.offset_from(found.anchor_a).value_or(Vec3{});
+    ASSERT_LE(length(exit - found.depth * found.normal).raw, 4 + found.depth.raw / one) << i;
+  }
+  EXPECT_GT(contacts, 600);
+}
+
+TEST(FixedStage, NeedsNoHeapAndOneMebibyteOfStack) {
+  struct Work {
+    std::vector<Posed> pairs;
+    std::size_t allocations = 0;
+  } work;
+  Drawer drawer(3);
+  for (int i = 0; i < 1500; ++i) work.pairs.push_back(drawer.pair(i % 2 == 0 ? 32 : 61));
+  // Sixteen pairs of rims, each with clusters of roots.
+  const Fixed64 large = {one << 29};
+  work.pairs.push_back({CapsuleSlab{large, large, large, whole(2, 0, 1)},
+                        {raw(0, 0, -large.raw), turn(one << 30, -1, 0, -2)},
+                        CapsuleSlab{large, {large.raw / 2}, large},
+                        {}});
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, std::size_t{1} << 20), 0);
+  const auto run = [](void* argument) -> void* {
+    Work& given = *static_cast<Work*>(argument);
+    for (const Posed& pair : given.pairs) {
+      given.allocations += test::allocations_in([&] { return pair.query(); });
+    }
+    return nullptr;
+  };
+  pthread_t thread{};
+  ASSERT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  EXPECT_EQ(work.allocations, 0);
+}
+
+// The rims meet at (25, 25, 0), with tangents along Z and along (-4, 3, 0).
+TEST(FixedStage, RimsTouchAndOneRawUnitDecides) {
+  // From the meeting, a spoke of (12, 16, -15) and half the axis, (9, 12, 20), lead to the centre.
+  const Vec3 centre = whole(46, 53, 5);
+  const Shape upright = Cylinder{{25 * one}, {50 * one}};
+  const Shape leaning = Cylinder{{25 * one}, {50 * one}, whole(9, 12, 20)};
+  const auto lifted = [&](std::int64_t step) {
+    return contact(leaning, {centre + raw(0, step, 0)}, upright, {});
+  };
+  const Contact touch = lifted(0);
+  EXPECT_EQ(touch.relation, Relation::touching);
+  EXPECT_TRUE(touch.normal == normalized(whole(3, 4, 0)));
+  EXPECT_TRUE(touch.anchor_b.terms[0] == whole(25, 25, 0));
+  EXPECT_TRUE(touch.anchor_a.terms[0] == whole(-21, -28, -5));
+  EXPECT_EQ(lifted(1).relation, Relation::separated);
+  EXPECT_EQ(lifted(-1).depth.raw, 1);
+  EXPECT_EQ(lifted(-1000).depth.raw, 800);
+}
+
+TEST(FixedTies, AConeLeavesAHorizontalFaceByItsBase) {
+  const Shape cone = Cone{{4 * one}, {2 * one}};
+  const Shape face = Triangle{{whole(-50, 0, -50), whole(50, 0, -50), whole(0, 0, 50)}};
+  const Contact found = contact(cone, {}, face, {});
+  EXPECT_TRUE(found.normal == whole(0, 1, 0));
+  EXPECT_TRUE(found.anchor_a.terms[0] == whole(0, -1, 0));
+  EXPECT_TRUE(contact(face, {}, cone, {}).anchor_b == found.anchor_a);
+}
+
+TEST(FixedTies, ARadialTieIsSettledInTheCylindersFrame) {
+  const Shape drum = Cylinder{{one}, {10 * one}};
+  const Pose yawed = {{}, turn(2, 0, 1, 0)};
+  for (const Shape& other : {Shape(Point{}), Shape(Capsule{{one}, {one}})}) {
+    EXPECT_TRUE(contact(other, {}, drum, yawed).normal == normalized(whole(3, 0, -4)));
+    EXPECT_TRUE(contact(other, {}, drum, yawed).anchor_b.terms[0] == whole(1, 0, 0));
+    EXPECT_TRUE(contact(drum, yawed, other, {}).anchor_a.terms[0] == whole(1, 0, 0));
+  }
+}
+
+TEST(FixedTies, HalfRawEndsRoundToEven) {
+  const Shape floor = Box{whole(9, 1, 9)};
+  for (const auto& [height, depth] : {std::pair{1, 0}, {3, 2}, {5, 2}, {7, 4}}) {
+    const Contact found = contact(Cylinder{{one}, {height}}, {whole(0, 1, 0)}, floor, {});
+    EXPECT_EQ(found.relation, Relation::overlapping);
+    EXPECT_EQ(found.depth.raw, depth);
+    EXPECT_TRUE(found.anchor_a.terms[0] == raw(0, -depth, 0));
+  }
+}
+
+}  // namespace
+}  // namespace abut::fixed
