@@ -1,3 +1,6 @@
+// FCL uses assert without including it.
+#include <cassert>
+
 #include <fcl/geometry/bvh/BVH_model.h>
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/distance.h>

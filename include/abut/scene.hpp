@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abut/body.hpp"
+#include "abut/export.hpp"
+#include "abut/geometry.hpp"
+#include "abut/pose.hpp"
+#include "abut/threads.hpp"
+
+namespace abut {
+
+namespace detail {
+struct SceneData;
+}
+
+/// A body's number in its scene: 0, 1, 2 as they are added. A removed body's is never used again.
+using BodyId = std::size_t;
+
+struct ScenePair {
+  /// `a` < `b`.
+  BodyId a = 0;
+  BodyId b = 0;
+  Separation separation;
+
+  friend bool operator==(const ScenePair&, const ScenePair&) = default;
+};
+
+/// Named bodies at poses, and which pairs of them matter.
+///
+/// Queries give what a loop over all those pairs gives, whatever the number of threads. Any number
+/// of threads may query a scene that none is changing. A function that is given the number of a body
+/// that is not in the scene throws InvalidInput.
+class ABUT_API Scene {
+ public:
+  Scene();
+  Scene(const Scene& other);
+  Scene& operator=(const Scene& other);
+  ~Scene();
+
+  /// The group is any label, or empty for none. Throws InvalidInput if the name is taken.
+  BodyId add(std::string name, const Body& body, const Pose& pose = {}, std::string_view group = {});
+  void move(BodyId id, const Pose& pose);
+  void remove(BodyId id);
+
+  /// No query will consider this pair.
+  void exclude(BodyId a, BodyId b);
+  /// The same for each pair with one body in each group, now or later. Give one group twice to leave
+  /// out the pairs within it. Throws InvalidInput for an empty label.
+  void exclude_groups(std::string_view group_a, std::string_view group_b);
+  [[nodiscard]] bool is_excluded(BodyId a, BodyId b) const;
+
+  /// Ascending.
+  [[nodiscard]] std::vector<BodyId> ids() const;
+  [[nodiscard]] std::optional<BodyId> find(std::string_view name) const;
+  [[nodiscard]] std::string name(BodyId id) const;
+  [[nodiscard]] std::string group(BodyId id) const;
+  [[nodiscard]] Body body(BodyId id) const;
+  [[nodiscard]] Pose pose(BodyId id) const;
+
+  /// The pairs whose clearance is at most `limit`, and so all nested ones, ordered by (a, b).
+  [[nodiscard]] std::vector<ScenePair> pairs_within(double limit, Threads threads = {}) const;
+
+  /// The first pair with the least clearance, unless there is no pair to consider.
+  [[nodiscard]] std::optional<ScenePair> nearest_pair(Threads threads = {}) const;
+
+  /// Whether any pair is not separated.
+  [[nodiscard]] bool any_collision(Threads threads = {}) const;
+
+  /// `nearest_pair` for each of N configurations, without changing the scene. `poses` holds N rows,
+  /// each with a pose for each of the K bodies in `moving`; the other bodies stay where they are.
+  /// Throws InvalidInput if `moving` is empty or repeats a body, or `poses` is no multiple of K long.
+  [[nodiscard]] std::vector<std::optional<ScenePair>> nearest_pairs(std::span<const BodyId> moving,
+                                                                    std::span<const Pose> poses,
+                                                                    Threads threads = {}) const;
+
+ private:
+  std::unique_ptr<detail::SceneData> data_;
+};
+
+/// The broad phase alone: every pair (i, j), i < j, of closed boxes that share a point, in order.
+/// Boxes may be infinite. Throws InvalidInput for NaN, or a box whose min exceeds its max.
+[[nodiscard]] ABUT_API std::vector<std::array<std::uint32_t, 2>> overlapping_pairs(
+    std::span<const Bounds> boxes);
+
+}  // namespace abut
