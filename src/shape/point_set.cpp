@@ -18,6 +18,8 @@ Index DoublePoints::size() const { return static_cast<Index>(points_.size()); }
 
 Vec3 DoublePoints::approximate(Index point) const { return scale_ * points_[point]; }
 
+Vec3 DoublePoints::enlarged(Index point) const { return std::max(scale_, 1.0) * points_[point]; }
+
 bool DoublePoints::precedes(Index a, Index b) const {
   const Vec3& p = points_[a];
   const Vec3& q = points_[b];
@@ -25,11 +27,11 @@ bool DoublePoints::precedes(Index a, Index b) const {
 }
 
 int DoublePoints::turn(Index a, Index b, Index c, int axis) const {
-  return turn_about(axis, points_[a], points_[b], points_[c]);
+  return turn_about(axis, enlarged(a), enlarged(b), enlarged(c));
 }
 
 int DoublePoints::side(Index a, Index b, Index c, Index d) const {
-  return detail::side(points_[a], points_[b], points_[c], points_[d]);
+  return detail::side(enlarged(a), enlarged(b), enlarged(c), enlarged(d));
 }
 
 }  // namespace abut::detail

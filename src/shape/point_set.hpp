@@ -39,6 +39,9 @@ class DoublePoints final : public PointSet {
   [[nodiscard]] int side(Index a, Index b, Index c, Index d) const override;
 
  private:
+  /// Scaling up is exact, and keeps the predicates' filters clear of underflow.
+  [[nodiscard]] Vec3 enlarged(Index point) const;
+
   std::span<const Vec3> points_;
   double scale_ = 1;
 };

@@ -45,7 +45,8 @@ class Surface {
               {{c, b, d}, {0, 1, 3}},
               {{a, c, d}, {0, 2, 1}}};
     for (const Index point : chosen) {
-      if (point != a && point != b && point != c && point != d) file_point(point, 0);
+      if (point == a || point == b || point == c || point == d) continue;
+      for (Index tile = 0; tile < 4 && !file_point(point, tile);) ++tile;
     }
     // Oldest first refines the surface evenly, which keeps the horizons short.
     for (Index tile = 0; tile < tiles_.size(); ++tile) {
@@ -94,14 +95,23 @@ class Surface {
     return points_.side(a, b, c, point);
   }
 
-  // Lists the point under a tile from `first` on that it is above, if there is one.
-  void file_point(Index point, Index first) {
-    for (Index tile = first; tile < tiles_.size(); ++tile) {
-      if (side(tile, point) > 0) {
-        next_outside_[point] = std::exchange(tiles_[tile].first_outside, point);
-        return;
-      }
+  // Lists the point under the tile if it is above it.
+  bool file_point(Index point, Index tile) {
+    if (side(tile, point) <= 0) return false;
+    next_outside_[point] = std::exchange(tiles_[tile].first_outside, point);
+    return true;
+  }
+
+  // Tries the `count` new tiles, both ways around the apex from `start`, and returns the one that
+  // takes the point, or else `start`. Near points go to near tiles, so a long horizon costs little.
+  Index refile_point(Index point, Index start, std::size_t count) {
+    std::array<Index, 2> heads = {start, tiles_[start].across[2]};
+    for (std::size_t i = 0; i < count; ++i) {
+      Index& head = heads[i % 2];
+      if (file_point(point, head)) return head;
+      head = tiles_[head].across[1 + i % 2];
     }
+    return start;
   }
 
   [[nodiscard]] Index farthest_outside(const Tile& tile) const {
@@ -136,10 +146,14 @@ class Surface {
       tiles_[next].across[2] = tile;
     }
     // A point above a removed tile is now either inside, or above a new tile.
+    Index near = first_new;
     for (const Index tile : removed_) {
+      for (const Index corner : tiles_[tile].corners) {
+        if (tile_leaving_[corner] >= first_new) near = tile_leaving_[corner];
+      }
       for (Index point = tiles_[tile].first_outside; point != none;) {
         const Index next = next_outside_[point];
-        if (point != apex) file_point(point, first_new);
+        if (point != apex) near = refile_point(point, near, tiles_.size() - first_new);
         point = next;
       }
     }
