@@ -40,7 +40,7 @@ struct Tetrahedron {
 using Primitive = std::variant<Vec3, Line, Ray, Segment, Triangle, Tetrahedron>;
 
 /// Any two primitives, in either order. The distance is zero if and only if they share a point.
-/// With a line or ray it is within 1e-13 of its own size.
+/// With a line or ray it is within 1e-12 of its own size.
 [[nodiscard]] ABUT_API ClosestPoints closest_points(const Primitive& a, const Primitive& b);
 
 /// Where a line passes through a shape's surface, in the world frame.
@@ -54,7 +54,7 @@ struct SurfaceHit {
 
 /// The part of a line, ray or segment that is in a shape.
 struct Crossing {
-  /// Its range of t, each end within 1e-13 of its own size. A segment runs from 0 to 1.
+  /// Its range of t, each end within 1e-12 of its own size. A segment runs from 0 to 1.
   double from = 0;
   double to = 0;
   /// Empty if it is in the shape from its start, without coming in through the surface there.

@@ -123,6 +123,7 @@ bool FlatPart::set_round(const Round& round, const Vec3& n) {
   points_ = {place_(spoke - way * half - lift), place_(spoke - way * half + lift),
              place_(spoke + way * half + lift), place_(spoke + way * half - lift)};
   point_count_ = 4;
+  wall_sides_ = {place_.turn * round.axis, place_.turn * (way * round.along)};
   return true;
 }
 
@@ -178,17 +179,26 @@ Stretch FlatPart::clip(const Vec3& from, const Vec3& to, double slack) const {
   if (point_count_ == 2) return clip_to_stadium(start, step, slack);
   Stretch stretch;
   const std::size_t count = corner_count();
+  Vec3 before = side(count - 1);
   for (std::size_t i = 0; i < count && !stretch.is_empty(); ++i) {
-    const std::size_t next = (i + 1) % count;
-    // In the shape's own frame even the shortest side has a direction.
-    const Vec3 side = face_.empty()
-                          ? points_[next] - points_[i]
-                          : place_.turn * normalized(vertices_[face_[next]] - vertices_[face_[i]]);
-    if (side == Vec3{}) continue;
-    const Vec3 outward = cross(face_.empty() ? normalized(side) : side, normal_);
-    keep_below(stretch, dot(start - corner(i), outward), dot(step, outward), slack);
+    const Vec3 offset = start - corner(i);
+    const auto keep_behind = [&](const Vec3& outward) {
+      keep_below(stretch, dot(offset, outward), dot(step, outward), slack);
+    };
+    const Vec3 after = side(i);
+    keep_behind(cross(after, normal_));
+    // The slack of two sides alone would reach far beyond a sharp corner.
+    if (dot(before, after) < 0) keep_behind(before - after);
+    before = after;
   }
   return stretch;
+}
+
+Vec3 FlatPart::side(std::size_t index) const {
+  const std::size_t next = (index + 1) % corner_count();
+  if (face_.empty()) return index < 2 ? wall_sides_[index] : -wall_sides_[index - 2];
+  // In the shape's own frame even the shortest side has a direction.
+  return place_.turn * normalized(vertices_[face_[next]] - vertices_[face_[index]]);
 }
 
 Stretch FlatPart::clip_to_stadium(const Vec3& from, const Vec3& step, double slack) const {

@@ -60,6 +60,8 @@ class FlatPart {
   bool set_segment(const Vec3& from, const Vec3& to, const Vec3& n);
   void set_stadium(const Vec3& from, const Vec3& to, double radius, const Vec3& normal);
 
+  /// The unit direction of the side that leaves a corner of a face or wall.
+  [[nodiscard]] Vec3 side(std::size_t index) const;
   [[nodiscard]] Stretch clip_to_stadium(const Vec3& from, const Vec3& step, double slack) const;
 
   Placement place_;
@@ -71,6 +73,8 @@ class FlatPart {
   /// Else two ends or four corners. The first is in the plane in every case.
   std::array<Vec3, 4> points_{};
   std::size_t point_count_ = 0;
+  /// With four corners, the directions of the first two sides.
+  std::array<Vec3, 2> wall_sides_{};
   double radius_ = 0;
   /// Unit, in the plane, and from one end to the other if they differ.
   Vec3 along_;

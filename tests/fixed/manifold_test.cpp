@@ -7,6 +7,7 @@
 #include "fixed/exact_fixed.hpp"
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
+#include "support/small_stack.hpp"
 
 namespace abut::fixed {
 namespace {
@@ -73,7 +74,9 @@ TEST(FixedManifold, PointsAreMatchedAndOnBothFacesInAnyFrame) {
     const Shape box = Box{vec(size, size, size)};
     const Shape drum = CircleSlab{radius, number(size)};
     Manifold found;
-    EXPECT_EQ(test::allocations_in([&] { found = manifold(box, box_pose, drum, drum_pose); }), 0);
+    test::on_small_stack([&] {
+      EXPECT_EQ(test::allocations_in([&] { found = manifold(box, box_pose, drum, drum_pose); }), 0);
+    });
     const RationalVec exit = test::turned(box_pose.rotation, {0, exact(found.primary.depth), 0});
     for (const auto& [a, b] : found) {
       ++points;

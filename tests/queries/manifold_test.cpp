@@ -93,6 +93,21 @@ TEST(Manifold, TheMarginAdmitsTheRaisedCornersOfATiltedBox) {
   EXPECT_EQ(test::refused_field([&] { return contacts(cube, tilted, cube, {}, -1); }), "margin");
 }
 
+TEST(Manifold, IsTheSameAtAnyScale) {
+  for (const double size : {0x1p-1000, 0x1p-200, 0x1p300}) {
+    const Shape cube = Box{{size, size, size}};
+    Manifold found = contacts(cube, {size * Vec3{1.5, 1.875, 1}}, cube);
+    for (ContactPoint& point : found.points) point.point_b = point.point_b / size;
+    expect_points(found, {{0.5, 1, 0}, {1, 1, 0}, {1, 1, 1}, {0.5, 1, 1}});
+  }
+}
+
+TEST(Manifold, StaysOnASliverFace) {
+  const Shape sliver = Triangle{{{{-1, 0, 0}, {1, 0, 0}, {0, 0, 1e-15}}}};
+  expect_points(contacts(Box{{4, 1, 4}}, {{0, 1, 0}}, sliver), {{-1, 0, 0}, {1, 0, 0}});
+  expect_points(contacts(Capsule{1, 8}, {{0, 1, 0}, on_its_side}, sliver), {{-1, 0, 0}, {1, 0, 0}});
+}
+
 TEST(Manifold, SpansAFaceOfManySides) {
   Prism drum = {.half_thickness = 1};
   for (int i = 0; i < 500; ++i) {

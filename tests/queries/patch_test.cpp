@@ -7,6 +7,7 @@
 #include "fixed/exact_fixed.hpp"
 #include "support/allocations.hpp"
 #include "support/checks.hpp"
+#include "support/small_stack.hpp"
 
 namespace abut {
 namespace {
@@ -128,6 +129,30 @@ TEST(FlatPatch, AFixedFaceExitHasTheBitsOfTheWholePolygonsContact) {
     EXPECT_EQ(found->contact, expected);
   }
   EXPECT_GT(certified, 50);
+}
+
+TEST(FlatPatch, ATieInAFrameOf64BitsNeedsNoHeapAndOneMebibyteOfStack) {
+  std::vector<Triangle> triangles = floor_with_hole();
+  for (Triangle& triangle : triangles) {
+    for (Vec3& corner : triangle.points) corner = corner + Vec3{0.5, -0.5, -0.5};
+  }
+  const fixed::FlatPatch floor = in_fixed(triangles);
+  test::Random random(4);
+  const auto part = [&] { return Fixed64{static_cast<std::int64_t>(random.bits())}; };
+  for (int trial = 0; trial < 5; ++trial) {
+    const fixed::Pose frame = {{part(), part(), part()},
+                               fixed::Quaternion{part(), part(), part(), part()}};
+    // The first cone's apex is exactly one depth from the hole, and the second leans toward it.
+    for (const double lean : {0.0, 0.1}) {
+      const fixed::Shape cone = fixed::Cone{number(0.125), number(2), vec(lean, -1, 0)};
+      std::optional<fixed::PatchContact> found;
+      test::on_small_stack([&] {
+        EXPECT_EQ(test::allocations_in([&] { found = patch_contact(cone, frame, floor, frame); }),
+                  0);
+      });
+      EXPECT_EQ(found ? found->is_face_exit : lean != 0, lean == 0);
+    }
+  }
 }
 
 TEST(FlatPatch, NoShorterMoveClearsACertifiedContactNearHoles) {

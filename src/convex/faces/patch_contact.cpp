@@ -6,6 +6,7 @@
 #include "convex/faces/patch_data.hpp"
 #include "convex/faces/projection.hpp"
 #include "convex/lines/straight.hpp"
+#include "math/vec.hpp"
 #include "runtime/strict_floats.hpp"
 #include "shape/fixed_shape_data.hpp"
 
@@ -122,14 +123,19 @@ std::optional<PatchContact> patch_contact(const Shape& a, const Pose& pose_a, co
                                           const Pose& pose_b) {
   const StrictFloats strict;
   const auto& patch = FlatPatchData<FlatPatch>::of(b);
-  const auto finish = [](const PointOverPlane& low, std::size_t triangle, const ExactPose& frame) {
+  const auto finish = [&](const PointOverPlane& low, std::size_t triangle, const ExactPose& frame) {
+    const auto in_world = [&](const FractionVec& local) {
+      const FractionVec arm = {frame.rotation.to_world(local.numerator),
+                               frame.rotation.weight * local.denominator};
+      return approximate(arm) + pose_b.position.vec();
+    };
     return PatchContact{true,
                         triangle,
                         sign(low.sunk) > 0 ? Relation::overlapping : Relation::touching,
                         0 - approximate(low.depth()),
                         approximate_direction(frame.rotation.to_world(low.normal)),
-                        approximate(frame.to_world(low.point)),
-                        approximate(frame.to_world(low.foot()))};
+                        in_world(low.point),
+                        in_world(low.foot())};
   };
   auto [is_off_the_plane, best] = find_face_exit<PatchContact>(
       exact::Solid::of(ShapeData::of(a), pose_a), pose_a, patch, pose_b, finish);

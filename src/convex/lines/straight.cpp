@@ -17,7 +17,7 @@ std::optional<Vec3> evident(const RealVec& a) {
   const Vec3 middle = {a.x.node->middle, a.y.node->middle, a.z.node->middle};
   const double error = a.x.node->radius + a.y.node->radius + a.z.node->radius;
   const double size = max_abs(middle);
-  if (error <= 0x1p-45 * size && size < infinity) return without_negative_zero(middle);
+  if (error <= 0x1p-41 * size && size < infinity) return without_negative_zero(middle);
   return std::nullopt;
 }
 
@@ -26,7 +26,7 @@ std::optional<Vec3> evident(const RealVec& a) {
 double approximate(const Fraction& x) {
   const Node& value = *quotient(x.numerator, x.denominator).node;
   const double size = std::abs(value.middle);
-  if (value.radius <= 0x1p-45 * size && size < infinity) return value.middle + 0.0;
+  if (value.radius <= 0x1p-41 * size && size < infinity) return value.middle + 0.0;
   constexpr double largest = std::numeric_limits<double>::max() / 2;
   if (sign(abs(x.numerator) - largest * x.denominator) > 0) return sign(x.numerator) * infinity;
   return nearest_double(x);

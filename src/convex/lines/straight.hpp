@@ -5,13 +5,13 @@
 
 namespace abut::detail {
 
-/// Within 2^-45 of its own size, or infinite.
+/// Within 2^-41 of its own size, or infinite.
 double approximate(const Fraction& x);
 
-/// Within 2^-45 of its largest component, or infinite.
+/// Within 2^-41 of its largest component, or infinite.
 Vec3 approximate(const FractionVec& a);
 
-/// The unit vector of one that is not zero, within 2^-43.
+/// The unit vector of one that is not zero, within 2^-40.
 Vec3 approximate_direction(const RealVec& a);
 
 /// A line, ray or segment: the points origin + t step, for t from 0 if it has a start, and up to 1
