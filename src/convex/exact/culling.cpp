@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <span>
+#include <utility>
 
 #include "math/vec.hpp"
 
@@ -13,13 +15,32 @@ namespace {
 /// roundings.
 constexpr double padding = 0x1p-32;
 
-/// Halving a region costs about as much as a pairing of two sites. Regions are halved while they
-/// hold more pairs of vertices than `few_pairs`, and past `usual_depth` while more than
-/// `many_pairs`.
-constexpr std::size_t few_pairs = 1;
+/// A region is halved while it holds more than one pair of vertices, or from `usual_depth` on more
+/// than `many_pairs`.
 constexpr std::size_t many_pairs = 64;
 constexpr int usual_depth = 5;
 constexpr int max_depth = 12;
+
+/// The points within `radius` of the segment from centre - half to centre + half.
+struct Blob {
+  Vec3 centre;
+  Vec3 half;
+  double radius = 0;
+  /// radius + |half|
+  double reach = 0;
+};
+
+/// Whether the sum of two blobs in one plane can hold the origin.
+bool may_cancel(const Blob& a, const Blob& b) {
+  const Vec3 centre = a.centre + b.centre;
+  const double reach = a.reach + b.reach;
+  if (squared_norm(centre) > reach * reach) return false;
+  const auto is_clear_across = [&](const Blob& one, const Blob& other) {
+    return norm(cross(centre, one.half)) - norm(cross(other.half, one.half)) >
+           (a.radius + b.radius) * (one.reach - one.radius) + padding * reach;
+  };
+  return !is_clear_across(a, b) && !is_clear_across(b, a);
+}
 
 /// A body in doubles, in the pair's unit.
 class RoughBody {
@@ -83,6 +104,18 @@ class RoughBody {
     return {vertices.begin(), end};
   }
 
+  /// Holds the points of a ridge or cell that support any direction within `spread` of n, as seen
+  /// along n and turned by a right angle.
+  [[nodiscard]] Blob seen(const Site& site, const Vec3& n, double spread) const {
+    const Vec3 local = transposed_times(rotation_, n);
+    const Vec3 spoke = spoke_toward(local);
+    const Vec3 first = point(site.vertex, spoke);
+    const Vec3 last = site.kind == Site::Kind::ridge ? point(site.other, spoke) : first;
+    const Vec3 half = cross(n, rotation_ * (0.5 * (last - first)));
+    const double swing = 2 * radius_ * spread / std::max(spread, norm(cross(local, disc_axis_)));
+    return {cross(n, rotation_ * first) + half, half, swing, swing + norm(half)};
+  }
+
  private:
   [[nodiscard]] Vec3 spoke_toward(const Vec3& local) const {
     if (radius_ == 0) return {};
@@ -93,7 +126,7 @@ class RoughBody {
   }
 
   [[nodiscard]] Vec3 point(Index index, const Vec3& spoke) const {
-    if (body_.solid.topology != nullptr) return unit_ * body_.solid.vertex(index).rounded;
+    if (body_.solid.topology != nullptr) return unit_ * body_.solid.vertices[index];
     return body_.skeleton.is_rim(index) ? corners_[index] + spoke : corners_[index];
   }
 
@@ -118,11 +151,50 @@ Lists all_vertices(const Pair& pair) {
   return lists;
 }
 
+bool holds(std::span<const Index> ascending, Index vertex) {
+  return std::ranges::binary_search(ascending, vertex);
+}
+
+/// The ridges and cells that have only these vertices, which are ascending.
+template <class Visit>
+void for_each_site(const Body& body, std::span<const Index> vertices, const Visit& visit) {
+  for (const Index vertex : vertices) {
+    for (const Index other : body.skeleton.neighbours(vertex)) {
+      if (other < vertex || !holds(vertices, other)) continue;
+      const Site ridge = {Site::Kind::ridge, vertex, other};
+      visit(ridge);
+      if (body.has_branches(ridge)) visit(Site{Site::Kind::ridge, vertex, other, 1});
+    }
+    visit(Site{Site::Kind::cell, vertex});
+  }
+}
+
+/// All caps, and the faces that start with three of these vertices.
+void visit_corners(const Pair& pair, const Lists& lists, SiteVisitor& visitor) {
+  for (std::size_t own = 0; own < 2; ++own) {
+    const Skeleton& skeleton = pair.bodies[own].skeleton;
+    const auto visit = [&](const Site& site) {
+      visitor.visit_corner(own, site, lists[1 - own][0]);
+    };
+    if (skeleton.has_disc) visit({.kind = Site::Kind::cap});
+    if (skeleton.has_disc && !skeleton.is_cone) visit({.kind = Site::Kind::cap, .branch = 1});
+    for (const Index vertex : lists[own]) {
+      skeleton.for_faces_from(vertex, [&](Index face) {
+        const std::span<const Index> corners = skeleton.face(face);
+        if (holds(lists[own], corners[1]) && holds(lists[own], corners[2])) {
+          visit({Site::Kind::face, face});
+        }
+      });
+    }
+  }
+}
+
 /// Branch and bound over squares on the faces of the cube [-1, 1]³, seen from its centre.
 class Culler {
  public:
-  Culler(const Pair& pair, double& ceiling, RegionVisitor& visitor)
-      : bodies_{RoughBody(pair.bodies[0], -1, pair.unit), RoughBody(pair.bodies[1], 1, pair.unit)},
+  Culler(const Pair& pair, double& ceiling, SiteVisitor& visitor)
+      : pair_(pair),
+        bodies_{RoughBody(pair.bodies[0], -1, pair.unit), RoughBody(pair.bodies[1], 1, pair.unit)},
         offset_(pair.unit * rough_offset(pair.bodies[0].solid, pair.bodies[1].solid)),
         ceiling_(ceiling),
         visitor_(visitor) {}
@@ -185,9 +257,10 @@ class Culler {
       lists[i] = bodies_[i].rivals(at.n, spread_at(depth), at.tops[i], lists[i]);
     }
     const std::size_t pairs = lists[0].size() * lists[1].size();
-    if (depth == max_depth || pairs <= (depth < usual_depth ? few_pairs : many_pairs)) {
+    if (depth == max_depth || pairs <= (depth < usual_depth ? 1 : many_pairs)) {
       for (const std::span<Index> list : lists) std::ranges::sort(list);
-      return visitor_.visit({lists[0], lists[1]});
+      visit_corners(pair_, lists, visitor_);
+      return visit_pairings(at, spread_at(depth), lists);
     }
     const Vec3 u = 0.5 * square.half_side;
     const Vec3 v = 0.5 * square.other_half_side;
@@ -196,22 +269,53 @@ class Culler {
               depth + 1, lists);
   }
 
+  // At an optimum, a point of each site and the offset add up to h n. Seen along n, that is
+  // nothing.
+  [[gnu::noinline]] void visit_pairings(const Probe& at, double spread, const Lists& lists) {
+    const Vec3 shift = cross(at.n, offset_);
+    const double slack = spread * std::max(std::abs(at.floor), std::abs(ceiling_)) + padding;
+    std::array<std::pair<Site, Blob>, 64> batch;
+    std::size_t count = 0;
+    const auto pair_with_batch = [&] {
+      for_each_site(pair_.bodies[0], lists[0], [&](const Site& site) {
+        const Blob blob = bodies_[0].seen(site, at.n, spread);
+        const Blob moved = {blob.centre + shift, blob.half, blob.radius + slack,
+                            blob.reach + slack};
+        for (const auto& [other, other_blob] : std::span(batch).first(count)) {
+          if (may_cancel(moved, other_blob)) visitor_.visit_pairing({site, other});
+        }
+      });
+      count = 0;
+    };
+    for_each_site(pair_.bodies[1], lists[1], [&](const Site& site) {
+      if (count == batch.size()) pair_with_batch();
+      batch[count++] = {site, bodies_[1].seen(site, at.n, spread)};
+    });
+    pair_with_batch();
+  }
+
+  const Pair& pair_;
   std::array<RoughBody, 2> bodies_;
   Vec3 offset_;
   double& ceiling_;
-  RegionVisitor& visitor_;
+  SiteVisitor& visitor_;
 };
 
 }  // namespace
 
-void visit_promising_regions(const Pair& pair, const Vec3& hint, double& ceiling,
-                             RegionVisitor& visitor) {
+void visit_promising_sites(const Pair& pair, const Vec3& hint, double& ceiling,
+                           SiteVisitor& visitor) {
   Culler(pair, ceiling, visitor).run(all_vertices(pair), hint);
 }
 
-void visit_whole_sphere(const Pair& pair, RegionVisitor& visitor) {
+void visit_all_sites(const Pair& pair, SiteVisitor& visitor) {
   const Lists lists = all_vertices(pair);
-  visitor.visit({lists[0], lists[1]});
+  visit_corners(pair, lists, visitor);
+  for_each_site(pair.bodies[0], lists[0], [&](const Site& first) {
+    for_each_site(pair.bodies[1], lists[1], [&](const Site& second) {
+      visitor.visit_pairing({first, second});
+    });
+  });
 }
 
 }  // namespace abut::detail::exact

@@ -1,30 +1,32 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <cstddef>
 
 #include "convex/exact/pair.hpp"
 
 namespace abut::detail::exact {
 
-class RegionVisitor {
+/// The same sites may be visited more than once.
+class SiteVisitor {
  public:
-  /// For each body, the skeleton's vertices that may support a direction in the region, ascending.
-  virtual void visit(const std::array<std::span<const Index>, 2>& vertices) = 0;
+  /// A cap or face of body `own`. `start` is a vertex of the other body that is about opposite.
+  virtual void visit_corner(std::size_t own, const Site& site, Index start) = 0;
+  /// A ridge or cell of each body.
+  virtual void visit_pairing(const std::array<Site, 2>& sites) = 0;
 
  protected:
-  ~RegionVisitor() = default;
+  ~SiteVisitor() = default;
 };
 
-/// Visits regions of the sphere that hold every direction at which h is least.
+/// Visits the sites of every direction at which h is least, and few others.
 ///
 /// `ceiling` is an upper bound on that least h, without the balls and in the pair's `unit`. Both
 /// this and the visitor lower it as they go. `hint` may be any vector: a good one starts it low.
 /// All bounds are in doubles, padded beyond their rounding, so they only discard.
-void visit_promising_regions(const Pair& pair, const Vec3& hint, double& ceiling,
-                             RegionVisitor& visitor);
+void visit_promising_sites(const Pair& pair, const Vec3& hint, double& ceiling,
+                           SiteVisitor& visitor);
 
-/// One region with all vertices.
-void visit_whole_sphere(const Pair& pair, RegionVisitor& visitor);
+void visit_all_sites(const Pair& pair, SiteVisitor& visitor);
 
 }  // namespace abut::detail::exact

@@ -85,7 +85,8 @@ int compare_distance(const ShapeData& a, const Pose& pose_a, const ShapeData& b,
   }
   Query query(a, pose_a, b, pose_b);
   if (query.is_unbounded()) return -1;
-  const Fraction distance = query.pair.distance(find_optimum(query.pair, {hint}).height);
+  const Candidate optimum = find_optimum(query.pair, {.hint = hint, .threshold = threshold});
+  const Fraction distance = query.pair.distance(optimum.height);
   return sign(distance.numerator - threshold * distance.denominator);
 }
 

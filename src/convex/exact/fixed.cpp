@@ -48,12 +48,12 @@ fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& po
 
 fixed::Contact contact(const FixedShapeData& a, const fixed::Pose& pose_a, const FixedShapeData& b,
                        const fixed::Pose& pose_b, const Vec3& hint) {
-  return find_contact(a, pose_a, b, pose_b, {hint});
+  return find_contact(a, pose_a, b, pose_b, {.hint = hint, .rounds = true});
 }
 
 fixed::Contact contact_exhaustively(const FixedShapeData& a, const fixed::Pose& pose_a,
                                     const FixedShapeData& b, const fixed::Pose& pose_b) {
-  return find_contact(a, pose_a, b, pose_b, {.culls = false});
+  return find_contact(a, pose_a, b, pose_b, {.culls = false, .rounds = true});
 }
 
 }  // namespace abut::detail::exact

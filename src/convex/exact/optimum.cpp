@@ -12,7 +12,6 @@ namespace abut::detail::exact {
 namespace {
 
 using Kind = Site::Kind;
-using Vertices = std::span<const Index>;
 
 /// A place in feature order: caps, faces, then pairings with more ridges first; A's before B's.
 struct Rank {
@@ -50,66 +49,30 @@ Candidate with_both_sites(const Pair& pair, Candidate corner, std::size_t own) {
   return corner;
 }
 
-class Finder final : CandidateSink, RegionVisitor {
+class Finder final : CandidateSink, SiteVisitor {
  public:
-  explicit Finder(const Pair& pair) : pair_(pair), candidates_(pair, *this) {}
+  Finder(const Pair& pair, const Search& search)
+      : pair_(pair), search_(search), candidates_(pair, *this) {}
 
-  Candidate run(const Search& search) {
-    culls_ = search.culls;
-    if (culls_) {
-      visit_promising_regions(pair_, search.hint, ceiling_, *this);
+  Candidate run() {
+    if (search_.culls) {
+      visit_promising_sites(pair_, search_.hint, ceiling_, *this);
     } else {
-      visit_whole_sphere(pair_, *this);
+      visit_all_sites(pair_, *this);
     }
     assert(best_rank_.family >= 0);
     return best_rank_.is_corner() ? with_both_sites(pair_, best_, best_rank_.owner()) : best_;
   }
 
  private:
-  static bool holds(Vertices vertices, Index vertex) {
-    return std::ranges::binary_search(vertices, vertex);
+  void visit_corner(std::size_t own, const Site& site, Index start) override {
+    if (!begin(Rank::of_corner(own, site))) return;
+    const Reals::Scope scope(pair_.reals);
+    offer(corner_candidate(pair_, own, site, start));
   }
 
-  void visit(const std::array<Vertices, 2>& vertices) override {
-    for (std::size_t own = 0; own < 2; ++own) try_corners(own, vertices[own], vertices[1 - own][0]);
-    for_sites(0, vertices[0], [&](const Site& first) {
-      for_sites(1, vertices[1], [&](const Site& second) {
-        if (begin(Rank::of_pairing({first, second}))) candidates_.offer_for({first, second});
-      });
-    });
-  }
-
-  template <class Visit>
-  void for_sites(std::size_t index, Vertices vertices, const Visit& visit) const {
-    const Body& body = pair_.bodies[index];
-    for (const Index vertex : vertices) {
-      for (const Index other : body.skeleton.neighbours(vertex)) {
-        if (other < vertex || !holds(vertices, other)) continue;
-        const Site ridge = {Kind::ridge, vertex, other};
-        visit(ridge);
-        if (body.has_branches(ridge)) visit({Kind::ridge, vertex, other, 1});
-      }
-      visit({Kind::cell, vertex});
-    }
-  }
-
-  void try_corners(std::size_t own, Vertices vertices, Index start) {
-    const Skeleton& skeleton = pair_.bodies[own].skeleton;
-    const auto try_corner = [&](const Site& site) {
-      if (!begin(Rank::of_corner(own, site))) return;
-      const Reals::Scope scope(pair_.reals);
-      offer(corner_candidate(pair_, own, site, start));
-    };
-    if (skeleton.has_disc) try_corner({.kind = Kind::cap});
-    if (skeleton.has_disc && !skeleton.is_cone) try_corner({.kind = Kind::cap, .branch = 1});
-    for (const Index vertex : vertices) {
-      skeleton.for_faces_from(vertex, [&](Index face) {
-        const Vertices corners = skeleton.face(face);
-        if (holds(vertices, corners[1]) && holds(vertices, corners[2])) {
-          try_corner({Kind::face, face});
-        }
-      });
-    }
+  void visit_pairing(const std::array<Site, 2>& sites) override {
+    if (begin(Rank::of_pairing(sites))) candidates_.offer_for(sites);
   }
 
   /// Whether these candidates are still to be offered. Regions share many; forgetting some of those
@@ -140,7 +103,7 @@ class Finder final : CandidateSink, RegionVisitor {
   void offer(const Candidate& candidate) override {
     const auto& [height, per] = candidate.height;
     const Node& rough = *quotient(height, per * pair_.weight).node;
-    if (culls_ && rough.middle - 2 * rough.radius > ceiling_) return;
+    if (search_.culls && rough.middle - 2 * rough.radius > ceiling_) return;
     if (!rank_.is_corner() && !is_supported(candidate.direction, candidate.sites, Effort::exact)) {
       return;
     }
@@ -165,17 +128,26 @@ class Finder final : CandidateSink, RegionVisitor {
         sign(dot(candidate.direction, best_.direction)) > 0) {
       return is_earlier;
     }
-    // Each sign on its own is cheaper than that of the difference, and always exact.
-    const int side = sign(pair_.distance(candidate.height).numerator);
-    const int best_side = sign(pair_.distance(best_.height).numerator);
-    if (side != best_side) return side > best_side;
-    const int order = side == 0 ? 0 : sign(excess());
-    return order == 0 ? is_earlier : order < 0;
+    // Each distance is cheaper to compare with a number than with the other, and that is exact.
+    const auto side_of = [&](const Candidate& one, Real mark) {
+      const auto [distance, per] = pair_.distance(one.height);
+      return sign(distance - mark * per);
+    };
+    const Real threshold = pair_.reals.number(search_.threshold);
+    const int side = side_of(candidate, threshold);
+    int lead = side - side_of(best_, threshold);
+    if (lead == 0 && side != 0) lead = -sign(excess());
+    if (lead == 0 && search_.rounds) {
+      const auto [distance, per] = pair_.distance(best_.height);
+      const Real mark = 0.5 * pair_.reals.integer(nearest_integer({2.0 * distance, per}));
+      lead = side_of(candidate, mark) - side_of(best_, mark);
+    }
+    return lead == 0 ? is_earlier : lead > 0;
   }
 
   const Pair& pair_;
+  Search search_;
   Candidates candidates_;
-  bool culls_ = true;
   double ceiling_ = std::numeric_limits<double>::infinity();
   std::array<Rank, 256> done_;
   Rank rank_;
@@ -190,7 +162,7 @@ Candidate find_optimum(const Pair& pair, const Search& search) {
     if (pair.bodies[own].solid.form != Solid::Form::half_space) continue;
     return with_both_sites(pair, corner_candidate(pair, own, {Kind::face}, 0), own);
   }
-  return Finder(pair).run(search);
+  return Finder(pair, search).run();
 }
 
 }  // namespace abut::detail::exact

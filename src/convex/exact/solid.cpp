@@ -47,6 +47,7 @@ Solid unposed(const Data& shape) {
   Solid solid;
   std::visit([&](const auto& kind) { describe(kind, solid); }, shape.description);
   if (solid.form == Form::polytope) solid.topology = &shape.polytope;
+  solid.vertices = shape.polytope.vertices;
   return solid;
 }
 
@@ -82,7 +83,6 @@ RealVec ScalarVec::real(Reals& reals, double scale) const {
 
 Solid Solid::of(const ShapeData& shape, const Pose& pose) {
   Solid solid = unposed(shape);
-  solid.vertices = shape.polytope.vertices;
   const Quaternion& q = pose.rotation.quaternion();
   solid.position = {pose.position.vec()};
   solid.quaternion_w = {q.w};
@@ -102,9 +102,7 @@ Solid Solid::of(const FixedShapeData& shape, const fixed::Pose& pose) {
 
 double Solid::size() const {
   double largest = std::max({radius.rounded, length.rounded, half_thickness.rounded});
-  for (Index i = 0; topology != nullptr && i < topology->source.size(); ++i) {
-    largest = std::max(largest, max_abs(vertex(i).rounded));
-  }
+  for (const Vec3& corner : vertices) largest = std::max(largest, max_abs(corner));
   return largest;
 }
 

@@ -42,7 +42,7 @@ struct Solid {
 
   Form form = Form::polytope;
 
-  /// Only for a polytope, whose vertices are in one of the two lists.
+  /// Only for a polytope, whose `vertices` are rounded if it has `fixed_vertices`.
   const Topology* topology = nullptr;
   std::span<const Vec3> vertices;
   std::span<const fixed::Vec3> fixed_vertices;
@@ -62,7 +62,8 @@ struct Solid {
   static Solid of(const FixedShapeData& shape, const fixed::Pose& pose);
 
   [[nodiscard]] ScalarVec vertex(Index index) const {
-    return vertices.empty() ? ScalarVec::of(fixed_vertices[index]) : ScalarVec{vertices[index]};
+    return fixed_vertices.empty() ? ScalarVec{vertices[index]}
+                                  : ScalarVec::of(fixed_vertices[index]);
   }
 
   /// Within a factor of four of the radius of a ball about the position that holds the shape.
