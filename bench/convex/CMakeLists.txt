@@ -1,17 +1,16 @@
-abut_add_benchmark(convex
-  cases.cpp
-  coal_engine.cpp
-  engine.cpp
-  exact_report.cpp
-  jolt_engine.cpp
-  main.cpp
-  scenes.cpp
-  speed_report.cpp
-  ${PROJECT_SOURCE_DIR}/tests/convex/random_pairs.cpp
-)
-target_link_libraries(bench_convex PRIVATE coal Jolt)
-target_compile_definitions(bench_convex PRIVATE
-  ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases/convex.jsonl")
+# What this benchmark shares with the fixed-point one.
+set(shared cases.cpp engine.cpp scenes.cpp ../../cli/json.cpp ../../cli/query_format.cpp)
+list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+find_package(fmt REQUIRED)
+add_library(convex_scenes INTERFACE)
+target_sources(convex_scenes INTERFACE ${shared})
+target_include_directories(convex_scenes INTERFACE ${PROJECT_SOURCE_DIR}/cli)
+target_compile_definitions(convex_scenes INTERFACE ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases/")
+target_link_libraries(convex_scenes INTERFACE fmt::fmt-header-only)
+
+abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp main.cpp speed_report.cpp
+  ../../tests/convex/random_pairs.cpp)
+target_link_libraries(bench_convex PRIVATE convex_scenes coal Jolt)
 
 # Jolt's algorithms are in its headers, so they get the settings that its package asks for,
 # less the profiler and the renderer, which the packaged library is built without.

@@ -10,10 +10,8 @@ namespace abut::bench {
 /// A query with its correct answer.
 struct ReferenceCase {
   std::string id;
-  Shape a;
-  Pose pose_a;
-  Shape b;
-  Pose pose_b;
+  /// For the program's own reader.
+  std::string line;
   Relation relation;
   double distance;
   double scale;

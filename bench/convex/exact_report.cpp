@@ -8,6 +8,7 @@
 #include "convex/reports.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
+#include "query_format.hpp"
 #include "shape/shape_data.hpp"
 
 namespace abut::bench {
@@ -46,45 +47,6 @@ void count_exact_runs() {
     }
   }
   std::printf("On random poses of all pairs of shapes, it runs %d times in %zu.\n\n", runs, total);
-}
-
-/// `a` stands on `b` when its position is `height` above it.
-struct Resting {
-  ShapePair pair;
-  Quaternion turn;
-  double height;
-};
-
-std::vector<Resting> resting_pairs() {
-  const Shape floor = Box{.half_extents = {2, 0.25, 2}};
-  const Shape box = Box{.half_extents = {0.5, 0.375, 0.25}};
-  const Shape cylinder = Cylinder{.radius = 0.375, .height = 1};
-  const Shape capsule = Capsule{.radius = 0.25, .length = 1};
-  const Quaternion lying = {1, 1, 0, 0};
-  return {{{"box on box", box, floor}, {}, 0.625},
-          {{"cylinder standing on box", cylinder, floor}, {}, 0.75},
-          {{"cylinder lying on box", cylinder, floor}, lying, 0.625},
-          {{"cylinder on cylinder", cylinder, cylinder}, {}, 1},
-          {{"capsule standing on box", capsule, floor}, {}, 1},
-          {{"capsule lying on box", capsule, floor}, lying, 0.5},
-          {{"capsule lying on cylinder", capsule, cylinder}, lying, 0.75}};
-}
-
-/// At random places and yaws, `sink` below contact.
-PoseLists resting_poses(const Resting& resting, double sink, std::size_t count) {
-  test::Random random(5);
-  PoseLists poses;
-  for (std::size_t i = 0; i < count; ++i) {
-    // The product of a yaw (w, 0, y, 0) and the turn is exact, as the turn's parts are 0 or 1.
-    const double w = random.uniform(-1, 1);
-    const double y = random.uniform(-1, 1);
-    const Quaternion& q = resting.turn;
-    const Vec3 place = {random.uniform(-0.2, 0.2), resting.height - sink,
-                        random.uniform(-0.2, 0.2)};
-    poses.a.push_back({place, {w * q.w, w * q.x, y * q.w, -y * q.x}});
-    poses.b.emplace_back();
-  }
-  return poses;
 }
 
 double mean_nanoseconds(const Workload& work, std::vector<double>& distances) {
@@ -151,12 +113,15 @@ bool report_reference_cases(const std::string& path) {
   int exact_runs = 0;
   int wrong_relations = 0;
   for (const ReferenceCase& c : read_cases(path)) {
-    const Workload work = {c.a, {&c.pose_a, 1}, c.b, {&c.pose_b, 1}};
+    cli::RawJson id;
+    const auto [a, b] = cli::read_query(c.line, id);
+    const Workload work = {
+        std::get<Shape>(a.shape), {&a.pose, 1}, std::get<Shape>(b.shape), {&b.pose, 1}};
     tallies[0].add(make_abut(work), c);
     tallies[1].add(make_coal(work), c);
     tallies[2].add(make_jolt(work), c);
-    exact_runs += needs_exact_stage(c.a, c.pose_a, c.b, c.pose_b);
-    wrong_relations += proximity(c.a, c.pose_a, c.b, c.pose_b).relation != c.relation;
+    exact_runs += needs_exact_stage(work.a, a.pose, work.b, b.pose);
+    wrong_relations += proximity(work.a, a.pose, work.b, b.pose).relation != c.relation;
     std::vector<double> distance;
     times.emplace_back(mean_nanoseconds(work, distance) / 1000, c.id);
   }

@@ -21,7 +21,8 @@ int run(const std::string& part, const std::string& argument) {
   if (wanted("distance")) right &= report_distances(argument);
   if (wanted("intersects")) right &= report_intersections(argument);
   if (wanted("exact")) right &= report_exact_stage();
-  if (wanted("cases")) right &= report_reference_cases(argument.empty() ? ABUT_CASES : argument);
+  if (wanted("cases"))
+    right &= report_reference_cases(argument.empty() ? ABUT_CASES "convex.jsonl" : argument);
   if (!right) std::fputs("bench: some of abut's answers are wrong or disputed\n", stderr);
   return right ? 0 : 1;
 }

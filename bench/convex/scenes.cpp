@@ -63,4 +63,35 @@ PoseLists poses_in(const ShapePair& pair, const Regime& regime, std::size_t coun
   return poses;
 }
 
+std::vector<Resting> resting_pairs() {
+  const Shape floor = Box{.half_extents = {2, 0.25, 2}};
+  const Shape box = Box{.half_extents = {0.5, 0.375, 0.25}};
+  const Shape cylinder = Cylinder{.radius = 0.375, .height = 1};
+  const Shape capsule = Capsule{.radius = 0.25, .length = 1};
+  const Quaternion lying = {1, 1, 0, 0};
+  return {{{"box on box", box, floor}, {}, 0.625},
+          {{"cylinder standing on box", cylinder, floor}, {}, 0.75},
+          {{"cylinder lying on box", cylinder, floor}, lying, 0.625},
+          {{"cylinder on cylinder", cylinder, cylinder}, {}, 1},
+          {{"capsule standing on box", capsule, floor}, {}, 1},
+          {{"capsule lying on box", capsule, floor}, lying, 0.5},
+          {{"capsule lying on cylinder", capsule, cylinder}, lying, 0.75}};
+}
+
+PoseLists resting_poses(const Resting& resting, double sink, std::size_t count) {
+  test::Random random(5);
+  PoseLists poses;
+  for (std::size_t i = 0; i < count; ++i) {
+    // The product of a yaw (w, 0, y, 0) and the turn is exact, as the turn's parts are 0 or 1.
+    const double w = random.uniform(-1, 1);
+    const double y = random.uniform(-1, 1);
+    const Quaternion& q = resting.turn;
+    const Vec3 place = {random.uniform(-0.2, 0.2), resting.height - sink,
+                        random.uniform(-0.2, 0.2)};
+    poses.a.push_back({place, {w * q.w, w * q.x, y * q.w, -y * q.x}});
+    poses.b.emplace_back();
+  }
+  return poses;
+}
+
 }  // namespace abut::bench

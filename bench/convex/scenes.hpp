@@ -37,4 +37,16 @@ struct PoseLists {
 /// Uniform among the relative poses whose distance is in the regime. Always the same ones.
 PoseLists poses_in(const ShapePair& pair, const Regime& regime, std::size_t count);
 
+/// `a` stands on `b` when its position is `height` above it.
+struct Resting {
+  ShapePair pair;
+  Quaternion turn;
+  double height;
+};
+
+std::vector<Resting> resting_pairs();
+
+/// At random places and yaws, `sink` below contact.
+PoseLists resting_poses(const Resting& resting, double sink, std::size_t count);
+
 }  // namespace abut::bench

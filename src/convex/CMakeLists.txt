@@ -16,6 +16,9 @@ set(float_stage
   rim_search.cpp
   round_features.cpp
   round_pair.cpp
+  rounding/filter.cpp
+  rounding/stationary.cpp
+  rounding/touch.cpp
 )
 target_sources(abut PRIVATE ${float_stage})
 

@@ -59,6 +59,12 @@ struct Sticks {
     excess = (std::abs(rise_a) * half_a - rise_a * s) + (std::abs(rise_b) * half_b - rise_b * t);
   }
 
+  [[nodiscard]] double slack() const { return slack_ratio * centres.scale; }
+  /// Whether the gap, of this length, has a direction that attains it.
+  [[nodiscard]] bool is_sure(double length) const {
+    return length > slack() && excess <= 2 * slack() * length;
+  }
+
   Centres centres;
   Vec3 u;
   Vec3 v;
@@ -122,21 +128,22 @@ Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBoun
   const Feature of_point = {FeatureKind::vertex, 1, {point.core.labels[0], 0, 0}};
   const Vec3 on_box = on_point - distance * outward;
   if constexpr (box_is_a) {
-    return assemble(distance, -outward, centres.origin, on_box, on_point, box_feature(gap), of_point);
+    return assemble(distance, -outward, centres.origin, on_box, on_point, box_feature(gap),
+                    of_point);
   }
   return assemble(distance, outward, centres.origin, on_point, on_box, of_point, box_feature(gap));
 }
 
 }  // namespace
 
-[[gnu::flatten]] Proximity estimate_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds) {
+[[gnu::flatten]] Proximity estimate_sticks(const Placed& a, const Placed& b,
+                                           DistanceBounds& bounds) {
   const Sticks sticks(a, b);
   const Centres& centres = sticks.centres;
   const double length = norm(sticks.gap);
-  const double slack = slack_ratio * centres.scale;
   const double distance = length - (a.core.ball + b.core.ball);
-  const bool sure = length > slack && sticks.excess <= 2 * slack * length;
-  bounds = sure ? bounds_about(distance, 2 * slack, centres.scale) : DistanceBounds{};
+  bounds = sticks.is_sure(length) ? bounds_about(distance, 2 * sticks.slack(), centres.scale)
+                                  : DistanceBounds{};
   const Vec3 normal = sticks.gap / length;
   const double tolerance = contact_ratio * centres.scale * length;
   return assemble(distance, normal, centres.origin,
@@ -152,17 +159,38 @@ Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBoun
   return compare_squares(square - 2 * sticks.excess, square, growth, sticks.centres.scale);
 }
 
-[[gnu::flatten]] Proximity estimate_box_point(const Placed& box, const Placed& point, DistanceBounds& bounds) {
+// The squared gap is a quadratic in s and t whose least curvature is 1 - |cosine|, so its slopes
+// bound the distance to its minimum.
+[[gnu::flatten]] double stick_witness_error(const Placed& a, const Placed& b) {
+  const Sticks sticks(a, b);
+  const double rounding = 0x1p-47 * sticks.centres.scale;
+  const auto slope = [&](double rise, double place, double half) {
+    const bool held = std::min(std::abs(place) - half, rise * place) >= 0;
+    return std::abs(rise) * static_cast<double>(!held) + rounding;
+  };
+  const bool both = a.core.half_length > 0 && b.core.half_length > 0;
+  const double curvature = 1 - 0x1p-40 - (both ? std::abs(dot(sticks.u, sticks.v)) : 0);
+  if (!(curvature > 0 && sticks.is_sure(norm(sticks.gap)))) return infinity;
+  return (slope(sticks.rise_a, sticks.s, a.core.half_length) +
+          slope(sticks.rise_b, sticks.t, b.core.half_length)) /
+             curvature +
+         rounding;
+}
+
+[[gnu::flatten]] Proximity estimate_box_point(const Placed& box, const Placed& point,
+                                              DistanceBounds& bounds) {
   return estimate_with_box<true>(box, point, bounds);
 }
 
-[[gnu::flatten]] Proximity estimate_point_box(const Placed& point, const Placed& box, DistanceBounds& bounds) {
+[[gnu::flatten]] Proximity estimate_point_box(const Placed& point, const Placed& box,
+                                              DistanceBounds& bounds) {
   return estimate_with_box<false>(box, point, bounds);
 }
 
 [[gnu::flatten]] Verdict test_box_point(const Placed& box, const Placed& point, double growth) {
   const Centres centres(point, box);
-  const Vec3 over = abs(transposed_times(box.pose.rotation.matrix(), centres.a)) - box.core.vertices[7];
+  const Vec3 over =
+      abs(transposed_times(box.pose.rotation.matrix(), centres.a)) - box.core.vertices[7];
   const double square = 0.25 * squared_norm(over + abs(over));
   return compare_squares(square, square, growth, centres.scale);
 }

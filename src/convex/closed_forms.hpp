@@ -15,6 +15,10 @@ inline bool is_stick(const Core& core) { return core.vertices.size() - 1 < 2; }
 Proximity estimate_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds);
 Verdict test_sticks(const Placed& a, const Placed& b, double growth);
 
+/// Bounds how far each core's witness from `estimate_sticks` is from the exact one.
+/// Infinite if that estimate fails.
+double stick_witness_error(const Placed& a, const Placed& b);
+
 inline bool is_box_and_point(const Core& box, const Core& point) {
   return box.is_box && point.kind == CoreKind::point;
 }

@@ -1,6 +1,7 @@
 #include "abut/fixed_contact.hpp"
 
 #include "convex/exact/fixed.hpp"
+#include "convex/rounding/filter.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut::fixed {
@@ -9,7 +10,14 @@ using namespace detail;
 
 Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
   const StrictFloats strict;
-  return exact::contact(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b);
+  const FixedShapeData& data_a = FixedShapeData::of(a);
+  const FixedShapeData& data_b = FixedShapeData::of(b);
+  Contact found;
+  abut::Vec3 hint;
+  if (!floating::filter_contact(data_a, pose_a, data_b, pose_b, found, hint)) {
+    found = exact::contact(data_a, pose_a, data_b, pose_b, hint);
+  }
+  return found;
 }
 
 }  // namespace abut::fixed

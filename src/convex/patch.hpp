@@ -38,6 +38,7 @@ class Patch {
   [[nodiscard]] Vec3 point(std::size_t i) const {
     return core_.kind == CoreKind::round ? rim_point(i, spoke_) : core_.vertices[members_[i]];
   }
+  [[nodiscard]] Index member(std::size_t i) const { return members_[i]; }
   [[nodiscard]] Vec3 middle() const;
 
   /// Its point nearest to `target`, where that has a closed form.

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "abut/fixed_geometry.hpp"
+#include "math/vec.hpp"
+#include "number/double_double.hpp"
+
+// Vectors of double-doubles, with the names that Vec3 has, so that one template serves both.
+namespace abut::detail {
+
+struct WideVec {
+  WideVec() = default;
+  WideVec(const DoubleDouble& first, const DoubleDouble& second, const DoubleDouble& third)
+      : x(first), y(second), z(third) {}
+  explicit WideVec(const Vec3& v) : x{v.x}, y{v.y}, z{v.z} {}
+
+  DoubleDouble x;
+  DoubleDouble y;
+  DoubleDouble z;
+};
+
+using WideMatrix = std::array<WideVec, 3>;
+
+inline double high(double x) { return x; }
+inline double high(const DoubleDouble& x) { return x.high + x.low; }
+inline const Vec3& high(const Vec3& v) { return v; }
+inline Vec3 high(const WideVec& v) { return {high(v.x), high(v.y), high(v.z)}; }
+
+inline WideVec operator+(const WideVec& a, const WideVec& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+inline WideVec operator-(const WideVec& a) { return {-a.x, -a.y, -a.z}; }
+inline WideVec operator-(const WideVec& a, const WideVec& b) { return a + -b; }
+
+// These stay out of line: inlined, each use is a hundred instructions.
+
+[[gnu::noinline]] inline WideVec operator*(const DoubleDouble& s, const WideVec& a) {
+  return {s * a.x, s * a.y, s * a.z};
+}
+[[gnu::noinline]] inline DoubleDouble dot(const WideVec& a, const WideVec& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+[[gnu::noinline]] inline WideVec cross(const WideVec& a, const WideVec& b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+inline WideVec operator*(const WideMatrix& m, const WideVec& a) {
+  return {dot(m[0], a), dot(m[1], a), dot(m[2], a)};
+}
+inline WideVec transposed_times(const WideMatrix& m, const WideVec& a) {
+  return a.x * m[0] + a.y * m[1] + a.z * m[2];
+}
+
+inline double inverse_root(double x) { return 1 / std::sqrt(x); }
+inline DoubleDouble inverse_root(const DoubleDouble& x) {
+  const double first = inverse_root(x.high);
+  return exact_sum(first, 0.5 * first * high(DoubleDouble{1} - x * exact_product(first, first)));
+}
+
+/// Exact.
+inline DoubleDouble widened(Fixed64 value) {
+  const std::int64_t low = value.raw & 0xffffffff;
+  return exact_sum(static_cast<double>(value.raw - low), static_cast<double>(low));
+}
+
+inline WideVec wide_direction(const fixed::Vec3& v) {
+  const WideVec wide = {widened(v.x), widened(v.y), widened(v.z)};
+  return inverse_root(dot(wide, wide)) * wide;
+}
+
+inline WideMatrix wide_matrix(const fixed::Quaternion& q) {
+  const DoubleDouble w = widened(q.w);
+  const WideVec v = {widened(q.x), widened(q.y), widened(q.z)};
+  const WideVec s = (DoubleDouble{2} / (w * w + dot(v, v))) * v;
+  const WideVec sw = w * s;
+  const WideVec sx = v.x * s;
+  const WideVec sy = v.y * s;
+  const DoubleDouble zz = v.z * s.z;
+  const DoubleDouble one = {1};
+  return {{{one - (sy.y + zz), sx.y - sw.z, sx.z + sw.y},
+           {sx.y + sw.z, one - (sx.x + zz), sy.z - sw.x},
+           {sx.z - sw.y, sy.z + sw.x, one - (sx.x + sy.y)}}};
+}
+
+}  // namespace abut::detail
