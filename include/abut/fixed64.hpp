@@ -40,6 +40,7 @@ struct ABUT_API Fixed64 {
   /// The exact decimal, with up to 32 places and no trailing zeros.
   [[nodiscard]] std::string to_text() const;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the zero in the generated comparison.
   friend constexpr auto operator<=>(const Fixed64&, const Fixed64&) = default;
 };
 

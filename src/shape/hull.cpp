@@ -70,7 +70,7 @@ void number_vertices(Index point_count, std::vector<Polygon>& faces, Topology& h
   }
   for (Polygon& face : faces) {
     for (Index& corner : face) corner = number[corner];
-    std::ranges::rotate(face, std::ranges::min_element(face));
+    std::rotate(face.begin(), std::ranges::min_element(face), face.end());
   }
   std::ranges::sort(faces);
 }

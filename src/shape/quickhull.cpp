@@ -137,8 +137,10 @@ class Surface {
     tiles_[start].seen_from = apex;
     tiles_[start].visible = true;
     removed_.assign(1, start);
-    for (std::size_t done = 0; done < removed_.size(); ++done) {
-      for (std::size_t i = 0; i < 3; ++i) cross_side(removed_[done], i, apex);
+    // The list grows while it is read.
+    for (std::size_t done = 0; done < removed_.size();) {
+      const Index tile = removed_[done++];
+      for (std::size_t i = 0; i < 3; ++i) cross_side(tile, i, apex);
     }
     for (Index tile = first_new; tile < tiles_.size(); ++tile) {
       const Index next = tile_leaving_[tiles_[tile].corners[1]];
