@@ -15,7 +15,8 @@ namespace abut::bench {
 class SlicedTimer {
  public:
   explicit SlicedTimer(std::size_t count)
-      : count_(count), best_((count + slice - 1) / slice, std::numeric_limits<double>::infinity()) {}
+      : count_(count),
+        best_((count + slice - 1) / slice, std::numeric_limits<double>::infinity()) {}
 
   /// `work` takes a Range.
   template <class Work>
@@ -23,7 +24,8 @@ class SlicedTimer {
     for (std::size_t i = 0; i < best_.size(); ++i) {
       const auto start = std::chrono::steady_clock::now();
       work(Range{i * slice, std::min((i + 1) * slice, count_)});
-      const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
+      const std::chrono::duration<double, std::nano> time =
+          std::chrono::steady_clock::now() - start;
       best_[i] = std::min(best_[i], time.count());
     }
   }

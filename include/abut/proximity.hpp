@@ -101,7 +101,7 @@ struct NearestPoints {
 [[nodiscard]] ABUT_API bool closer_than(const Shape& a, const Pose& pose_a, const Shape& b,
                                         const Pose& pose_b, double limit);
 
-/// Empty exactly when the shapes intersect. It never pays for a depth.
+/// Empty exactly when the shapes intersect. In a clear overlap it does not search for the depth.
 [[nodiscard]] ABUT_API std::optional<NearestPoints> nearest_points(const Shape& a,
                                                                    const Pose& pose_a,
                                                                    const Shape& b,

@@ -23,6 +23,10 @@ inline bool is_box_and_point(const Core& box, const Core& point) {
   return box.is_box && point.kind == CoreKind::point;
 }
 
+inline bool has_closed_form(const Core& a, const Core& b) {
+  return (is_stick(a) && is_stick(b)) || is_box_and_point(a, b) || is_box_and_point(b, a);
+}
+
 Proximity estimate_box_point(const Placed& box, const Placed& point, DistanceBounds& bounds);
 Proximity estimate_point_box(const Placed& point, const Placed& box, DistanceBounds& bounds);
 Verdict test_box_point(const Placed& box, const Placed& point, double growth);

@@ -58,7 +58,8 @@ bool solve_same_point(const Pair& pair, CoreContact& contact) {
   return false;
 }
 
-[[gnu::flatten, gnu::noinline]] Proximity estimate_by_search(const Placed& a, const Placed& b, DistanceBounds& bounds) {
+[[gnu::flatten, gnu::noinline]] Proximity estimate_by_search(const Placed& a, const Placed& b,
+                                                             DistanceBounds& bounds) {
   const bool base_is_a = is_base(a.core, b.core);
   const Placed& base = base_is_a ? a : b;
   const Pair pair(base, base_is_a ? b : a);
@@ -77,9 +78,11 @@ bool solve_same_point(const Pair& pair, CoreContact& contact) {
   const Vec3 on_base = frame * contact.points.on_base + pair.base.ball * outward;
   const Vec3 on_other = -(frame * contact.points.on_mirror) - pair.other.ball * outward;
   if (base_is_a) {
-    return assemble(distance, -outward, origin, on_base, on_other, contact.base_feature, contact.other_feature);
+    return assemble(distance, -outward, origin, on_base, on_other, contact.base_feature,
+                    contact.other_feature);
   }
-  return assemble(distance, outward, origin, on_other, on_base, contact.other_feature, contact.base_feature);
+  return assemble(distance, outward, origin, on_other, on_base, contact.other_feature,
+                  contact.base_feature);
 }
 
 Proximity estimate_any_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds) {

@@ -152,8 +152,7 @@ double reach_along(const Placed& body, const Vec3& direction, double length) {
   const Placed& other = swapped ? b : a;
   const double growth = base.core.ball + other.core.ball + limit;
   if (growth < 0 || base.core.kind == CoreKind::half_space) return Verdict::unsure;
-  if (is_box_and_point(base.core, other.core))
-    return test_box_point(base, other, growth);
+  if (is_box_and_point(base.core, other.core)) return test_box_point(base, other, growth);
   if (is_stick(base.core) && is_stick(other.core)) return test_sticks(base, other, growth);
 
   // Most pairs that are apart are so along the line between their positions.

@@ -55,7 +55,8 @@ inline bool is_base(const Core& a, const Core& b) {
 
 struct Pair {
   Pair(const Placed& base_body, const Placed& other_body)
-      : base(base_body.core), other(other_body.core),
+      : base(base_body.core),
+        other(other_body.core),
         axes(transposed(other_body.pose.rotation.matrix()) * base_body.pose.rotation.matrix()) {
     const Vec3 between = base_body.pose.position.vec() - other_body.pose.position.vec();
     axes = {-axes[0], -axes[1], -axes[2]};

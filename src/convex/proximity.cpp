@@ -4,7 +4,6 @@
 
 #include "abut/error.hpp"
 #include "convex/query.hpp"
-#include "math/vec.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/strict_floats.hpp"
 
@@ -23,14 +22,6 @@ void require_limit(double limit) {
 bool is_closer(const BodyView& a, const BodyView& b, double limit) {
   if (std::isinf(limit)) return limit > 0;
   return detail::compare_distance(a, b, limit) < 0;
-}
-
-std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b) {
-  using detail::operator*;
-  if (detail::compare_distance(a, b, 0) <= 0) return {};
-  const Proximity found = detail::proximity_of(a, b);
-  return NearestPoints{found.distance * found.distance, found.distance * found.normal,
-                       found.point_a, found.point_b};
 }
 
 }  // namespace
@@ -55,7 +46,7 @@ bool closer_than(const Shape& a, const Pose& pose_a, const Shape& b, const Pose&
 std::optional<NearestPoints> nearest_points(const Shape& a, const Pose& pose_a, const Shape& b,
                                             const Pose& pose_b) {
   const detail::StrictFloats strict;
-  return nearest_points_of({a, pose_a}, {b, pose_b});
+  return detail::nearest_points_of({a, pose_a}, {b, pose_b});
 }
 
 std::vector<Proximity> proximity_batch(const Shape& a, std::span<const Pose> poses_a,
@@ -89,10 +80,10 @@ std::vector<std::optional<NearestPoints>> nearest_points_batch(const Shape& a,
                                                                const Shape& b,
                                                                std::span<const Pose> poses_b,
                                                                Threads threads) {
-  return detail::map_poses<std::optional<NearestPoints>>(poses_a, poses_b, batch_grain, threads,
-                                                         [&](const Pose& p, const Pose& q) {
-                                                           return nearest_points_of({a, p}, {b, q});
-                                                         });
+  return detail::map_poses<std::optional<NearestPoints>>(
+      poses_a, poses_b, batch_grain, threads, [&](const Pose& p, const Pose& q) {
+        return detail::nearest_points_of({a, p}, {b, q});
+      });
 }
 
 }  // namespace abut

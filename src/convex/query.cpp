@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "convex/closed_forms.hpp"
 #include "convex/estimate.hpp"
 #include "convex/exact/exact.hpp"
 #include "convex/overlap_test.hpp"
@@ -57,6 +58,18 @@ Proximity proximity_of(const BodyView& a, const BodyView& b) {
   Proximity found = estimate(placed(a), placed(b), bounds);
   if (!bounds.excludes(0)) found = exact_proximity(a, b, hint_from(found, bounds));
   return found;
+}
+
+std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b) {
+  // A closed form is as quick as the test that would spare it.
+  if (!floating::has_closed_form(a.core(), b.core()) &&
+      floating::test_distance(placed(a), placed(b), 0) == Verdict::below) {
+    return {};
+  }
+  const Proximity found = proximity_of(a, b);
+  if (found.relation != Relation::separated) return {};
+  return NearestPoints{found.distance * found.distance, found.distance * found.normal,
+                       found.point_a, found.point_b};
 }
 
 int compare_distance(const BodyView& a, const BodyView& b, double limit) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "abut/proximity.hpp"
 #include "shape/shape_data.hpp"
 
@@ -29,6 +31,8 @@ class BodyView {
 };
 
 Proximity proximity_of(const BodyView& a, const BodyView& b);
+
+std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b);
 
 /// The exact sign of the signed distance less `limit`, which is finite.
 int compare_distance(const BodyView& a, const BodyView& b, double limit);

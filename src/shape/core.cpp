@@ -116,7 +116,10 @@ void PreparedCore::prepare_segment(const Vec3& direction, double half_length) {
     ring_segment(direction, vertices_, {0, 1}, corners_, arcs_);
   }
   core_ = {.kind = half_length > 0 ? CoreKind::polytope : CoreKind::point,
-           .direction = direction, .half_length = half_length, .vertices = vertices_, .corners = corners_,
+           .direction = direction,
+           .half_length = half_length,
+           .vertices = vertices_,
+           .corners = corners_,
            .arcs = arcs_,
            .labels = plain_labels};
 }
@@ -166,7 +169,8 @@ void PreparedCore::prepare_polytope(const Polytope& polytope) {
   if (polytope.dimension == 1) {
     core_.direction = arcs_[0].direction;
     core_.half_length = safe_norm(vertices[1] - vertices[0]) / 2;
-  } else if (polytope.dimension == 3) { double room = core_.reach;
+  } else if (polytope.dimension == 3) {
+    double room = core_.reach;
     for (const Corner& corner : corners_) {
       room = std::min(room, corner.offset - dot(corner.normal, core_.centre));
     }

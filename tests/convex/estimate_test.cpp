@@ -15,7 +15,9 @@ namespace {
 using namespace detail;
 using namespace detail::floating;
 
-Placed placed(const Shape& shape, const Pose& pose) { return {ShapeData::of(shape).prepared.core(), pose}; }
+Placed placed(const Shape& shape, const Pose& pose) {
+  return {ShapeData::of(shape).prepared.core(), pose};
+}
 
 DistanceBounds bounds_for(const PosedPair& pair) {
   DistanceBounds bounds;
@@ -32,7 +34,8 @@ void expect_bounds_hold(const PosedPair& pair) {
   if (bounds.is_bounded()) {
     EXPECT_LT(bounds.high - bounds.low, 1e-12 * scale_of(pair)) << pair.json();
   }
-  EXPECT_EQ(test_distance(placed(pair.a, pair.pose_a), placed(pair.b, pair.pose_b), truth), Verdict::unsure)
+  EXPECT_EQ(test_distance(placed(pair.a, pair.pose_a), placed(pair.b, pair.pose_b), truth),
+            Verdict::unsure)
       << pair.json();
 }
 

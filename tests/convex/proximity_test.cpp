@@ -5,6 +5,7 @@
 #include <bit>
 #include <cfenv>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <vector>
@@ -21,7 +22,9 @@ using namespace detail;
 constexpr double endless = std::numeric_limits<double>::infinity();
 constexpr double root_two = std::numbers::sqrt2;
 
-Pose at(double x, double y, double z, const Rotation& rotation = {}) { return {{x, y, z}, rotation}; }
+Pose at(double x, double y, double z, const Rotation& rotation = {}) {
+  return {{x, y, z}, rotation};
+}
 
 testing::AssertionResult near(const Vec3& found, const Vec3& expected) {
   if (max_abs(found - expected) < 1e-12) return testing::AssertionSuccess();
@@ -55,7 +58,8 @@ TEST(Proximity, BallOverABoxEdgeGivesEveryField) {
 }
 
 TEST(Proximity, ContainedShapeLeavesByTheNearestFace) {
-  const Proximity found = proximity(Cylinder{.radius = 0.25, .height = 0.5}, at(0.5, 0, 0), cube(), {});
+  const Proximity found =
+      proximity(Cylinder{.radius = 0.25, .height = 0.5}, at(0.5, 0, 0), cube(), {});
   EXPECT_EQ(found.relation, Relation::overlapping);
   EXPECT_EQ(found.distance, -0.75);
   EXPECT_EQ(found.normal, (Vec3{1, 0, 0}));
@@ -78,7 +82,8 @@ TEST(Proximity, RimMeetsRimOnEitherSideOfContact) {
   // Both rims are highest along (1, 1, 0) in the plane z = 0; the second drum is turned about it.
   const Rotation turn = Rotation::from_axis_angle({1, 1, 0}, 1.25);
   for (const double d : {0.25, 1e-9, -1e-9, -0.01}) {
-    const Proximity found = proximity(drum(), at(2 + d / root_two, 2 + d / root_two, 0, turn), drum(), {});
+    const Proximity found =
+        proximity(drum(), at(2 + d / root_two, 2 + d / root_two, 0, turn), drum(), {});
     EXPECT_NEAR(found.distance, d, 1e-14);
     EXPECT_TRUE(near(found.normal, {1 / root_two, 1 / root_two, 0}));
     EXPECT_EQ(found.feature_a, (Feature{FeatureKind::rim, 1, {0}}));
@@ -88,7 +93,9 @@ TEST(Proximity, RimMeetsRimOnEitherSideOfContact) {
 
 TEST(Proximity, FeaturesNumberAHullsPointsAsGiven) {
   const Shape hull = Hull{{{0.1, 0.1, 0.1}, {0, 0, 0}, {1, 0, 0}, {0, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  const auto feature_at = [&](const Pose& pose) { return proximity(Point{}, pose, hull, {}).feature_b; };
+  const auto feature_at = [&](const Pose& pose) {
+    return proximity(Point{}, pose, hull, {}).feature_b;
+  };
   EXPECT_EQ(feature_at(at(0, 0, 3)), (Feature{FeatureKind::vertex, 1, {5}}));
   EXPECT_EQ(feature_at(at(0.5, -1, -1)), (Feature{FeatureKind::edge, 2, {1, 2}}));
   EXPECT_EQ(feature_at(at(1, 1, 1)), (Feature{FeatureKind::face, 3, {2, 4, 5}}));
@@ -96,7 +103,9 @@ TEST(Proximity, FeaturesNumberAHullsPointsAsGiven) {
 
 TEST(Proximity, ConeHasAnApexASideARimAndABase) {
   const Shape cone = Cone{.radius = 1, .height = 2};
-  const auto feature_at = [&](const Pose& pose) { return proximity(cone, {}, Point{}, pose).feature_a; };
+  const auto feature_at = [&](const Pose& pose) {
+    return proximity(cone, {}, Point{}, pose).feature_a;
+  };
   EXPECT_EQ(feature_at(at(0, 3, 0)), (Feature{FeatureKind::vertex, 1, {1}}));
   EXPECT_EQ(feature_at(at(1, 0, 0)), (Feature{FeatureKind::side, 2, {0, 1}}));
   EXPECT_EQ(feature_at(at(2, -2, 0)), (Feature{FeatureKind::rim, 1, {0}}));
@@ -131,7 +140,8 @@ TEST(Proximity, HoldsAtEveryScale) {
   for (const int exponent : {-1000, -300, -61, -59, 58, 61, 300}) {
     const double s = std::ldexp(1.0, exponent);
     const Shape cylinder = Cylinder{.radius = s, .height = 2 * s};
-    for (const Shape& shape : {Shape(Box{{s, s, s}}), Shape(Sphere{s}), Shape(Capsule{s, s}), cylinder}) {
+    for (const Shape& shape :
+         {Shape(Box{{s, s, s}}), Shape(Sphere{s}), Shape(Capsule{s, s}), cylinder}) {
       const Proximity found = proximity(shape, at(1.5 * s, 0, 0), cylinder, {});
       EXPECT_NEAR(found.distance / s, -0.5, 1e-12) << exponent;
       EXPECT_EQ(found.feature_b.kind, FeatureKind::side) << exponent;
@@ -141,7 +151,9 @@ TEST(Proximity, HoldsAtEveryScale) {
 }
 
 TEST(CloserThan, IsExactAndStrictAtTheLimit) {
-  const auto closer = [](double x, double limit) { return closer_than(drum(), at(x, 0, 0), cube(), {}, limit); };
+  const auto closer = [](double x, double limit) {
+    return closer_than(drum(), at(x, 0, 0), cube(), {}, limit);
+  };
   EXPECT_FALSE(closer(2.5, 0.5));
   EXPECT_TRUE(closer(2.5, std::nextafter(0.5, 1)));
   EXPECT_FALSE(closer(1.5, -0.5));
@@ -176,7 +188,8 @@ TEST(ProximityProperty, SwappingMovingAndLimitsAgree) {
     ASSERT_NEAR(swapped.distance, found.distance, tolerance) << pair.json();
     const Pose motion = random.pose();
     ASSERT_NEAR(proximity(a, compose(motion, pose_a), b, compose(motion, pose_b)).distance,
-                found.distance, tolerance + 1e-14) << pair.json();
+                found.distance, tolerance + 1e-14)
+        << pair.json();
     const double margin = std::ldexp(1.0, -random.integer(0, 30));
     ASSERT_TRUE(closer_than(a, pose_a, b, pose_b, found.distance + margin)) << pair.json();
     ASSERT_FALSE(closer_than(a, pose_a, b, pose_b, found.distance - margin)) << pair.json();
@@ -190,7 +203,9 @@ TEST(ProximityProperty, RandomPosesNeedNoHeap) {
     ASSERT_EQ(allocations_in([&] {
                 return p.query().distance > 0 && !intersects(p.a, p.pose_a, p.b, p.pose_b) &&
                        nearest_points(p.a, p.pose_a, p.b, p.pose_b);
-              }), 0U) << p.json();
+              }),
+              0U)
+        << p.json();
   }
 }
 
@@ -204,6 +219,21 @@ TEST(ProximityProperty, TheHostsRoundingModeChangesNoBit) {
     std::fesetround(FE_TONEAREST);
     ASSERT_EQ(found, expected) << pair.json();
   }
+}
+
+TEST(ProximityProperty, TheBitsAreTheRecordedOnes) {
+  Random random(6);
+  std::uint64_t hash = 0;
+  for (int i = 0; i < 3000; ++i) {
+    const Proximity found = random_pair(random, Style::generic).query();
+    for (const Vec3& v : {found.normal, found.point_a, found.point_b, found.half_axis}) {
+      for (const double x : {v.x, v.y, v.z, found.distance}) {
+        hash = Random(hash ^ std::bit_cast<std::uint64_t>(x)).bits();
+      }
+    }
+  }
+  EXPECT_EQ(hash, 0x32e02b77808c95eaU)
+      << "only a change of method may move this, on every platform alike";
 }
 
 TEST(ProximityBatch, EqualsTheSingleQueriesOnAnyThreads) {
@@ -226,7 +256,8 @@ TEST(ProximityBatch, EqualsTheSingleQueriesOnAnyThreads) {
       ASSERT_EQ(nearest[i], nearest_points(a, poses[i], b, fixed[0]));
     }
   }
-  EXPECT_NE(refused_field([&] { return proximity_batch(a, poses, b, std::vector<Pose>(2)); }), "accepted");
+  EXPECT_NE(refused_field([&] { return proximity_batch(a, poses, b, std::vector<Pose>(2)); }),
+            "accepted");
 }
 
 }  // namespace

@@ -93,7 +93,8 @@ Rotation right_angle(Random& random, bool tilted) {
                                                 {0, 1, 0, 0}}};
   Quaternion q = turns[random.integer(0, 6)];
   if (tilted) {
-    const Vec3 tilt = std::ldexp(1.0, -random.integer(13, 50)) * random.direction();
+    const double angle = std::ldexp(1.0, -random.integer(13, 50));
+    const Vec3 tilt = angle * random.direction();
     q = {q.w, q.x + tilt.x, q.y + tilt.y, q.z + tilt.z};
   }
   return q;

@@ -21,13 +21,15 @@ class Stress {
   explicit Stress(std::uint64_t seed) : random_(seed) {}
 
   void run(std::uint64_t queries) {
-    constexpr std::array styles = {Style::generic, Style::generic, Style::aligned, Style::degenerate};
+    constexpr std::array styles = {Style::generic, Style::generic, Style::aligned,
+                                   Style::degenerate};
     while (relations_[0] + relations_[1] + relations_[2] < queries) {
       const Style style = styles[random_.integer(0, 3)];
       PosedPair pair = random_pair(random_, style);
       for (int i = 0; i < poses_per_pair; ++i) {
         scatter(random_, style, pair);
-        slide(check(pair), near_zero(), pair);
+        const Proximity found = check(pair);
+        slide(found, near_zero(), pair);
         check(pair);
       }
     }
@@ -50,7 +52,8 @@ class Stress {
     const Proximity found = pair.query();
     ++relations_[static_cast<std::size_t>(found.relation)];
     std::string_view fault = fault_in(found, pair, random_);
-    if (intersects(pair.a, pair.pose_a, pair.b, pair.pose_b) == (found.relation == Relation::separated)) {
+    if (intersects(pair.a, pair.pose_a, pair.b, pair.pose_b) ==
+        (found.relation == Relation::separated)) {
       fault = "intersects disagrees";
     }
     if (!fault.empty() && ++faults_ <= most_reports) {

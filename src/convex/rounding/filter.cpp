@@ -261,12 +261,8 @@ bool round_closed_form(const Placed& a, const Placed& b, const Proximity& found,
   const double rounding = 0x1p-46 * scale;
   const double balls = a.core.ball + b.core.ball;
   const double gap = found.distance + balls;
-  double core_error = rounding;
-  if (is_stick(a.core) && is_stick(b.core)) {
-    core_error = stick_witness_error(a, b);
-  } else if (!is_box_and_point(a.core, b.core) && !is_box_and_point(b.core, a.core)) {
-    return false;
-  }
+  const double core_error =
+      is_stick(a.core) && is_stick(b.core) ? stick_witness_error(a, b) : rounding;
   const double angle = 3 * core_error / gap + 0x1p-47;
   const double error = 2 * core_error + balls * angle + rounding;
   if (!(gap > 4 * core_error && error < 0.25)) return false;
@@ -323,7 +319,8 @@ Rotation rotation_of(const fixed::Pose& pose) {
   contact.relation = fixed::Relation::overlapping;
   contact.anchor_a.frame = pose_a;
   contact.anchor_b.frame = pose_b;
-  return round_closed_form(placed_a, placed_b, found, scale, contact) ||
+  return (has_closed_form(placed_a.core, placed_b.core) &&
+          round_closed_form(placed_a, placed_b, found, scale, contact)) ||
          round_on_features({&a, &b}, placed_a, placed_b, found.normal, bounds, scale, contact);
 }
 
