@@ -3,6 +3,7 @@
 // All of abut::abut. The file readers of abut::io are in abut/io.hpp.
 
 #include "abut/bodies.hpp"
+#include "abut/body.hpp"
 #include "abut/bounding.hpp"
 #include "abut/closest_points.hpp"
 #include "abut/curve.hpp"
@@ -15,10 +16,13 @@
 #include "abut/lines.hpp"
 #include "abut/manifold.hpp"
 #include "abut/mesh.hpp"
+#include "abut/mesh_contact.hpp"
 #include "abut/mesh_distance.hpp"
 #include "abut/pose.hpp"
 #include "abut/predicates.hpp"
+#include "abut/probes.hpp"
 #include "abut/proximity.hpp"
+#include "abut/scene.hpp"
 #include "abut/shape.hpp"
 #include "abut/threads.hpp"
 #include "abut/version.hpp"

@@ -32,8 +32,8 @@ class Nesting {
   [[nodiscard]] std::uint32_t parent_of(std::uint32_t shell) const {
     if (size(shell) == 0) return no_shell;
     std::vector<std::pair<double, std::uint32_t>> around;
-    for (const auto& [other, whereabouts] : locate(data_.triangle(facets_[shell][0]).points[0])) {
-      if (whereabouts.is_outside() || size(other) <= size(shell)) continue;
+    for (const auto& [other, place] : locate(data_.triangle(facets_[shell][0]).points[0])) {
+      if (place.is_outside() || size(other) <= size(shell)) continue;
       if (contains(shells_.list[other].bounds, shells_.list[shell].bounds))
         around.emplace_back(size(other), other);
     }
@@ -49,7 +49,7 @@ class Nesting {
   }
 
  private:
-  struct Whereabouts {
+  struct ShellPlace {
     bool is_on = false;
     bool crosses_oddly = false;
 
@@ -57,13 +57,13 @@ class Nesting {
   };
 
   // A point's place in each shell that its ray comes near.
-  [[nodiscard]] std::map<std::uint32_t, Whereabouts> locate(const Vec3& point) const {
-    std::map<std::uint32_t, Whereabouts> places;
+  [[nodiscard]] std::map<std::uint32_t, ShellPlace> locate(const Vec3& point) const {
+    std::map<std::uint32_t, ShellPlace> places;
     search_ray(placed_.placed, point, {1, 0, 0}, infinity, [&](std::uint32_t facet) {
-      const RayCrossing crossing = cross_along_x(point, data_.triangle(facet));
-      Whereabouts& place = places[shells_.facet_shell[facet]];
-      place.is_on |= crossing == RayCrossing::starts_on;
-      place.crosses_oddly ^= crossing == RayCrossing::crosses;
+      const std::optional<int> winding = winding_along_x(point, data_.triangle(facet));
+      ShellPlace& place = places[shells_.facet_shell[facet]];
+      place.is_on |= !winding;
+      place.crosses_oddly ^= winding.value_or(0) != 0;
     });
     return places;
   }

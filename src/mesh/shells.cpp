@@ -29,50 +29,69 @@ class Groups {
   std::vector<std::uint32_t> parent_;
 };
 
-// Calls `visit(low, high, facet)` for each edge between distinct vertices.
+// A facet's use of an edge. The edge's lower vertex is its bucket.
+struct EdgeUse {
+  std::uint32_t high;
+  // Twice the facet, plus one if it runs the edge from low to high.
+  std::uint32_t packed;
+
+  [[nodiscard]] std::uint32_t facet() const { return packed / 2; }
+  [[nodiscard]] int direction() const { return packed % 2 != 0 ? 1 : -1; }
+};
+
+// Calls `visit(low, use)` for each edge between distinct vertices.
 template <class Visit>
 void for_each_edge(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
                    const Visit& visit) {
   for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
     for (std::size_t i = 0; i < 3; ++i) {
-      const auto [low, high] =
-          std::minmax(welded[facets[facet][i]], welded[facets[facet][(i + 1) % 3]]);
-      if (low != high) visit(low, high, facet);
+      const std::uint32_t from = welded[facets[facet][i]];
+      const std::uint32_t to = welded[facets[facet][(i + 1) % 3]];
+      if (from != to)
+        visit(std::min(from, to), EdgeUse{std::max(from, to), 2 * facet + (from < to ? 1 : 0)});
     }
   }
 }
 
-// Returns a facet at each edge that is used an odd number of times.
-std::vector<std::uint32_t> join_along_edges(std::span<const Facet> facets,
-                                            std::span<const std::uint32_t> welded, Groups& groups) {
-  // Edges are bucketed by their lower vertex, and hold their higher vertex and their facet.
-  std::vector<std::uint32_t> starts(welded.size() + 1);
-  for_each_edge(facets, welded, [&](auto low, auto, auto) { ++starts[low]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges(starts.back());
-  for_each_edge(facets, welded, [&](auto low, auto high, auto facet) {
-    edges[--starts[low]] = {high, facet};
-  });
-
+struct EdgeFaults {
+  // A facet at each edge that is used an odd number of times.
   std::vector<std::uint32_t> at_borders;
+  bool is_unbalanced = false;
+};
+
+EdgeFaults join_along_edges(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
+                            Groups& groups) {
+  std::vector<std::uint32_t> starts(welded.size() + 1);
+  for_each_edge(facets, welded, [&](std::uint32_t low, const EdgeUse&) { ++starts[low]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<EdgeUse> uses(starts.back());
+  for_each_edge(facets, welded,
+                [&](std::uint32_t low, const EdgeUse& use) { uses[--starts[low]] = use; });
+
+  EdgeFaults faults;
   for (std::size_t low = 0; low < welded.size(); ++low) {
-    const auto end = edges.begin() + starts[low + 1];
-    std::sort(edges.begin() + starts[low], end);
-    for (auto use = edges.begin() + starts[low]; use != end;) {
-      const auto first = use;
-      for (; use != end && use->first == first->first; ++use)
-        groups.join(first->second, use->second);
-      if ((use - first) % 2 != 0) at_borders.push_back(first->second);
+    const auto end = uses.begin() + starts[low + 1];
+    std::ranges::sort(uses.begin() + starts[low], end, {}, &EdgeUse::high);
+    for (auto use = uses.begin() + starts[low]; use != end;) {
+      const EdgeUse first = *use;
+      int balance = 0;
+      for (; use != end && use->high == first.high; ++use) {
+        groups.join(first.facet(), use->facet());
+        balance += use->direction();
+      }
+      if (balance % 2 != 0) faults.at_borders.push_back(first.facet());
+      faults.is_unbalanced |= balance != 0;
     }
   }
-  return at_borders;
+  return faults;
 }
 
 void join_point_facets(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
                        Groups& groups) {
   std::vector<std::uint32_t> first_user(welded.size(), max_facets);
-  for_each_edge(facets, welded, [&](auto low, auto high, auto facet) {
-    for (const std::uint32_t end : {low, high}) first_user[end] = std::min(first_user[end], facet);
+  for_each_edge(facets, welded, [&](std::uint32_t low, const EdgeUse& use) {
+    for (const std::uint32_t end : {low, use.high})
+      first_user[end] = std::min(first_user[end], use.facet());
   });
   for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
     const auto [a, b, c] = facets[facet];
@@ -107,10 +126,10 @@ void measure(const MeshData& mesh, Shells& shells) {
 Shells find_shells(const MeshData& mesh) {
   const std::vector<std::uint32_t> welded = first_equal_points(mesh.vertices);
   Groups groups(mesh.facets.size());
-  const std::vector<std::uint32_t> at_borders = join_along_edges(mesh.facets, welded, groups);
+  const EdgeFaults faults = join_along_edges(mesh.facets, welded, groups);
   join_point_facets(mesh.facets, welded, groups);
 
-  Shells shells;
+  Shells shells = {.wound_alike = !faults.is_unbalanced};
   shells.facet_shell.resize(mesh.facets.size());
   for (std::uint32_t facet = 0; facet < mesh.facets.size(); ++facet) {
     const std::uint32_t root = groups.root(facet);
@@ -118,7 +137,7 @@ Shells find_shells(const MeshData& mesh) {
         root == facet ? static_cast<std::uint32_t>(shells.list.size()) : shells.facet_shell[root];
     if (root == facet) shells.list.push_back({facet});
   }
-  for (const std::uint32_t facet : at_borders)
+  for (const std::uint32_t facet : faults.at_borders)
     shells.list[shells.facet_shell[facet]].closed = false;
   measure(mesh, shells);
   return shells;

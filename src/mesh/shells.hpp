@@ -21,6 +21,8 @@ struct Shells {
   /// In the order of their first facets.
   std::vector<Shell> list;
   std::vector<std::uint32_t> facet_shell;
+  /// Each edge is run as often one way as the other.
+  bool wound_alike = true;
 };
 
 /// A facet that is a single point has no edge, and joins the first facet with that vertex.

@@ -18,7 +18,7 @@ class Dyadic {
   friend Dyadic operator-(const Dyadic& a, const Dyadic& b);
   friend Dyadic operator*(const Dyadic& a, const Dyadic& b);
 
-  /// The double nearest to the quotient, ties to even. The quotient must not overflow.
+  /// The double nearest to the quotient, ties to even, or infinity.
   friend double rounded_quotient(const Dyadic& numerator, const Dyadic& denominator);
 
  private:

@@ -28,20 +28,6 @@ Segment edge(const Triangle& triangle, int i) {
   return {{triangle.points[i], triangle.points[(i + 1) % 3]}};
 }
 
-// An axis along which a triangle is seen to have area, and the way that it turns there.
-struct View {
-  int axis;
-  int winding;
-};
-
-std::optional<View> view_of(const Triangle& triangle) {
-  const auto& [a, b, c] = triangle.points;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (const int winding = turn_about(axis, a, b, c)) return View{axis, winding};
-  }
-  return std::nullopt;
-}
-
 // For corners in the triangle's plane: -1 if they all lie strictly outside one of its edges,
 // else 0 if they all lie outside or on one, else 1.
 int reach_into(const Triangle& triangle, const View& view, const Triangle& corners) {
@@ -105,6 +91,14 @@ TriangleRelation skew_relation(const Triangle& a, const Signs& signs_a, const Tr
 
 }  // namespace
 
+std::optional<View> view_of(const Triangle& triangle) {
+  const auto& [a, b, c] = triangle.points;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const int winding = turn_about(axis, a, b, c)) return View{axis, winding};
+  }
+  return std::nullopt;
+}
+
 TriangleRelation relation_of(const Triangle& a, const Triangle& b) {
   const Signs signs_a = sides_of(a, b);
   if (all_on_one_side(signs_a)) return TriangleRelation::disjoint;
@@ -112,6 +106,15 @@ TriangleRelation relation_of(const Triangle& a, const Triangle& b) {
   if (all_on_one_side(signs_b)) return TriangleRelation::disjoint;
   if (signs_a == Signs{} || signs_b == Signs{}) return flat_relation(a, b);
   return skew_relation(a, signs_a, b, signs_b);
+}
+
+bool cuts_inside(const Segment& segment, const Triangle& triangle, const View& view) {
+  const auto& [p, q] = segment.points;
+  const auto& [a, b, c] = triangle.points;
+  return side(a, b, c, p) == 0 && side(a, b, c, q) == 0 &&
+         has_both_signs({turn_about(view.axis, p, q, a), turn_about(view.axis, p, q, b),
+                         turn_about(view.axis, p, q, c)}) &&
+         reach_into(triangle, view, {{p, q, q}}) > 0;
 }
 
 bool meet(const Segment& a, const Segment& b) {

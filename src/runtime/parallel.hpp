@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,18 @@ void parallel_for(std::size_t count, std::size_t grain, Threads threads, const W
   parallel_ranges(count, grain, threads, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) work(i);
   });
+}
+
+/// Those of `find(0)` to `find(count - 1)` that are not empty, in order.
+template <class Found, class Find>
+std::vector<Found> collect_present(std::size_t count, Threads threads, const Find& find) {
+  std::vector<std::optional<Found>> answers(count);
+  parallel_for(count, 1, threads, [&](std::size_t i) { answers[i] = find(i); });
+  std::vector<Found> present;
+  for (const std::optional<Found>& answer : answers) {
+    if (answer) present.push_back(*answer);
+  }
+  return present;
 }
 
 /// How many queries two lists of poses stand for: a list of one serves them all.

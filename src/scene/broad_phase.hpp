@@ -1,18 +1,15 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "abut/geometry.hpp"
-#include "abut/threads.hpp"
+#include "tree/box_sweep.hpp"
 
 namespace abut::detail {
 
-using IndexPair = std::array<std::uint32_t, 2>;
-
-/// Every pair (i, j) with i < j whose closed boxes share a point, in order.
-std::vector<IndexPair> overlapping_pairs(std::span<const Bounds> boxes);
+/// In order, every pair (i, j), i < j, of boxes within `limit` of each other along each axis.
+/// Unless the limit is zero, pairs a little further apart come too.
+std::vector<IndexPair> pairs_of_boxes_within(std::span<const Bounds> boxes, double limit);
 
 }  // namespace abut::detail

@@ -22,19 +22,15 @@ std::vector<ClosePair> close_pairs(std::span<const Mesh> meshes, std::span<const
   if (!(cutoff > 0)) return {};
   std::vector<Bounds> boxes;
   for (std::size_t i = 0; i < meshes.size(); ++i)
-    boxes.push_back(grown(world_bounds(place(meshes[i], poses[i]).placed), 0.5001 * cutoff));
+    boxes.push_back(world_bounds(place(meshes[i], poses[i]).placed));
 
-  const std::vector<IndexPair> candidates = overlapping_pairs(boxes);
-  std::vector<std::optional<MeshDistance>> answers(candidates.size());
-  parallel_for(candidates.size(), 1, threads, [&](std::size_t i) {
+  const std::vector<IndexPair> candidates = pairs_of_boxes_within(boxes, cutoff);
+  return collect_present<ClosePair>(candidates.size(), threads, [&](std::size_t i) {
     const auto [a, b] = candidates[i];
-    answers[i] = distance_below(meshes[a], poses[a], meshes[b], poses[b], cutoff);
+    const std::optional<MeshDistance> found =
+        distance_below(meshes[a], poses[a], meshes[b], poses[b], cutoff);
+    return found ? std::optional(ClosePair{a, b, *found}) : std::nullopt;
   });
-  std::vector<ClosePair> pairs;
-  for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (answers[i]) pairs.push_back({candidates[i][0], candidates[i][1], *answers[i]});
-  }
-  return pairs;
 }
 
 std::vector<ClosePair> close_pairs(std::span<const Mesh> meshes, double cutoff, Threads threads) {

@@ -21,14 +21,31 @@ struct Prisms {
   Floats top_middle;
   Floats top_half;
 
+  /// The radius of an envelope's disc, in every lane.
+  float disc = 0;
+
   /// The greatest n · x over the prism.
   [[nodiscard]] HWY_INLINE Floats reach(const Floats3& n) const {
     const Floats rise = n.y * half.y;
     const Floats top = hn::MulAdd(n.x, top_middle, hn::MulAdd(hn::Abs(n.x), top_half, rise));
-    return hn::MulAdd(hn::Abs(n.z), half.z, hn::Max(top, hn::MulSub(hn::Abs(n.x), half.x, rise)));
+    const Floats flat =
+        hn::MulAdd(hn::Abs(n.z), half.z, hn::Max(top, hn::MulSub(hn::Abs(n.x), half.x, rise)));
+    return disc > 0 ? hn::MulAdd(all(disc), length_across(n), flat) : flat;
+  }
+
+  /// The nearest point of the box and its disc.
+  [[nodiscard]] HWY_INLINE Floats3 nearest(const Floats3& point) const {
+    const Floats3 on_box = clamped(point, half);
+    if (!(disc > 0)) return on_box;
+    const Floats3 rest = {point.x - on_box.x, point.y - on_box.y, all(0)};
+    return mul_add(all(disc) / hn::Max(length_across(rest), all(disc)), rest, on_box);
   }
 
   [[nodiscard]] HWY_INLINE Floats size() const { return half.x + half.y + half.z; }
+
+  static HWY_INLINE Floats length_across(const Floats3& a) {
+    return hn::Sqrt(hn::MulAdd(a.x, a.x, a.y * a.y));
+  }
 };
 
 struct Boxes {
@@ -37,11 +54,6 @@ struct Boxes {
   Prisms prism;
 };
 
-HWY_INLINE Prisms prisms_of(const Floats3& half, Floats apex, Integers child) {
-  const auto is_facet = hn::RebindMask(floats, child == hn::Zero(integers));
-  return {half, apex, hn::IfThenZeroElse(is_facet, half.x)};
-}
-
 HWY_INLINE Integers load_children(const BoxNode& node, std::size_t first) {
   const hn::RebindToUnsigned<decltype(floats)> words;
   return hn::BitCast(integers, hn::LoadU(words, &node.child[first]));
@@ -49,20 +61,25 @@ HWY_INLINE Integers load_children(const BoxNode& node, std::size_t first) {
 
 HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
   const Floats unit = all(node_unit);
-  return {unit * load(node.centre, first),
-          frames_of(load(node.axis_u, first), load(node.axis_v, first)),
-          prisms_of(unit * load(node.half, first), unit * hn::LoadU(floats, &node.apex[first]),
-                    load_children(node, first))};
+  const Floats3 half = unit * load(node.half, first);
+  const auto is_facet = hn::RebindMask(floats, load_children(node, first) == hn::Zero(integers));
+  return {
+      unit * load(node.centre, first),
+      frames_of(load(node.axis_u, first), load(node.axis_v, first)),
+      {half, unit * hn::LoadU(floats, &node.apex[first]), hn::IfThenZeroElse(is_facet, half.x)}};
 }
 
 /// One box in every lane, turned and scaled but not yet offset.
 HWY_INLINE Boxes turned_box(const BoxNode& node, std::size_t slot, const Transfer& transfer) {
   const Frames turn = {all(transfer.axes[0]), all(transfer.axes[1]), all(transfer.axes[2])};
   const Floats unit = all(transfer.one_unit);
+  const Floats3 half = unit * all(node.half, slot);
+  const auto rectangle = static_cast<std::int32_t>(
+      node.child[slot] | static_cast<std::uint32_t>(transfer.is_envelope));
+  const auto is_facet = hn::RebindMask(floats, all_integers(rectangle) == hn::Zero(integers));
   return {unit * turn.point_at(all(node.centre, slot)),
           frames_of(turn.point_at(all(node.axis_u, slot)), turn.point_at(all(node.axis_v, slot))),
-          prisms_of(unit * all(node.half, slot), unit * all(node.apex[slot]),
-                    all_integers(static_cast<std::int32_t>(node.child[slot])))};
+          {half, unit * all(node.apex[slot]), hn::IfThenZeroElse(is_facet, half.x), transfer.disc}};
 }
 
 struct Gaps {
@@ -88,7 +105,7 @@ HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& be
   const Floats3 to_many = -one.axes.coordinates_of(between);
 
   const Floats3 on_many = to_many + turn.coordinates_of(clamped(to_one, many.prism.half));
-  const Floats3 on_one = to_one + turn.point_at(clamped(on_many, one.prism.half));
+  const Floats3 on_one = to_one + turn.point_at(one.prism.nearest(on_many));
   const Floats3 n = on_one - clamped(on_one, many.prism.half);
   const Floats inverse = all(1) / hn::Sqrt(dot(n, n) + all(0x1p-100F));
   const Floats reach_many = many.prism.reach(n);
@@ -101,17 +118,22 @@ HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& be
           (reach_one - reach_many) * inverse};
 }
 
-/// The gap along the line of centres, less the frame's baseline. With T between the trees' centres
-/// and e = `between`, it uses |T + e| - |T| = (2 T·e + e·e) / (|T + e| + |T|), which cancels
-/// nothing.
+/// The gap along the line from the centres of `many` to the nearest point of `one`, less the
+/// frame's baseline. With T between the trees' centres and T + e that line, it uses |T + e| - |T| =
+/// (2 T·e + e·e) / (|T + e| + |T|), which cancels nothing.
 HWY_INLINE Gaps far_gaps(const Boxes& one, const Boxes& many, const Floats3& between,
                          const Floats3& toward, const PairFrame& frame) {
-  const Floats3 n = mul_add(all(frame.inverse_distance), between, toward);
+  const Floats3 to_many =
+      -one.axes.coordinates_of(mul_add(all(frame.rough_distance), toward, between));
+  const Floats3 on_one = one.axes.point_at(one.prism.nearest(to_many));
+  const Floats3 e = between + on_one;
+  const Floats3 n = mul_add(all(frame.inverse_distance), e, toward);
   const Floats length = hn::Sqrt(dot(n, n));
-  const Floats farther = dot(between, toward + n) / (length + all(1));
+  const Floats farther = dot(e, toward + n) / (length + all(1));
   const Floats reach_many = many.prism.reach(many.axes.coordinates_of(n));
   const Floats reach_one = one.prism.reach(-one.axes.coordinates_of(n));
-  return {all(frame.lead) + farther - (reach_one + reach_many) / length, reach_one - reach_many};
+  return {all(frame.lead) + farther - (reach_one + dot(n, on_one) + reach_many) / length,
+          reach_one - reach_many};
 }
 
 }  // namespace abut::detail::HWY_NAMESPACE

@@ -95,4 +95,19 @@ BoxTree::BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, 
   find_least_facets(nodes, outlines, order);
 }
 
+BoxTree::BoxTree(const Envelope& shape)
+    : centre(shape.centre),
+      radius(safe_norm(shape.half + Vec3{shape.disc, shape.disc, 0}) + shape.ball),
+      unit(1 / unit_scale(radius)),
+      nodes(1),
+      envelope(shape) {
+  bounds = grown({centre, centre}, radius);
+  BoxNode& root = nodes[0];
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    root.axis_u[axis][0] = narrowed(shape.axis_u)[axis];
+    root.axis_v[axis][0] = narrowed(shape.axis_v)[axis];
+    root.half[axis][0] = narrowed(shape.half / unit)[axis];
+  }
+}
+
 }  // namespace abut::detail

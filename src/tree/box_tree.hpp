@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -43,6 +44,18 @@ struct alignas(32) BoxNode {
   Slots<std::int32_t> least_facet;
 };
 
+/// A box grown by a disc across its third axis, and then by a ball. It is exactly a box, sphere,
+/// capsule, cylinder or slab, and can hold any other bounded shape.
+struct Envelope {
+  Vec3 centre;
+  /// Orthonormal.
+  Vec3 axis_u = {1, 0, 0};
+  Vec3 axis_v = {0, 1, 0};
+  Vec3 half;
+  double disc = 0;
+  double ball = 0;
+};
+
 /// A tree of oriented boxes in single precision, which only ever rules facets out.
 ///
 /// Its frame is the mesh's, centred and scaled so that no coordinate reaches 2: a part far from
@@ -50,6 +63,9 @@ struct alignas(32) BoxNode {
 struct BoxTree {
   /// The indices must be valid, and there must be a facet.
   BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads);
+
+  /// A tree whose one facet is the envelope. In a search it must be `b`.
+  explicit BoxTree(const Envelope& shape);
 
   /// Of the vertices that facets use, in the mesh's frame.
   Bounds bounds;
@@ -59,6 +75,7 @@ struct BoxTree {
   /// The length, in the mesh's frame, of 1 in the tree's. A power of two.
   double unit;
   std::vector<BoxNode> nodes;
+  std::optional<Envelope> envelope;
 };
 
 }  // namespace abut::detail

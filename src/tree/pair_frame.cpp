@@ -19,6 +19,7 @@ PairFrame::PairFrame(const PlacedTree& a, const PlacedTree& b)
     offset = normalized(offset);
     lead = static_cast<float>(radii * scale_);
     inverse_distance = static_cast<float>(std::min(1 / (distance * scale_), 1e30));
+    rough_distance = static_cast<float>(std::min(distance * scale_, 1e15));
     baseline_ += distance - radii;
     padding_ = 0x1p-18 * radii * scale_;
   } else {
@@ -29,10 +30,14 @@ PairFrame::PairFrame(const PlacedTree& a, const PlacedTree& b)
   const Matrix3 b_in_a = transposed(b.rotation) * a.rotation;
   const auto transfer = [&](const Matrix3& axes, const Vec3& shift, const PlacedTree& one,
                             const PlacedTree& other) {
+    const std::optional<Envelope>& envelope = one.tree.envelope;
     return Transfer{{narrowed(axes[0]), narrowed(axes[1]), narrowed(axes[2])},
                     narrowed(transposed_times(other.rotation, shift)),
                     static_cast<float>(one.tree.unit * scale_),
-                    static_cast<float>(other.tree.unit * scale_)};
+                    static_cast<float>(other.tree.unit * scale_),
+                    envelope.has_value(),
+                    envelope ? static_cast<float>(envelope->disc * scale_) : 0,
+                    envelope ? static_cast<float>(envelope->ball * scale_) : 0};
   };
   into = {transfer(b_in_a, offset, b, a), transfer(transposed(b_in_a), -offset, a, b)};
 }

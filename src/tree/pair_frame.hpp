@@ -50,6 +50,10 @@ struct Transfer {
   /// Each tree's unit in the common one.
   float one_unit;
   float other_unit;
+  /// Whether the one tree is an Envelope, and its radii.
+  bool is_envelope;
+  float disc;
+  float ball;
 };
 
 /// Two placed trees in single precision. The error budget is in docs/mesh-method.md.
@@ -65,6 +69,8 @@ class PairFrame {
   bool is_far;
   float lead = 0;
   float inverse_distance = 0;
+  /// Only chooses directions, so it is capped.
+  float rough_distance = 0;
 
   /// The largest gap that boxes can show when they hold facets within `reach` of each other.
   [[nodiscard]] float largest_gap(double reach) const {

@@ -160,6 +160,7 @@ class Search {
                             Fan& fan) const {
     const Transfer& transfer = frame_.into[fan.opened_side];
     const Boxes one = turned_box(kept, slot, transfer);
+    const Floats radii = all(transfer.ball + 2 * box_rounding * (transfer.disc + transfer.ball));
     const Integers side = all_integers(static_cast<Key>(fan.opened_side));
     for (std::size_t i = 0; i < node_width; i += lane_count) {
       const Boxes many = load_boxes(opened, i, transfer.other_unit);
@@ -167,7 +168,8 @@ class Search {
       const Floats3 offset = all(transfer.offset);
       const Gaps found = frame_.is_far ? far_gaps(one, many, between, offset, frame_)
                                        : near_gaps(one, many, between + offset);
-      const Floats gaps = found.gap - all(box_rounding) * (one.prism.size() + many.prism.size());
+      const Floats gaps =
+          found.gap - hn::MulAdd(all(box_rounding), one.prism.size() + many.prism.size(), radii);
       const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
 
       Integers keys = hn::BitCast(integers, hn::Max(gaps, all(least_gap)));

@@ -1,0 +1,110 @@
+#include <gtest/gtest.h>
+
+#include "abut/body.hpp"
+#include "abut/mesh_contact.hpp"
+#include "abut/proximity.hpp"
+#include "support/meshes.hpp"
+#include "support/random.hpp"
+#include "support/shapes.hpp"
+
+namespace abut::test {
+namespace {
+
+using namespace detail;
+using enum BodyRelation;
+
+TEST(MeshAndShape, EqualsTheLoopOverFacetsForEveryShape) {
+  Random random(1);
+  const Mesh torus = torus_mesh(1, 0.3, 8);
+  const Pose pose = random.pose(5);
+  std::vector<Shape> facets;
+  for (const Triangle& triangle : triangles_of(torus.moved(pose))) facets.emplace_back(triangle);
+  std::vector<Shape> shapes = bounded_shapes(0.7);
+  shapes.emplace_back(HalfSpace{{1, 2, 3}});
+  for (const Shape& shape : shapes) {
+    for (const double reach : {1.0, 1.0, 1.5, 1.5, 2.0, 2.0, 3.0, 5.0, 40.0, 1e4}) {
+      const Pose at = compose(pose, random.pose(reach));
+      std::pair<double, std::size_t> nearest = {INFINITY, 0};
+      for (std::size_t i = 0; i < facets.size(); ++i)
+        nearest =
+            std::min(nearest, {std::max(proximity(facets[i], {}, shape, at).distance, 0.0), i});
+      const Separation found = separation(Body(shape), at, Body(torus), pose);
+      SCOPED_TRACE(shape.description().index());
+      EXPECT_EQ(collides(Body(torus), pose, Body(shape), at), found.relation != separated);
+      if (found.relation == b_inside_a) continue;
+      ASSERT_NEAR(found.distance, nearest.first, 1e-11 * reach);
+      EXPECT_EQ(found.relation == overlapping, nearest.first == 0);
+      if (nearest.first == 0) {
+        EXPECT_EQ(found.facet_b, nearest.second);
+      } else {
+        EXPECT_NEAR(norm(found.point_a - found.point_b), found.distance, 1e-8 * reach);
+        EXPECT_EQ(separation_within(Body(shape), at, Body(torus), pose, found.clearance), found);
+      }
+    }
+  }
+}
+
+TEST(MeshAndShape, OneUlpDecidesOnTheTrueCurvedSurface) {
+  const Body block(box_mesh({-2, -2, -1}, {2, 2, 0}));
+  for (const Shape& shape : {Shape(Sphere{0.5}), Shape(Cylinder{0.5, 1, {1, 3, 0}}),
+                             Shape(Capsule{0.5, 1, {1, 1, 0}})}) {
+    const auto at = [&](double z) {
+      return separation(block, {}, Body(shape), {.position = {0.1, 0.2, z}}).relation;
+    };
+    EXPECT_EQ(at(0.5), touching);
+    EXPECT_EQ(at(std::nextafter(0.5, 1)), separated);
+    EXPECT_EQ(at(std::nextafter(0.5, 0)), overlapping);
+    EXPECT_EQ(at(-0.5), b_inside_a);
+    EXPECT_TRUE(only_grazes(block, {}, Body(shape), {.position = {0, 0, 0.4999}}, 1e-3));
+    EXPECT_FALSE(only_grazes(block, {}, Body(shape), {.position = {0, 0, -0.4999}}, 1e-3));
+  }
+}
+
+TEST(MeshAndShape, EitherMayHoldTheOther) {
+  const Body cube(cube_mesh(-1, 1));
+  for (const Shape& shape : bounded_shapes(0.3))
+    EXPECT_EQ(separation_within(cube, {}, Body(shape), {}, 0).value().relation, b_inside_a);
+  const Separation in_drum = separation(cube, {}, Body(Cylinder{3, 3}), {});
+  EXPECT_EQ(in_drum.relation, a_inside_b);
+  EXPECT_EQ(in_drum.distance, 0.5);
+  EXPECT_EQ(separation(cube, {}, Body(HalfSpace{}), {.position = {0, 1e6, 0}}).relation,
+            a_inside_b);
+  EXPECT_EQ(separation(cube, {}, Body(HalfSpace{}), {.position = {0, -1, 0}}).relation, touching);
+  EXPECT_EQ(separation(cube, {}, Body(Box{{1, 1, 1}}), {}).relation, overlapping);
+  const Body hollow(joined({cube_mesh(-2, 2), inside_out(cube_mesh(-1, 1))}));
+  EXPECT_EQ(separation(hollow, {}, Body(Sphere{1}), {}).relation, touching);
+  EXPECT_EQ(separation(hollow, {}, Body(Sphere{0.25}), {}).clearance, 0.75);
+}
+
+TEST(Contacts, AShapeSlidingOverAFloorMeetsNoInnerEdge) {
+  const Mesh floor = grid_mesh(32, 32, [](double u, double v) {
+    return Vec3{8 * u - 4, 0, 8 * v - 4};
+  });
+  Random random(2);
+  const Pose tilt = random.pose();
+  for (const Shape& shape :
+       {Shape(Sphere{0.5}), Shape(Box{{0.5, 0.5, 0.5}}), Shape(Cylinder{0.5, 1, {1, 0, 1}})}) {
+    for (int step = 0; step < 20; ++step) {
+      const Pose over = compose(tilt, {.position = {0.0625 * step + 1e-4, 0.49, 0.013 * step}});
+      const std::vector<PatchContact> found = contacts(shape, over, floor, tilt);
+      ASSERT_EQ(found.size(), 1);
+      EXPECT_NEAR(found[0].distance, -0.01, 1e-12);
+      EXPECT_LT(norm(found[0].normal - tilt.rotation.matrix() * Vec3{0, 1, 0}), 1e-9);
+      EXPECT_LT(
+          proximity(Point{}, {found[0].point_b}, floor.triangle(found[0].triangle), tilt).distance,
+          1e-9);
+    }
+    EXPECT_TRUE(contacts(shape, {.position = {0, 0.51, 0}}, floor, {}).empty());
+  }
+}
+
+TEST(Contacts, ABallInACornerHasOneForEachWall) {
+  const std::vector<PatchContact> found =
+      contacts(Sphere{1}, {.position = {0.75, 0.5, 5}}, cube_mesh(0, 10), {});
+  ASSERT_EQ(found.size(), 2);
+  EXPECT_EQ(std::pair(found[0].distance, found[0].normal), std::pair(-0.25, Vec3{1, 0, 0}));
+  EXPECT_EQ(std::pair(found[1].distance, found[1].normal), std::pair(-0.5, Vec3{0, 1, 0}));
+}
+
+}  // namespace
+}  // namespace abut::test

@@ -1,0 +1,1 @@
+abut_add_test(scene scene_test.cpp)
