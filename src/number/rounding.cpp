@@ -46,20 +46,13 @@ double nearest_double(const Fraction& x) {
 }
 
 double close_double(const Fraction& x, std::int64_t negligible) {
-  if (x.numerator.is(0) || is_ratio_of_doubles(x)) return nearest_double(x);
   Reals& reals = x.numerator.owner();
   const Reals::Scope scope(reals);
-  const Real value = quotient(x.numerator, x.denominator);
-  Ball close = reals.approximate(value, 4);
-  for (int limbs = 8; close.good_bits() < 100 && close.error > negligible; limbs *= 2) {
-    close = reals.approximate(value, limbs);
-  }
-  if (close.good_bits() < 2) return 0;
-
-  Arena& memory = reals.memory();
-  const double inner = close.middle.to_double().value;
-  const BigFloat rest = add(close.middle, -BigFloat::from_double(inner, memory), memory);
-  return inner + rest.to_double().value + 0.0;
+  const Real least = reals.power_of_two(negligible) * x.denominator;
+  if (sign(x.numerator - least) <= 0 && sign(x.numerator + least) >= 0) return 0;
+  // No normal ratio of doubles is so near a tie that the nudge would change its rounding.
+  if (is_ratio_of_doubles(x) && std::isnormal(nearest_double(x) / 2)) return nearest_double(x);
+  return nearest_double({x.numerator + 0x1p-120 * x.numerator, x.denominator});
 }
 
 Int128 nearest_integer(const Fraction& x) {

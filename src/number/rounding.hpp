@@ -13,8 +13,8 @@ struct Fraction {
 /// The nearest double, ties to even, for a value within their range. Zero has no sign.
 double nearest_double(const Fraction& x);
 
-/// The double nearest to an approximation that has 100 good bits, or that is within 2^negligible;
-/// zero if that cannot tell x from zero. It never needs an exact test, so it is much cheaper.
+/// The nearest double to x (1 + 2^-120), or zero if |x| <= 2^negligible. Symmetry often makes x
+/// zero or a tie, which is dear to prove; this rule needs no such proof.
 double close_double(const Fraction& x, std::int64_t negligible);
 
 /// The nearest integer, ties to even, for a value below 2^120 in magnitude.

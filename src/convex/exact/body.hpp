@@ -23,6 +23,7 @@ struct Site {
   Index other = 0;
   Index branch = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the implicit comparison with 0
   friend auto operator<=>(const Site&, const Site&) = default;
 };
 

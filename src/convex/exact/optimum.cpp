@@ -40,6 +40,7 @@ struct Rank {
     return mixed;
   }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the implicit comparison with 0
   friend auto operator<=>(const Rank&, const Rank&) = default;
 };
 
