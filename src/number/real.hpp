@@ -143,6 +143,9 @@ class Reals {
   Real number(const BigFloat& value);
   Real integer(Int128 value);
   Real power_of_two(std::int64_t power);
+  /// An unknown number within a positive radius. Ask only for the `evident_sign` of what is made of
+  /// it.
+  Real unknown(double middle, double radius) { return make(Node::Kind::constant, middle, radius); }
 
   Real combine(Node::Kind kind, double middle, double radius, Real left, Real right) {
     const Real result = make(kind, middle, radius);

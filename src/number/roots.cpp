@@ -134,10 +134,13 @@ class Isolator {
     BigFloat centre;
     int depth;
     Expansion local;
+    bool matters = false;
   };
 
   /// Below this depth, halving is as good as leaping.
   static constexpr int leap_depth = 5;
+  /// Beyond this depth, the visitor is asked whether to go on.
+  static constexpr int asking_depth = 36;
   /// Roots that are still not apart at this depth, for each limb of input, may be one repeated
   /// root.
   static constexpr int repeated_root_depth = 200;
@@ -151,7 +154,7 @@ class Isolator {
   }
 
   Piece part(const Piece& piece, double s, int halvings) {
-    return {at(piece, s), piece.depth + halvings, piece.local.part(s, halvings)};
+    return {at(piece, s), piece.depth + halvings, piece.local.part(s, halvings), piece.matters};
   }
 
   /// Reports the piece's roots that are in (low, high].
@@ -161,6 +164,8 @@ class Isolator {
     if (const BigFloat end = at(piece, -1); compare(end, low) > 0) low = end;
     if (const BigFloat end = at(piece, 1); compare(end, high) < 0) high = end;
     if (compare(low, high) >= 0) return;
+    if (piece.depth > asking_depth && !piece.matters) piece.matters = may_matter(piece);
+    if (piece.depth > asking_depth && !piece.matters) return;
     if (piece.depth > repeated_root_depth * reals_.input_limbs() && !is_square_free_) {
       drop_repeated_roots();
     }
@@ -170,6 +175,14 @@ class Isolator {
     if (const auto cluster = find_cluster(piece)) return search(*cluster, low, high);
     search(part(piece, -0.5, 1), low, high);
     search(part(piece, 0.5, 1), low, high);
+  }
+
+  bool may_matter(const Piece& piece) {
+    const Reals::Scope scope(reals_);
+    const double centre = piece.centre.to_double().value;
+    const Real t = reals_.unknown(centre, std::ldexp(2, -asking_depth));
+    return is_reciprocal_ ? visitor_.may_matter(reals_.number(-1), t)
+                          : visitor_.may_matter(t, reals_.number(1));
   }
 
   void drop_repeated_roots() {

@@ -19,40 +19,6 @@ Turn<Polynomial> any_turn(Reals& reals) {
           Polynomial::of({one, zero, one})};
 }
 
-/// The equation drift² spread = (with_drift drift + with_along along)², of degree 8.
-struct Stationarity {
-  Polynomial drift;
-  Polynomial along;
-  Polynomial spread;
-  Polynomial with_drift;
-  Polynomial with_along;
-  /// Its roots are double roots that stand for no direction.
-  Polynomial idle;
-};
-
-template <class Visit>
-void for_each_stationary_turn(const Stationarity& equation, const Visit& visit) {
-  Reals& reals = equation.along.terms[0].owner();
-  const auto visit_ratio = [&](Real x, Real y) { visit(turn_at(x, y)); };
-  Polynomial drift = equation.drift;
-  Polynomial along = equation.along;
-  // A root of both would be a double root, which is far dearer to find from the whole.
-  const Polynomial shared = common_divisor(drift, along);
-  if (shared.size() > 1) {
-    for_each_root(shared, visit_ratio);
-    drift = pseudo_quotient(drift, shared);
-    along = pseudo_quotient(along, shared);
-  }
-  const Polynomial pull = equation.with_drift * drift + equation.with_along * along;
-  Polynomial form = square(drift) * equation.spread - square(pull);
-  if (shared.size() <= 1 && equation.idle.size() > 1) {
-    form = pseudo_quotient(form, square(equation.idle));
-  }
-  if (for_each_root(form, visit_ratio)) return;
-  // h is constant along a loop, and a few points stand for all of it.
-  for (const double x : {1.0, -1.0, 0.5}) visit_ratio(reals.number(x), reals.number(1));
-}
-
 RealVec in_frame(const RealVec& v, const std::array<RealVec, 3>& axes) {
   return {dot(v, axes[0]), dot(v, axes[1]), dot(v, axes[2])};
 }
@@ -114,7 +80,46 @@ void Candidates::offer(const RealVec& n, std::optional<Real> length) {
   for (std::size_t i = 0; i < 2; ++i) {
     if (is_rim(i)) height = height + body(i).disc.reach * norm(cross(n, body(i).disc.axis));
   }
-  sink_.offer({n, size, {height, size}, sites_});
+  submit({n, size, {height, size}, sites_});
+}
+
+void Candidates::submit(const Candidate& candidate) {
+  if (!is_probing_) return sink_.offer(candidate);
+  if (sink_.may_be_least(candidate.height)) could_count_ = true;
+}
+
+template <class Visit>
+bool Candidates::for_each_useful_root(const Polynomial& form, const Visit& visit) {
+  return for_each_root(form, visit, [&](Real x, Real y) {
+    is_probing_ = true;
+    could_count_ = false;
+    visit(x, y);
+    is_probing_ = false;
+    return could_count_;
+  });
+}
+
+template <class Visit>
+void Candidates::for_each_stationary_turn(const Stationarity& equation, const Visit& visit) {
+  Reals& reals = equation.along.terms[0].owner();
+  const auto visit_ratio = [&](Real x, Real y) { visit(turn_at(x, y)); };
+  Polynomial drift = equation.drift;
+  Polynomial along = equation.along;
+  // A root of both would be a double root, which is far dearer to find from the whole.
+  const Polynomial shared = common_divisor(drift, along);
+  if (shared.size() > 1) {
+    for_each_root(shared, visit_ratio);
+    drift = pseudo_quotient(drift, shared);
+    along = pseudo_quotient(along, shared);
+  }
+  const Polynomial pull = equation.with_drift * drift + equation.with_along * along;
+  Polynomial form = square(drift) * equation.spread - square(pull);
+  if (shared.size() <= 1 && equation.idle.size() > 1) {
+    form = pseudo_quotient(form, square(equation.idle));
+  }
+  if (for_each_useful_root(form, visit_ratio)) return;
+  // h is constant along a loop, and a few points stand for all of it.
+  for (const double x : {1.0, -1.0, 0.5}) visit_ratio(reals.number(x), reals.number(1));
 }
 
 void Candidates::ridge_and_ridge(const Ridge& first, const Ridge& second) {
@@ -202,7 +207,7 @@ void Candidates::great_circle_and_rim(const Ridge& ridge, const Body::Disc& disc
       Polynomial::of({square(dot(ridge.axis, disc.axis)), zero, squared_norm(disc.axis)});
   const Polynomial pull = Polynomial::of({zero, zero, square(disc.reach * sine2) * sine2});
 
-  for_each_root(square(drift) * width - pull, [&](Real x, Real y) {
+  for_each_useful_root(square(drift) * width - pull, [&](Real x, Real y) {
     // Before it was squared, the equation held for only one of the two opposite directions.
     const int side = ((drift.terms[1] * x + drift.terms[0] * y) * x * y).evident_sign();
     const RealVec n = x * major + y * minor;
@@ -310,14 +315,19 @@ void Candidates::offer_across_rims(const Frame& frame, const Turn<Real>& turn) {
   const RealVec p = denominator * centre_ + body(0).disc.radius * spoke;
   const RealVec other_tangent = cross(disc.axis, p);
   // This sign makes n point away from A's axis. It is zero at a pole.
-  const int side = sign(dot(centre_, frame.axes[1]) * turn.weight +
-                        body(0).disc.radius * frame.length * turn.sine);
+  const Real aside =
+      dot(centre_, frame.axes[1]) * turn.weight + body(0).disc.radius * frame.length * turn.sine;
+  const Real dip = turn.sine * dot(disc.axis, frame.axes[0]);
+  if (is_probing_ && aside.evident_sign() * dip.evident_sign() == 0) {
+    could_count_ = true;
+    return;
+  }
+  const int side = sign(aside);
   const RealVec n = side * cross(other_tangent, tangent);
   if (side == 0 || !sink_.is_plausible(n, sites_)) return;
   const Real length = norm(n);
-  const Real rim =
-      disc.reach * abs(turn.sine * dot(disc.axis, frame.axes[0])) * norm(other_tangent);
-  sink_.offer({n, length, {dot(n, p) + denominator * rim, denominator * length}, sites_});
+  const Real rim = disc.reach * abs(dip) * norm(other_tangent);
+  submit({n, length, {dot(n, p) + denominator * rim, denominator * length}, sites_});
 }
 
 // There the rims' tangents are parallel, and the direction is along the chord.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "convex/exact/pair.hpp"
+#include "number/polynomial.hpp"
 
 namespace abut::detail::exact {
 
@@ -16,6 +17,17 @@ struct Turn {
   Term weight;
 };
 
+/// The equation drift² spread = (with_drift drift + with_along along)², of degree 8.
+struct Stationarity {
+  Polynomial drift;
+  Polynomial along;
+  Polynomial spread;
+  Polynomial with_drift;
+  Polynomial with_along;
+  /// Its roots are double roots that stand for no direction.
+  Polynomial idle;
+};
+
 class CandidateSink {
  public:
   /// Whether doubles leave it possible that the sites support the direction.
@@ -23,6 +35,8 @@ class CandidateSink {
                                           const std::array<Site, 2>& sites) const = 0;
   /// Whether a direction so far has shown that the cores do not overlap.
   [[nodiscard]] virtual bool is_parted() const = 0;
+  /// Whether doubles leave it possible that this height is the least.
+  [[nodiscard]] virtual bool may_be_least(const Fraction& height) const = 0;
   /// The height is right only if the sites do support the direction.
   virtual void offer(const Candidate& candidate) = 0;
 
@@ -55,6 +69,13 @@ class Candidates {
   /// Offers the direction with the height n·centre + lift |n|, plus the rims' parts.
   void offer(const RealVec& n, std::optional<Real> length = std::nullopt);
 
+  void submit(const Candidate& candidate);
+  /// Calls `visit` with each root that may give the optimum.
+  template <class Visit>
+  bool for_each_useful_root(const Polynomial& form, const Visit& visit);
+  template <class Visit>
+  void for_each_stationary_turn(const Stationarity& equation, const Visit& visit);
+
   void ridge_and_ridge(const Ridge& first, const Ridge& second);
   void cross_small_circles(const Ridge& first, const Ridge& second, const RealVec& across);
   void ridge_and_cell(std::size_t own, const Ridge& ridge);
@@ -78,6 +99,9 @@ class Candidates {
   std::array<Site, 2> sites_;
   RealVec centre_;
   Real lift_;
+  /// While a root is only roughly known, nothing exact may be asked, and nothing is offered.
+  bool is_probing_ = false;
+  bool could_count_ = false;
 };
 
 /// The direction of a cap or face of body `own`. The other body's site is left as a cell at its

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <limits>
-#include <optional>
+#include <utility>
 
 #include "convex/exact/candidates.hpp"
 #include "convex/exact/culling.hpp"
@@ -101,17 +101,25 @@ class Finder final : CandidateSink, SiteVisitor {
     return best_rank_.family >= 0 && sign(best_.height.numerator) <= 0;
   }
 
+  /// In the pair's unit. Twice the radius covers the rounding of the interval's ends.
+  [[nodiscard]] std::pair<double, double> bounds_of(const Fraction& height) const {
+    const Node& rough = *quotient(height.numerator, height.denominator * pair_.weight).node;
+    return {rough.middle - 2 * rough.radius, rough.middle + 2 * rough.radius};
+  }
+
+  [[nodiscard]] bool may_be_least(const Fraction& height) const override {
+    return !(search_.culls && bounds_of(height).first > ceiling_);
+  }
+
   void offer(const Candidate& candidate) override {
-    const auto& [height, per] = candidate.height;
-    const Node& rough = *quotient(height, per * pair_.weight).node;
-    if (search_.culls && rough.middle - 2 * rough.radius > ceiling_) return;
+    if (!may_be_least(candidate.height)) return;
     if (!rank_.is_corner() && !is_supported(candidate.direction, candidate.sites, Effort::exact)) {
       return;
     }
     if (best_rank_.family >= 0 && !beats_best(candidate)) return;
     best_ = candidate;
     best_rank_ = rank_;
-    if (const double above = rough.middle + 2 * rough.radius; above < ceiling_) ceiling_ = above;
+    if (const double above = bounds_of(candidate.height).second; above < ceiling_) ceiling_ = above;
     pair_.reals.keep();
   }
 
