@@ -19,6 +19,7 @@ add_executable(abut_cli
   query_answer.cpp
   query_format.cpp
   query_lines.cpp
+  sweep.cpp
   values.cpp
 )
 abut_configure_target(abut_cli)

@@ -132,13 +132,7 @@ class Measurement {
       throw Error(fmt::format("{} is a mesh and {} is a curve: give two of a kind",
                               (a_is_mesh ? a : b_).path, (a_is_mesh ? b_ : a).path));
     }
-    const std::optional<double> unit_a = a.metres_per_unit;
-    const std::optional<double> unit_b = b_.metres_per_unit;
-    if (unit_a && unit_b && unit_a != unit_b) {
-      throw Error(fmt::format(
-          "{} is in {} and {} is in {}: add --scale-b {} to convert, or --scale-b 1 not to", a.path,
-          unit_name(*unit_a), b_.path, unit_name(*unit_b), rounded(*unit_b / *unit_a)));
-    }
+    require_same_unit(a, b_);
   }
 
   template <class Queries>

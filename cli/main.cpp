@@ -11,6 +11,7 @@
 #include "output.hpp"
 #include "parser.hpp"
 #include "query.hpp"
+#include "sweep.hpp"
 
 namespace abut::cli {
 namespace {
@@ -20,6 +21,7 @@ ExitStatus run(const std::vector<std::string>& words) {
       distance_command(),
       info_command(),
       query_command(),
+      sweep_command(),
   };
   Command unnamed = distance_option_command();
   unnamed.summary = "Exact distance, contact and depth between bodies.";

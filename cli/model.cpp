@@ -67,6 +67,16 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
   }
 }
 
+void require_same_unit(const Model& a, const Model& b) {
+  const std::optional<double> unit_a = a.metres_per_unit;
+  const std::optional<double> unit_b = b.metres_per_unit;
+  if (unit_a && unit_b && unit_a != unit_b) {
+    throw Error(fmt::format(
+        "{} is in {} and {} is in {}: add --scale-b {} to convert, or --scale-b 1 not to", a.path,
+        unit_name(*unit_a), b.path, unit_name(*unit_b), rounded(*unit_b / *unit_a)));
+  }
+}
+
 std::string unit_name(double metres_per_unit) {
   constexpr std::array<std::pair<double, std::string_view>, 6> names = {
       {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};

@@ -41,6 +41,9 @@ struct ScaleOption {
 
 Model load_model(const std::string& path, const ScaleOption& scale, Threads threads);
 
+/// Throws abut::Error, naming the --scale-b that converts, if the files state different units.
+void require_same_unit(const Model& a, const Model& b);
+
 /// "mm", "m", "in" and the like, or else the unit in metres.
 std::string unit_name(double metres_per_unit);
 

@@ -17,6 +17,7 @@ add_subdirectory(convex)
 add_subdirectory(tree)
 add_subdirectory(curve)
 add_subdirectory(mesh)
+add_subdirectory(sweep)
 add_subdirectory(scene)
 
 if(ABUT_BUILD_IO)

@@ -24,5 +24,6 @@
 #include "abut/proximity.hpp"
 #include "abut/scene.hpp"
 #include "abut/shape.hpp"
+#include "abut/sweep.hpp"
 #include "abut/threads.hpp"
 #include "abut/version.hpp"

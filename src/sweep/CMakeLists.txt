@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE advance.cpp first_contact.cpp path.cpp piece.cpp)

@@ -1,0 +1,73 @@
+#include "sweep/path.hpp"
+
+#include "abut/error.hpp"
+#include "math/checks.hpp"
+#include "math/trigonometry.hpp"
+#include "runtime/strict_floats.hpp"
+
+namespace abut {
+namespace detail::sweep {
+namespace {
+
+Vec3 vector_part(const Quaternion& q) { return {q.x, q.y, q.z}; }
+
+Quaternion from_parts(double w, const Vec3& v) { return {w, v.x, v.y, v.z}; }
+
+// Exactly the same rotation, with components that can be multiplied.
+Quaternion rescaled(const Quaternion& q) {
+  const double scale = unit_scale(std::max(std::abs(q.w), max_abs(vector_part(q))));
+  return from_parts(scale * q.w, scale * vector_part(q));
+}
+
+Quaternion product(const Quaternion& p, const Quaternion& q) {
+  const Vec3 u = vector_part(p);
+  const Vec3 v = vector_part(q);
+  return from_parts(p.w * q.w - dot(u, v), (p.w * v + q.w * u) + cross(u, v));
+}
+
+// Of a direction in the first quadrant. A round takes the error e to e - sin e.
+double angle_of(double x, double y) {
+  const Vec3 unit = normalized({x, y, 0});
+  double angle = 0;
+  for (int round = 0; round < 5; ++round) {
+    const auto [sine, cosine] = sine_cosine(angle);
+    angle += unit.y * cosine - unit.x * sine;
+  }
+  return angle;
+}
+
+}  // namespace
+
+Path::Path(const Motion& motion)
+    : motion_(motion), start_(rescaled(motion.from.rotation.quaternion())) {
+  const Quaternion turn = product(rescaled(motion.to.rotation.quaternion()),
+                                  from_parts(start_.w, -vector_part(start_)));
+  const Vec3 along = turn.w < 0 ? -vector_part(turn) : vector_part(turn);
+  if (along == Vec3{}) return;
+  axis_ = normalized(along);
+  half_angle_ = angle_of(std::abs(turn.w), safe_norm(along));
+}
+
+Pose Path::at(double time) const {
+  if (time == 0) return motion_.from;
+  if (time == 1) return motion_.to;
+  const Vec3& from = motion_.from.position.vec();
+  const Vec3& to = motion_.to.position.vec();
+  // Rounding must not carry it past an end, which may be at the limit of coordinates.
+  const Vec3 position = min(max(from + time * velocity(), min(from, to)), max(from, to));
+  if (!turns()) return {position, motion_.from.rotation};
+  const auto [sine, cosine] = sine_cosine(time * half_angle_);
+  return {position, product(from_parts(cosine, sine * axis_), start_)};
+}
+
+}  // namespace detail::sweep
+
+Pose pose_at(const Motion& motion, double time) {
+  const detail::StrictFloats strict;
+  if (!(time >= 0 && time <= 1)) {
+    throw InvalidInput("time", detail::to_text(time) + " is not between 0 and 1");
+  }
+  return detail::sweep::Path(motion).at(time);
+}
+
+}  // namespace abut

@@ -1,0 +1,1 @@
+abut_add_test(sweep sampling_test.cpp worked_test.cpp)
