@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "distance_output.hpp"
+#include "export.hpp"
 #include "model.hpp"
 #include "output.hpp"
 #include "progress.hpp"
@@ -28,6 +29,7 @@ struct Options {
   ScaleOption scale_a = {"--scale-a"};
   ScaleOption scale_b = {"--scale-b"};
   std::optional<std::string> min;
+  std::optional<std::string> export_path;
   bool brute = false;
   bool json = false;
 };
@@ -132,6 +134,9 @@ class Measurement {
       throw Error(fmt::format("{} is a mesh and {} is a curve: give two of a kind",
                               (a_is_mesh ? a : b_).path, (a_is_mesh ? b_ : a).path));
     }
+    if (options_.export_path && std::holds_alternative<Curve>(a.body)) {
+      throw Error("--export shows meshes, and these are curves");
+    }
     require_same_unit(a, b_);
   }
 
@@ -155,6 +160,17 @@ class Measurement {
       for (std::size_t i = 0; i < count; ++i) record(closest(answers[i]), a, begin + i);
       return true;
     });
+    if constexpr (std::same_as<Queries, MeshQueries>) {
+      if (options_.export_path) export_pair(a, pose_a, poses_b.at(least_pose_));
+    }
+  }
+
+  void export_pair(const Model& a, const Pose& pose_a, const Pose& pose_b) const {
+    const std::array<Exhibit, 2> pair = {{{a.path, Body(std::get<Mesh>(a.body)), pose_a},
+                                          {b_.path, Body(std::get<Mesh>(b_.body)), pose_b}}};
+    const Finding finding = {{0, 1, separation(pair[0].body, pose_a, pair[1].body, pose_b)}};
+    export_glb(*options_.export_path, pair, {&finding, 1},
+               a.metres_per_unit ? a.metres_per_unit : b_.metres_per_unit);
   }
 
   template <class Point>
@@ -175,6 +191,7 @@ class Measurement {
     if (found.distance < min_) ++too_close_;
     if (found.distance < least_) {
       least_ = found.distance;
+      least_pose_ = pose;
       least_case_ = options_.poses ? fmt::format("at pose {}", pose) : "for " + a.path;
     }
   }
@@ -186,11 +203,14 @@ class Measurement {
   std::size_t answers_ = 0;
   std::size_t too_close_ = 0;
   double least_ = std::numeric_limits<double>::infinity();
+  std::size_t least_pose_ = 0;
   std::string least_case_;
 };
 
 ExitStatus run_pair(const Options& options, Threads threads) {
   if (options.poses && options.pose_b) throw Error("give either --pose-b or --poses, not both");
+  if (options.export_path)
+    require_export_path(*options.export_path, std::array{options.path_a, options.path_b});
   Measurement measurement(options, threads);
   measurement.measure(options.path_a);
   return measurement.verdict();
@@ -231,22 +251,23 @@ std::vector<Argument> with_common_arguments(std::vector<Argument> arguments, Opt
 
 Command distance_command() {
   const auto options = std::make_shared<Options>();
-  return {.name = "distance",
-          .summary = "Find how far apart two meshes or two curves are, and where",
-          .examples =
-              "Examples:\n"
-              "  abut distance examples/bracket.stl examples/gear.stl\n"
-              "  abut distance a.stl b.obj --pose-b -10,0,2.5 --json\n"
-              "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
-              "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
-              "  abut distance examples/cam.txt examples/follower.txt",
-          .arguments = with_common_arguments(
-              {{"A", "", "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve", &options->path_a},
-               {"B", "", "The other mesh or curve", &options->path_b},
-               {"--poses", "FILE", "Place B at each row of a CSV file, and print CSV",
-                &options->poses}},
-              *options),
-          .run = [options](Threads threads) { return run_pair(*options, threads); }};
+  return {
+      .name = "distance",
+      .summary = "Find how far apart two meshes or two curves are, and where",
+      .examples =
+          "Examples:\n"
+          "  abut distance examples/bracket.stl examples/gear.stl\n"
+          "  abut distance a.stl b.obj --pose-b -10,0,2.5 --json\n"
+          "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
+          "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
+          "  abut distance examples/cam.txt examples/follower.txt",
+      .arguments = with_common_arguments(
+          {{"A", "", "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve", &options->path_a},
+           {"B", "", "The other mesh or curve", &options->path_b},
+           {"--poses", "FILE", "Place B at each row of a CSV file, and print CSV", &options->poses},
+           export_argument(options->export_path)},
+          *options),
+      .run = [options](Threads threads) { return run_pair(*options, threads); }};
 }
 
 Command distance_option_command() {

@@ -2,16 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "csv.hpp"
 #include "output.hpp"
 
 namespace abut::cli {
-
-namespace {
-
-std::string cells(const Vec2& point) { return fmt::format("{},{}", point.x, point.y); }
-std::string cells(const Vec3& point) { return fmt::format("{},{},{}", point.x, point.y, point.z); }
-
-}  // namespace
 
 template <class Point>
 void Closest<Point>::add_to(JsonObject& json) const {

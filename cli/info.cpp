@@ -22,23 +22,17 @@ struct Options {
   bool json = false;
 };
 
-struct Body {
+struct BodySummary {
   std::size_t first_facet = 0;
   std::size_t facets = 0;
   Bounds bounds;
 };
 
-void extend(Bounds& bounds, const Vec3& point) {
-  auto& [low, high] = bounds;
-  low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-  high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-}
-
-std::vector<Body> measure_bodies(const Mesh& mesh, Threads threads) {
+std::vector<BodySummary> measure_bodies(const Mesh& mesh, Threads threads) {
   const Bodies found = find_bodies(mesh, threads);
-  std::vector<Body> bodies(found.count);
+  std::vector<BodySummary> bodies(found.count);
   for (std::size_t facet = 0; facet < found.facet_body.size(); ++facet) {
-    Body& body = bodies[found.facet_body[facet]];
+    BodySummary& body = bodies[found.facet_body[facet]];
     const auto corners = mesh.triangle(facet).points;
     if (body.facets == 0) body = {.first_facet = facet, .bounds = {corners[0], corners[0]}};
     ++body.facets;
@@ -52,9 +46,9 @@ std::string size_of(const Bounds& bounds) {
   return fmt::format("{:.6g} x {:.6g} x {:.6g}", high.x - low.x, high.y - low.y, high.z - low.z);
 }
 
-void print_mesh_json(const Model& model, const Mesh& mesh, const std::vector<Body>& bodies) {
+void print_mesh_json(const Model& model, const Mesh& mesh, const std::vector<BodySummary>& bodies) {
   std::vector<JsonObject> body_list;
-  for (const Body& body : bodies) {
+  for (const BodySummary& body : bodies) {
     body_list.emplace_back()
         .add("name", model.part_name(body.first_facet))
         .add("first_facet", body.first_facet)
@@ -84,7 +78,7 @@ void print_mesh_json(const Model& model, const Mesh& mesh, const std::vector<Bod
             .line());
 }
 
-void print_mesh_text(const Model& model, const Mesh& mesh, const std::vector<Body>& bodies) {
+void print_mesh_text(const Model& model, const Mesh& mesh, const std::vector<BodySummary>& bodies) {
   print_field("file", model.path);
   print_field("format", model.format_name());
   print_field("unit", model.metres_per_unit ? unit_name(*model.metres_per_unit) : "not stated");

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "clash.hpp"
 #include "command.hpp"
 #include "distance.hpp"
 #include "info.hpp"
@@ -19,6 +20,7 @@ namespace {
 ExitStatus run(const std::vector<std::string>& words) {
   const std::vector<Command> commands = {
       distance_command(),
+      clash_command(),
       info_command(),
       query_command(),
       sweep_command(),
@@ -28,6 +30,7 @@ ExitStatus run(const std::vector<std::string>& words) {
   unnamed.examples =
       "Examples:\n"
       "  abut distance examples/bracket.stl examples/gear.stl\n"
+      "  abut clash examples/gearbox.json --within 10\n"
       "  abut info examples/bracket.stl\n"
       "  abut -i examples/gear.stl examples/shaft.stl --distance examples/bracket.stl\n"
       "  abut distance --help\n\n"

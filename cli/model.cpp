@@ -7,7 +7,6 @@
 #include <cctype>
 #include <utility>
 
-#include "crash_notice.hpp"
 #include "output.hpp"
 #include "values.hpp"
 
@@ -15,14 +14,11 @@ namespace abut::cli {
 
 namespace {
 
-// Assimp trusts the counts and references in a file. Our own readers need no such net.
-std::variant<MeshFile, Curve> read_content(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  std::optional<CrashNotice> notice;
-  if (extension != ".stl" && extension != ".obj" && extension != ".ply" && extension != ".off") {
-    notice.emplace(path.string() + ": it is damaged in a way that crashes its reader");
-  }
+constexpr std::array<std::pair<double, std::string_view>, 6> units = {
+    {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
+
+std::variant<MeshFile, Curve> read_content(const std::string& path) {
+  const std::unique_ptr<CrashNotice> notice = crash_notice_for(path);
   return read_mesh_or_curve(path);
 }
 
@@ -77,10 +73,40 @@ void require_same_unit(const Model& a, const Model& b) {
   }
 }
 
+std::string lower_case_extension(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
+}
+
+std::unique_ptr<CrashNotice> crash_notice_for(const std::string& path) {
+  const std::string extension = lower_case_extension(path);
+  if (extension == ".stl" || extension == ".obj" || extension == ".ply" || extension == ".off")
+    return nullptr;
+  return std::make_unique<CrashNotice>(path +
+                                       (extension == ".json" ? ": a file that it names" : ": it") +
+                                       " is damaged in a way that crashes its reader");
+}
+
+void extend(Bounds& bounds, const Vec3& point) {
+  auto& [low, high] = bounds;
+  low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
+  high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
+}
+
+Vec3 centre_of(const Bounds& bounds) {
+  const auto& [low, high] = bounds;
+  return {(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2};
+}
+
+double parse_unit(std::string_view text, std::string_view option) {
+  std::array<std::string_view, units.size()> names;
+  for (std::size_t i = 0; i < units.size(); ++i) names[i] = units[i].second;
+  return units.at(parse_choice(text == "um" ? "µm" : text, option, names)).first;
+}
+
 std::string unit_name(double metres_per_unit) {
-  constexpr std::array<std::pair<double, std::string_view>, 6> names = {
-      {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
-  for (const auto& [metres, name] : names) {
+  for (const auto& [metres, name] : units) {
     if (metres == metres_per_unit) return std::string(name);
   }
   return fmt::format("units of {} m", rounded(metres_per_unit));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include "abut/io.hpp"
 #include "abut/mesh.hpp"
 #include "command.hpp"
+#include "crash_notice.hpp"
 
 namespace abut::cli {
 
@@ -43,6 +45,19 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
 
 /// Throws abut::Error, naming the --scale-b that converts, if the files state different units.
 void require_same_unit(const Model& a, const Model& b);
+
+/// With its dot.
+std::string lower_case_extension(const std::string& path);
+
+/// To hold while `path` is read, since Assimp trusts the counts and references in a file. Null for
+/// the formats that our own readers take.
+std::unique_ptr<CrashNotice> crash_notice_for(const std::string& path);
+
+void extend(Bounds& bounds, const Vec3& point);
+Vec3 centre_of(const Bounds& bounds);
+
+/// The metres in a named unit. Throws InvalidInput with `option` as the field.
+double parse_unit(std::string_view text, std::string_view option);
 
 /// "mm", "m", "in" and the like, or else the unit in metres.
 std::string unit_name(double metres_per_unit);

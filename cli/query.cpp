@@ -2,14 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <atomic>
-#include <future>
 #include <memory>
-#include <thread>
 
 #include "abut/error.hpp"
 #include "output.hpp"
+#include "parallel.hpp"
 #include "query_answer.hpp"
 #include "query_lines.hpp"
 
@@ -17,8 +14,6 @@ namespace abut::cli {
 
 namespace {
 
-/// Fewer lines than this take less time than starting a thread does.
-constexpr std::size_t lines_per_thread = 16;
 constexpr std::size_t most_reported_errors = 10;
 
 struct Options {
@@ -27,33 +22,21 @@ struct Options {
 };
 
 std::vector<Answer> answer_all(const std::vector<Line>& lines, const Options& options,
-                               std::size_t threads) {
+                               Threads threads) {
   std::vector<Answer> answers(lines.size());
-  std::atomic<std::size_t> next = 0;
-  const auto work = [&] {
-    for (std::size_t i = next++; i < lines.size(); i = next++) {
-      answers[i] = answer_query(lines[i].text, lines[i].number, options.fixed);
-    }
-  };
-  std::vector<std::future<void>> helpers;
-  for (std::size_t i = 1; i < std::min(threads, lines.size() / lines_per_thread); ++i) {
-    // This policy defers the work if no thread can be started.
-    helpers.push_back(std::async(std::launch::async | std::launch::deferred, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  for_each_index(lines.size(), threads, [&](std::size_t i) {
+    answers[i] = answer_query(lines[i].text, lines[i].number, options.fixed);
+  });
   return answers;
 }
 
 ExitStatus run(const Options& options, Threads threads) {
-  const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
   LineSource source(options.file);
   std::size_t queries = 0;
   std::size_t errors = 0;
   while (const auto lines = source.read_ready()) {
     queries += lines->size();
-    for (const Answer& answer :
-         answer_all(*lines, options, threads.count == 0 ? cores : std::min(threads.count, cores))) {
+    for (const Answer& answer : answer_all(*lines, options, threads)) {
       print(answer.line);
       if (answer.error && ++errors <= most_reported_errors) {
         report(fmt::format("{}: {}", source.name(), *answer.error));

@@ -7,7 +7,8 @@
 #include "abut/error.hpp"
 #include "abut/fixed_contact.hpp"
 #include "abut/proximity.hpp"
-#include "query_format.hpp"
+#include "abut/query_format.hpp"
+#include "json.hpp"
 
 namespace abut::cli {
 
@@ -61,7 +62,7 @@ void add_bounded(const BoundedDistance& found, JsonObject& answer) {
       .add("status", name_in(status_names, found.status));
 }
 
-void add_answer(const Query<Body>& query, JsonObject& answer) {
+void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
   const auto& [a, b] = query;
   const auto* shape_a = std::get_if<Shape>(&a.shape);
   const auto* shape_b = std::get_if<Shape>(&b.shape);
@@ -69,7 +70,7 @@ void add_answer(const Query<Body>& query, JsonObject& answer) {
     add_exact(proximity(*shape_a, a.pose, *shape_b, b.pose), answer);
     return;
   }
-  const auto support = [](const Body& body) {
+  const auto support = [](const PosedShape& body) {
     return std::visit([](const auto& shape) { return Support(shape); }, body.shape);
   };
   add_bounded(gjk_signed_distance(support(a), a.pose, support(b), b.pose), answer);
@@ -84,7 +85,7 @@ RawJson local_terms(const fixed::Anchor& anchor) {
   return {to_json(std::vector{raw_values(anchor.terms[0]), raw_values(anchor.terms[1])})};
 }
 
-void add_answer(const Query<FixedBody>& query, JsonObject& answer) {
+void add_answer(const std::array<fixed::PosedShape, 2>& query, JsonObject& answer) {
   const auto& [a, b] = query;
   const fixed::Contact found = fixed::contact(a.shape, a.pose, b.shape, b.pose);
   answer.add("relation", name_in(relation_names, found.relation));
@@ -108,7 +109,8 @@ Answer answer_query(std::string_view query, std::size_t line_number, bool fixed)
     return Answer{answer.line()};
   };
   try {
-    return fixed ? answered(read_fixed_query(query, id)) : answered(read_query(query, id));
+    return fixed ? answered(fixed::parse_query(query, id.text))
+                 : answered(parse_query(query, id.text));
   } catch (const Error& error) {
     const std::string message = fmt::format("line {}: {}", line_number, error.what());
     return {JsonObject().add("id", id).add("error", std::string_view(message)).line(), message};

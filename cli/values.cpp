@@ -33,11 +33,8 @@ double parse_number(std::string_view text, std::string_view option) {
 
 std::vector<double> parse_numbers(std::string_view text, std::string_view option) {
   std::vector<double> numbers;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(',', start), text.size());
-    numbers.push_back(parse_number(text.substr(start, end - start), option));
-    start = end + 1;
-  }
+  for (const std::string_view word : comma_separated(text))
+    numbers.push_back(parse_number(word, option));
   return numbers;
 }
 
@@ -62,6 +59,26 @@ auto made_for(std::string_view option, const Make& make) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> comma_separated(std::string_view text) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    words.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return words;
+}
+
+std::size_t parse_choice(std::string_view text, std::string_view option,
+                         std::span<const std::string_view> choices) {
+  std::string listed;
+  for (std::size_t i = 0; i < choices.size(); ++i) {
+    if (text == choices[i]) return i;
+    listed.append(i == 0 ? "one of " : ", ").append(choices[i]);
+  }
+  refuse(text, option, listed);
+}
 
 std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t most) {
   std::uint64_t count = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,12 @@
 
 // The values of options. Each function throws InvalidInput with `option` as the field.
 namespace abut::cli {
+
+std::vector<std::string_view> comma_separated(std::string_view text);
+
+/// The place of `text` among the choices.
+std::size_t parse_choice(std::string_view text, std::string_view option,
+                         std::span<const std::string_view> choices);
 
 /// A whole number from 0 to `most`.
 std::uint64_t parse_count(std::string_view text, std::string_view option, std::uint64_t most);

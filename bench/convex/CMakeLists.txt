@@ -1,10 +1,10 @@
 # What this benchmark shares with the fixed-point one.
-set(shared cases.cpp engine.cpp scenes.cpp ../../cli/json.cpp ../../cli/query_format.cpp)
+set(shared cases.cpp engine.cpp scenes.cpp ../../src/io/query_format.cpp
+  ../../src/io/shape_json.cpp)
 list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 find_package(fmt REQUIRED)
 add_library(convex_scenes INTERFACE)
 target_sources(convex_scenes INTERFACE ${shared})
-target_include_directories(convex_scenes INTERFACE ${PROJECT_SOURCE_DIR}/cli)
 target_compile_definitions(convex_scenes INTERFACE ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases/")
 target_link_libraries(convex_scenes INTERFACE fmt::fmt-header-only)
 

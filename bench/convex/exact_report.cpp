@@ -2,13 +2,13 @@
 #include <cmath>
 #include <cstdio>
 
+#include "abut/query_format.hpp"
 #include "convex/cases.hpp"
 #include "convex/estimate.hpp"
 #include "convex/random_pairs.hpp"
 #include "convex/reports.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
-#include "query_format.hpp"
 #include "shape/shape_data.hpp"
 
 namespace abut::bench {
@@ -113,8 +113,8 @@ bool report_reference_cases(const std::string& path) {
   int exact_runs = 0;
   int wrong_relations = 0;
   for (const ReferenceCase& c : read_cases(path)) {
-    cli::RawJson id;
-    const auto [a, b] = cli::read_query(c.line, id);
+    std::string id;
+    const auto [a, b] = parse_query(c.line, id);
     const Workload work = {
         std::get<Shape>(a.shape), {&a.pose, 1}, std::get<Shape>(b.shape), {&b.pose, 1}};
     tallies[0].add(make_abut(work), c);

@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "abut/query_format.hpp"
 #include "convex/cases.hpp"
 #include "convex/fixed_pairs.hpp"
 #include "convex/rounding/filter.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
-#include "query_format.hpp"
 
 namespace abut::bench {
 namespace {
@@ -94,8 +94,8 @@ void time_hard_cases() {
     }
   }
   for (const ReferenceCase& reference : read_cases(ABUT_CASES "fixed.jsonl")) {
-    cli::RawJson id;
-    const auto [a, b] = cli::read_fixed_query(reference.line, id);
+    std::string id;
+    const auto [a, b] = fixed::parse_query(reference.line, id);
     families[reference.id.substr(0, reference.id.find('-'))].push_back(
         microseconds_for(a.shape, a.pose, b.shape, b.pose));
   }

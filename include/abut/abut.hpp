@@ -25,5 +25,6 @@
 #include "abut/scene.hpp"
 #include "abut/shape.hpp"
 #include "abut/sweep.hpp"
+#include "abut/tessellate.hpp"
 #include "abut/threads.hpp"
 #include "abut/version.hpp"

@@ -17,6 +17,8 @@
 #include "abut/geometry.hpp"
 #include "abut/mesh.hpp"
 #include "abut/pose.hpp"
+#include "abut/scene.hpp"
+#include "abut/threads.hpp"
 
 namespace abut {
 
@@ -80,6 +82,25 @@ struct MeshFile {
 /// Reads a file that may hold either a mesh or a curve.
 [[nodiscard]] ABUT_API std::variant<MeshFile, Curve> read_mesh_or_curve(
     const std::filesystem::path& path);
+
+/// What a scene file holds. docs/scene-files.md gives the format.
+struct SceneFile {
+  /// The bodies are numbered in the file's order.
+  Scene scene;
+  /// As the scene states it, or else as those of its mesh files do that it does not scale.
+  std::optional<double> metres_per_unit;
+  /// For each body, the file that its mesh was read from. Empty for a shape.
+  std::vector<std::filesystem::path> mesh_paths;
+};
+
+/// Reads a scene in JSON, and the mesh files that it names, which may be anywhere.
+/// A FileError names the scene, and its cause begins with the field.
+[[nodiscard]] ABUT_API SceneFile read_scene(const std::filesystem::path& path,
+                                            Threads threads = {});
+
+/// Reads a file that may hold either a mesh or a scene.
+[[nodiscard]] ABUT_API std::variant<MeshFile, SceneFile> read_mesh_or_scene(
+    const std::filesystem::path& path, Threads threads = {});
 
 /// Reads a table with x,y,z or x,y,z,qw,qx,qy,qz in each row, or in the order that a header gives.
 [[nodiscard]] ABUT_API std::vector<Pose> read_poses(const std::filesystem::path& path);

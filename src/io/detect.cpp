@@ -81,6 +81,13 @@ std::optional<Content> by_keyword(const std::vector<std::string_view>& lines) {
   return std::nullopt;
 }
 
+bool has_json_key(std::string_view head, std::string_view quoted) {
+  for (auto at = head.find(quoted); at != std::string_view::npos; at = head.find(quoted, at + 1)) {
+    if (trimmed(head.substr(at + quoted.size())).starts_with(':')) return true;
+  }
+  return false;
+}
+
 std::optional<Content> by_first_word(std::string_view head, std::string_view first) {
   if (is_among(first, "solid facet")) return Content::text_stl;
   if (is_keyword(first, "ply")) return Content::ply;
@@ -88,9 +95,11 @@ std::optional<Content> by_first_word(std::string_view head, std::string_view fir
   if (first.starts_with('<') && contains(head, "<COLLADA")) return Content::collada;
   if (first.starts_with('{')) {
     for (const auto key : {"\"asset\""sv, "\"accessors\""sv, "\"buffers\""sv, "\"nodes\""sv}) {
-      if (contains(head, key)) return Content::gltf;
+      if (has_json_key(head, key)) return Content::gltf;
     }
   }
+  const bool may_be_json = first.starts_with('{') || first.starts_with('/');
+  if (may_be_json && has_json_key(head, "\"bodies\"")) return Content::scene;
   return std::nullopt;
 }
 
@@ -163,6 +172,7 @@ Content detect(Input& input) {
   if (!content && is_binary(head)) return binary_content(input);
   if (lines.empty() && head.size() < head_bytes) input.fail("it has only blank lines and comments");
   if (!content && !lines.empty()) content = by_first_word(head, first_word(lines[0]));
+  if (!content && input.extension() == ".json") content = Content::scene;
   if (!content) content = by_statements(lines);
   if (!content) content = by_extension(input.extension());
   if (!content) {

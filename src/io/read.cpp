@@ -18,7 +18,7 @@ constexpr bool has_assimp = false;
 #endif
 
 MeshFile read_through_assimp(Input& input, MeshFormat format) {
-  if constexpr (has_assimp) return read_scene(input, format);
+  if constexpr (has_assimp) return read_with_assimp(input, format);
   input.fail("it is {}, and this build has no Assimp: rebuild with it, or export the model as STL",
              format_name(format));
 }
@@ -41,6 +41,8 @@ MeshFile read_mesh_content(Input& input, Content content) {
       return read_through_assimp(input, MeshFormat::gltf);
     case Content::three_mf:
       return read_through_assimp(input, MeshFormat::three_mf);
+    case Content::scene:
+      input.fail("it is JSON that is not glTF. If it is a scene, a single mesh is wanted here");
     case Content::curve:
       break;
   }
@@ -78,6 +80,22 @@ Curve read_curve(const std::filesystem::path& path) {
   Input input(path);
   require_text(input);
   return read_loops(input);
+}
+
+SceneFile read_scene(const std::filesystem::path& path, Threads threads) {
+  const StrictFloats strict;
+  Input input(path);
+  if (detect(input) != Content::scene) input.fail("it is not a scene in JSON");
+  return read_json_scene(input, threads);
+}
+
+std::variant<MeshFile, SceneFile> read_mesh_or_scene(const std::filesystem::path& path,
+                                                     Threads threads) {
+  const StrictFloats strict;
+  Input input(path);
+  const Content content = detect(input);
+  if (content == Content::scene) return read_json_scene(input, threads);
+  return read_mesh_content(input, content);
 }
 
 std::variant<MeshFile, Curve> read_mesh_or_curve(const std::filesystem::path& path) {

@@ -8,7 +8,7 @@
 // One reader a format. Each starts where `detect` leaves the input.
 namespace abut::detail::io {
 
-enum class Content { binary_stl, text_stl, obj, ply, off, collada, gltf, three_mf, curve };
+enum class Content { binary_stl, text_stl, obj, ply, off, collada, gltf, three_mf, curve, scene };
 
 /// Tells the format from the first bytes, and has text decoded. Refuses anything else, and says
 /// what it is if it can.
@@ -29,7 +29,8 @@ MeshFile read_obj(Input& input);
 MeshFile read_ply(Input& input);
 MeshFile read_off(Input& input);
 /// COLLADA, glTF or 3MF.
-MeshFile read_scene(Input& input, MeshFormat format);
+MeshFile read_with_assimp(Input& input, MeshFormat format);
 Curve read_loops(Input& input);
+SceneFile read_json_scene(Input& input, Threads threads);
 
 }  // namespace abut::detail::io

@@ -10,4 +10,5 @@ target_sources(abut PRIVATE
   polytope.cpp
   quickhull.cpp
   shape.cpp
+  tessellate.cpp
 )

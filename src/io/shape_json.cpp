@@ -1,119 +1,24 @@
-#include "query_format.hpp"
+#include "io/shape_json.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <nlohmann/json.hpp>
 #include <type_traits>
 #include <utility>
 
 #include "abut/error.hpp"
 
-namespace abut::cli {
+namespace abut::detail::io {
 
 namespace {
-
-using Json = nlohmann::json;
-
-constexpr int deepest_nesting = 64;
 
 // In the order of Shape::Description, of which fixed::Shape::Description has the first twelve.
 constexpr std::array<std::string_view, 14> type_names = {
     "point",    "segment", "triangle",    "hull",         "sphere", "box",        "capsule",
     "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space", "ellipsoid"};
 static_assert(std::variant_size_v<Shape::Description> + 1 == type_names.size());
-
-std::string excerpt(std::string text, std::size_t longest = 40) {
-  if (text.size() > longest) text.replace(longest, std::string::npos, "...");
-  return text;
-}
-
-// Python and others write NaN and Infinity, which JSON lacks. As strings they get as far as the
-// field that refuses them.
-std::string with_non_numbers_quoted(std::string_view line) {
-  std::string text;
-  bool in_string = false;
-  while (!line.empty()) {
-    std::size_t length = in_string && line[0] == '\\' ? std::min<std::size_t>(2, line.size()) : 1;
-    std::string_view quote;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (in_string || !line.starts_with(word)) continue;
-      length = word.size();
-      quote = "\"";
-    }
-    if (line[0] == '"') in_string = !in_string;
-    text.append(quote).append(line.substr(0, length)).append(quote);
-    line.remove_prefix(length);
-  }
-  return text;
-}
-
-// Follows the parser, so that its errors can name a field and carry the id.
-class Trail {
- public:
-  explicit Trail(RawJson& id) : id_(id) {}
-
-  bool operator()(int depth, Json::parse_event_t event, const Json& value) {
-    using Event = Json::parse_event_t;
-    if (depth > deepest_nesting) throw Error("is nested too deeply" + place());
-    if (event == Event::key && depth == 1) {
-      keys_ = {value.get<std::string>()};
-      note(query_keys_, keys_[0] == "a" || keys_[0] == "b");
-      shape_keys_.clear();
-    } else if (event == Event::key && depth == 2) {
-      keys_[1] = value.get<std::string>();
-      // A shape with more keys than this has an unknown one, and is refused for that.
-      note(shape_keys_, (keys_[0] == "a" || keys_[0] == "b") && shape_keys_.size() < 16);
-    } else if (depth == 1 && keys_[0] == "id" && !value.is_discarded()) {
-      id_.text = value.dump();
-    }
-    return true;
-  }
-
-  [[nodiscard]] std::string place() const {
-    return keys_[0].empty() ? "" : " at or after " + field();
-  }
-  [[nodiscard]] std::string field() const {
-    return excerpt(keys_[1].empty() ? keys_[0] : keys_[0] + "." + keys_[1]);
-  }
-
- private:
-  void note(std::vector<std::string>& seen, bool matters) const {
-    if (!matters) return;
-    if (std::ranges::count(seen, field()) > 0) throw InvalidInput(field(), "is given twice");
-    seen.push_back(field());
-  }
-
-  RawJson& id_;
-  std::array<std::string, 2> keys_;
-  std::vector<std::string> query_keys_;
-  std::vector<std::string> shape_keys_;
-};
-
-Json parse(std::string_view line, RawJson& id) {
-  std::string quoted;
-  if (line.find("NaN") != std::string::npos || line.find("Infinity") != std::string::npos) {
-    line = quoted = with_non_numbers_quoted(line);
-  }
-  Trail trail(id);
-  try {
-    return Json::parse(line.data(), line.data() + line.size(), std::ref(trail));
-  } catch (const Json::parse_error& error) {
-    const std::string_view what = error.what();
-    const std::string cause(what.substr(std::min(what.find(" - ") + 3, what.size())));
-    throw Error(fmt::format("is not valid JSON{} (column {}): {}{}", trail.place(), error.byte,
-                            excerpt(cause, 120),
-                            error.byte > line.size() ? "; a query must be on one line" : ""));
-  } catch (const Json::out_of_range&) {
-    throw InvalidInput(trail.field(), "has a number beyond the range of doubles");
-  }
-}
-
-[[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted) {
-  throw InvalidInput(field, fmt::format("{} is not {}", excerpt(value.dump()), wanted));
-}
 
 void read(const Json& value, const std::string& field, double& number) {
   if (!value.is_number()) refuse(value, field, "a finite number");
@@ -176,11 +81,6 @@ void for_each_field(Kind& shape, const Visit& visit) {
   if constexpr (requires { shape.normal; }) visit("normal", shape.normal, false);
 }
 
-const Json& required(const Json& object, const std::string& key) {
-  if (!object.contains(key)) throw InvalidInput(key, "is missing");
-  return object[key];
-}
-
 void require_known_keys(const Json& object, std::vector<std::string_view> known) {
   known.insert(known.end(), {"position", "quat_wxyz", "quat_xyzw"});
   for (auto item = object.begin(); item != object.end(); ++item) {
@@ -221,7 +121,7 @@ std::size_t read_type(const Json& object, std::size_t count) {
 }
 
 template <class Placement, class Vector>
-Placement read_pose(const Json& object) {
+Placement read_placement(const Json& object) {
   Vector position;
   if (object.contains("position")) read(object["position"], "position", position);
   Placement pose = {position};
@@ -242,49 +142,51 @@ Placement read_pose(const Json& object) {
   return pose;
 }
 
-Body read_body(const Json& object) {
+}  // namespace
+
+std::string excerpt(std::string text, std::size_t longest) {
+  if (text.size() > longest) text.replace(longest, std::string::npos, "...");
+  return text;
+}
+
+[[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted) {
+  throw InvalidInput(field, fmt::format("{} is not {}", excerpt(value.dump()), wanted));
+}
+
+const Json& required(const Json& object, const std::string& key) {
+  if (!object.contains(key)) throw InvalidInput(key, "is missing");
+  return object[key];
+}
+
+double read_number(const Json& value, const std::string& field) {
+  double number = 0;
+  read(value, field, number);
+  return number;
+}
+
+Vec3 read_vector(const Json& value, const std::string& field) {
+  Vec3 vector;
+  read(value, field, vector);
+  return vector;
+}
+
+Pose read_pose(const Json& object) { return read_placement<Pose, Vec3>(object); }
+
+PosedShape read_shape(const Json& object) {
   const std::size_t type = read_type(object, type_names.size());
   if (type_names[type] != "ellipsoid") {
-    return {Shape(read_description<Shape::Description>(object, type)),
-            read_pose<Pose, Vec3>(object)};
+    return {Shape(read_description<Shape::Description>(object, type)), read_pose(object)};
   }
   const auto ellipsoid = read_fields<Ellipsoid>(object);
   [[maybe_unused]] const Support validated(ellipsoid);
-  return {ellipsoid, read_pose<Pose, Vec3>(object)};
+  return {ellipsoid, read_pose(object)};
 }
 
-FixedBody read_fixed_body(const Json& object) {
+fixed::PosedShape read_fixed_shape(const Json& object) {
   using Description = fixed::Shape::Description;
   const std::size_t type = read_type(object, std::variant_size_v<Description>);
   return {fixed::Shape(read_description<Description>(object, type)),
-          read_pose<fixed::Pose, fixed::Vec3>(object)};
+          read_placement<fixed::Pose, fixed::Vec3>(object)};
 }
 
-template <class Kind>
-Query<Kind> read_pair(std::string_view line, RawJson& id, Kind (*read_one)(const Json&)) {
-  const Json query = parse(line, id);
-  if (!query.is_object()) throw Error("is not a JSON object; each line holds one query");
-  const auto body = [&](const std::string& key) {
-    const Json& object = required(query, key);
-    if (!object.is_object()) refuse(object, key, "a shape: an object with a type");
-    try {
-      return read_one(object);
-    } catch (const InvalidInput& error) {
-      throw InvalidInput(key + "." + error.field(), error.cause());
-    }
-  };
-  Kind a = body("a");
-  return {std::move(a), body("b")};
-}
-
-}  // namespace
-
-Query<Body> read_query(std::string_view line, RawJson& id) {
-  return read_pair(line, id, read_body);
-}
-
-Query<FixedBody> read_fixed_query(std::string_view line, RawJson& id) {
-  return read_pair(line, id, read_fixed_body);
-}
-
-}  // namespace abut::cli
+}  // namespace abut::detail::io

@@ -215,7 +215,7 @@ std::optional<double> collada_unit(const aiMatrix4x4& root) {
 
 }  // namespace
 
-MeshFile read_scene(Input& input, MeshFormat format) {
+MeshFile read_with_assimp(Input& input, MeshFormat format) {
   ThreeMfNotes notes;
   if (format == MeshFormat::three_mf) notes = read_three_mf_notes(input);
 

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "abut/scene.hpp"
+
+namespace abut::cli {
+
+/// What counts as one body in a mesh file.
+enum class Split : std::uint8_t { bodies, names, files };
+
+/// Where a body comes from.
+struct Member {
+  /// As its file gives it. It may be empty, or shared.
+  std::string name;
+  /// Its mesh file. Empty for a shape.
+  std::string path;
+  /// Each facet's number in that file. Empty if the body is the whole file.
+  std::vector<std::uint32_t> file_facets;
+
+  [[nodiscard]] std::size_t file_facet(std::size_t facet) const {
+    return file_facets.empty() ? facet : file_facets[facet];
+  }
+};
+
+/// The bodies of the files that the user has named. `members[i]` is body i of the scene.
+struct Assembly {
+  Scene scene;
+  std::vector<Member> members;
+  std::optional<double> metres_per_unit;
+  bool has_several_files = false;
+  /// What the user should know about how the files were taken, a sentence each.
+  std::vector<std::string> notes;
+
+  /// A body's name, and its file's if the user gave several.
+  [[nodiscard]] std::string label(BodyId id) const;
+};
+
+struct AssemblyOptions {
+  std::optional<Split> split;
+  /// In metres. Files that state another unit are converted to it.
+  std::optional<double> unit;
+  Threads threads;
+};
+
+/// Reads mesh files, or one scene file. Throws abut::Error.
+Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions& options);
+
+}  // namespace abut::cli

@@ -1,0 +1,173 @@
+#include "clash.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "clash_output.hpp"
+#include "export.hpp"
+#include "model.hpp"
+#include "output.hpp"
+#include "parallel.hpp"
+#include "progress.hpp"
+#include "values.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+struct Options {
+  std::vector<std::string> paths;
+  std::optional<std::string> within;
+  std::optional<std::string> tolerance;
+  std::optional<std::string> fail_on;
+  std::optional<std::string> split;
+  std::optional<std::string> unit;
+  std::optional<std::string> export_path;
+  bool json = false;
+  bool csv = false;
+};
+
+enum class Check : std::uint8_t { overlapping, touching, any, open };
+
+// Each in the order of its enumeration.
+constexpr std::array<std::string_view, 4> check_names = {"overlapping", "touching", "any", "open"};
+constexpr std::array<std::string_view, 3> split_names = {"bodies", "names", "files"};
+
+std::vector<Check> parse_checks(std::string_view text) {
+  std::vector<Check> checks;
+  for (const std::string_view word : comma_separated(text)) {
+    checks.push_back(static_cast<Check>(parse_choice(word, "--fail-on", check_names)));
+  }
+  return checks;
+}
+
+std::size_t failures(Check check, const ClashReport& clashes) {
+  if (check == Check::open) return clashes.open_bodies().size();
+  return std::ranges::count_if(clashes.findings, [&](const Finding& finding) {
+    if (check == Check::overlapping) return finding.severity() <= Severity::overlapping;
+    return check == Check::any || finding.separation.relation != BodyRelation::separated;
+  });
+}
+
+ExitStatus verdict(std::span<const Check> checks, const ClashReport& clashes) {
+  flush_output();
+  ExitStatus status = ExitStatus::answered;
+  for (const Check check : checks) {
+    const std::size_t count = failures(check, clashes);
+    if (count == 0) continue;
+    report(fmt::format("--fail-on {}: found {}", check_names.at(static_cast<std::size_t>(check)),
+                       counted(count, check == Check::open ? "open surface" : "pair")));
+    status = ExitStatus::check_failed;
+  }
+  return status;
+}
+
+std::vector<Finding> find_pairs(const Scene& scene, double within, std::optional<double> tolerance,
+                                Threads threads) {
+  constexpr std::size_t pairs_per_slice = 512;
+  std::vector<Finding> findings;
+  for (const ScenePair& pair : scene.pairs_within(within, threads)) findings.push_back({pair});
+  ProgressBar bar("pairs", findings.size());
+  for (std::size_t done = 0; tolerance && done < findings.size(); done += pairs_per_slice) {
+    bar.show(done);
+    for_each_index(std::min(pairs_per_slice, findings.size() - done), threads, [&](std::size_t i) {
+      Finding& pair = findings[done + i];
+      pair.grazes = only_grazes(scene.body(pair.a), scene.pose(pair.a), scene.body(pair.b),
+                                scene.pose(pair.b), *tolerance);
+    });
+  }
+  return findings;
+}
+
+void export_report(const std::string& path, const ClashReport& clashes) {
+  const Assembly& assembly = clashes.assembly;
+  std::vector<Exhibit> exhibits;
+  for (const BodyId id : assembly.scene.ids()) {
+    const std::string label = assembly.label(id);
+    exhibits.push_back({label.empty() ? fmt::format("body {}", id) : label, assembly.scene.body(id),
+                        assembly.scene.pose(id)});
+  }
+  export_glb(path, exhibits, clashes.findings, assembly.metres_per_unit);
+}
+
+ExitStatus run(const Options& options, Threads threads) {
+  if (options.json && options.csv) throw Error("give either --json or --csv, not both");
+  const double within = parse_length(options.within.value_or("0"), "--within");
+  std::optional<double> tolerance;
+  if (options.tolerance) tolerance = parse_length(*options.tolerance, "--tolerance");
+  const std::vector<Check> checks =
+      options.fail_on ? parse_checks(*options.fail_on) : std::vector<Check>();
+  AssemblyOptions reading = {.threads = threads};
+  if (options.split)
+    reading.split = static_cast<Split>(parse_choice(*options.split, "--split", split_names));
+  if (options.unit) reading.unit = parse_unit(*options.unit, "--unit");
+  if (options.export_path) require_export_path(*options.export_path, options.paths);
+
+  const Assembly assembly = load_assembly(options.paths, reading);
+  if (options.export_path) {
+    std::vector<std::string> meshes;
+    for (const Member& member : assembly.members) {
+      if (meshes.empty() || meshes.back() != member.path) meshes.push_back(member.path);
+    }
+    require_export_path(*options.export_path, meshes);
+  }
+  const ClashReport clashes = {assembly, within, tolerance,
+                               find_pairs(assembly.scene, within, tolerance, threads)};
+  if (options.export_path) export_report(*options.export_path, clashes);
+  if (options.json) {
+    clashes.print_json();
+  } else if (options.csv) {
+    clashes.print_csv();
+  } else {
+    clashes.print_text();
+  }
+  return verdict(checks, clashes);
+}
+
+constexpr std::string_view details =
+    "A pair grazes if its surfaces come within T, and no point of either body lies deeper than T\n"
+    "inside the other. Depth is the distance to the nearest facet; beside an edge or a corner it\n"
+    "may be taken as little as 0.57 of that. The relation stays exact. An open mesh has no known\n"
+    "inside, and overlap with one never grazes.\n\n"
+    "WHAT is one or more of these, with commas between:\n"
+    "  overlapping  a pair overlaps or is nested, and does more than graze\n"
+    "  touching     a pair touches, overlaps or is nested\n"
+    "  any          a pair is listed\n"
+    "  open         a mesh is open, so that a body inside it would be missed\n\n"
+    "Examples:\n"
+    "  abut clash examples/gearbox.json --within 10\n"
+    "  abut clash assembly.stl --tolerance 1e-4 --fail-on overlapping\n"
+    "  abut clash parts/*.stl --within 0.5 --csv > clashes.csv\n"
+    "  abut clash assembly.3mf --export clashes.glb";
+
+}  // namespace
+
+Command clash_command() {
+  const auto options = std::make_shared<Options>();
+  return {
+      .name = "clash",
+      .summary = "List the bodies of an assembly that touch, overlap, are nested or are close",
+      .examples = std::string(details),
+      .arguments = {{"FILE", "", "Mesh files of one or more bodies each, or one scene in JSON",
+                     &options->paths},
+                    {"--within", "D", "Also list the pairs that are at most D apart (default: 0)",
+                     &options->within},
+                    {"--tolerance", "T",
+                     "Set apart the listed pairs that only graze, as defined below",
+                     &options->tolerance},
+                    {"--fail-on", "WHAT", "Exit with 1 if this is found", &options->fail_on},
+                    {"--split", "BY",
+                     "bodies (joined facets; the default), names (named parts) or files",
+                     &options->split},
+                    {"--unit", "UNIT", "Convert files that state a unit to um, mm, cm, m, in or ft",
+                     &options->unit},
+                    export_argument(options->export_path),
+                    {"--json", "", "Print one JSON object", &options->json},
+                    {"--csv", "", "Print one row for each pair", &options->csv}},
+      .run = [options](Threads threads) { return run(*options, threads); }};
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "command.hpp"
+
+namespace abut::cli {
+
+Command clash_command();
+
+}  // namespace abut::cli

@@ -1,0 +1,195 @@
+#include "clash_output.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "csv.hpp"
+#include "json.hpp"
+#include "model.hpp"
+#include "output.hpp"
+
+namespace abut::cli {
+
+namespace {
+
+// Each in the order of its enumeration.
+constexpr std::array<std::string_view, 5> relation_names = {"separated", "touching", "overlapping",
+                                                            "a_inside_b", "b_inside_a"};
+constexpr std::array<std::string_view, severity_count> severity_names = {
+    "nested", "overlapping", "grazing", "touching", "separated"};
+
+std::string_view relation_name(const Finding& finding) {
+  return relation_names.at(static_cast<std::size_t>(finding.separation.relation));
+}
+
+RawJson or_null(std::optional<double> value) { return {value ? to_json(*value) : "null"}; }
+
+std::vector<std::string> notes_of(const ClashReport& report) {
+  constexpr std::size_t most_listed = 10;
+  std::vector<std::string> notes = report.assembly.notes;
+  const std::vector<BodyId> open = report.open_bodies();
+  if (open.empty()) return notes;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(open.size(), most_listed); ++i) {
+    list += fmt::format("{}{}", i == 0 ? "" : ", ", open[i]);
+  }
+  if (open.size() > most_listed) list += fmt::format(" and {} more", open.size() - most_listed);
+  notes.push_back(
+      fmt::format("{} {} {} open, so inside is unknown: what lies within {} is not found.",
+                  open.size() == 1 ? "Body" : "Bodies", list, open.size() == 1 ? "is" : "are",
+                  open.size() == 1 ? "it" : "them"));
+  return notes;
+}
+
+std::string summary(const ClashReport& report) {
+  std::array<std::size_t, severity_count> counts{};
+  for (const Finding& finding : report.findings)
+    ++counts.at(static_cast<std::size_t>(finding.severity()));
+  const std::size_t bodies = report.assembly.members.size();
+  const std::optional<double> unit = report.assembly.metres_per_unit;
+  std::string text =
+      fmt::format("{} {}{}, {} {}", bodies, bodies == 1 ? "body" : "bodies",
+                  unit ? " in " + unit_name(*unit) : "",
+                  report.findings.empty() ? "no pair" : counted(report.findings.size(), "pair"),
+                  report.within > 0 ? "within " + rounded(report.within) : "in contact");
+  std::string_view separator = ": ";
+  for (std::size_t i = 0; i < severity_count; ++i) {
+    if (counts[i] == 0) continue;
+    text += fmt::format("{}{} {}", std::exchange(separator, ", "), counts[i], severity_names[i]);
+  }
+  return text;
+}
+
+std::string relation_in_words(const Finding& finding) {
+  std::string words(relation_name(finding));
+  std::ranges::replace(words, '_', ' ');
+  if (finding.severity() == Severity::grazing) words = fmt::format("grazing ({})", words);
+  return finding.separation.inside_unknown ? words + ", inside unknown" : words;
+}
+
+using Row = std::array<std::string, 5>;
+
+void print_table(const std::vector<Row>& rows) {
+  // One long name should not push every row aside.
+  constexpr std::size_t widest = 48;
+  const auto letters = [](std::string_view text) -> std::size_t {
+    return std::ranges::count_if(text, [](unsigned char c) { return (c & 0xc0) != 0x80; });
+  };
+  std::array<std::size_t, 4> widths{};
+  for (const Row& row : rows) {
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+      widths[i] = std::max(widths[i], std::min(letters(row[i]), widest));
+    }
+  }
+  for (const Row& row : rows) {
+    std::string line;
+    for (std::size_t i = 0; i < widths.size(); ++i)
+      line += fmt::format("{:<{}}  ", row[i], widths[i]);
+    print(line + row.back() + "\n");
+  }
+}
+
+std::vector<Row> table_of(const Assembly& assembly, std::vector<Finding> findings) {
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::pair(finding.severity(), finding.separation.clearance);
+  });
+  const auto body = [&](BodyId id) {
+    const std::string label = printable(assembly.label(id));
+    return fmt::format("{}{}{}", id, label.empty() ? "" : " ", label);
+  };
+  std::vector<Row> rows = {{"a", "b", "relation", "distance", "point on a"}};
+  for (const Finding& finding : findings) {
+    const Separation& found = finding.separation;
+    rows.push_back({body(finding.a), body(finding.b), relation_in_words(finding),
+                    rounded(found.distance), rounded(found.point_a)});
+  }
+  return rows;
+}
+
+JsonObject described(const Assembly& assembly, BodyId id) {
+  const Member& member = assembly.members[id];
+  const Body body = assembly.scene.body(id);
+  JsonObject json;
+  json.add("name", member.name).add("closed", body.is_closed());
+  if (const Mesh* mesh = body.mesh()) {
+    json.add("file", member.path)
+        .add("first_facet", member.file_facet(0))
+        .add("facets", mesh->facets().size());
+  }
+  if (const std::string group = assembly.scene.group(id); !group.empty()) json.add("group", group);
+  return json;
+}
+
+}  // namespace
+
+std::vector<BodyId> ClashReport::open_bodies() const {
+  std::vector<BodyId> ids = assembly.scene.ids();
+  std::erase_if(ids, [&](BodyId id) { return assembly.scene.body(id).is_closed(); });
+  return ids;
+}
+
+void ClashReport::print_text() const {
+  print(summary(*this) + "\n");
+  if (!findings.empty()) {
+    print("\n");
+    print_table(table_of(assembly, findings));
+  }
+  const std::vector<std::string> notes = notes_of(*this);
+  if (!notes.empty()) print("\n");
+  for (const std::string& note : notes) print(printable(note) + "\n");
+}
+
+void ClashReport::print_json() const {
+  std::vector<JsonObject> body_list;
+  for (const BodyId id : assembly.scene.ids()) body_list.push_back(described(assembly, id));
+  std::vector<JsonObject> pairs;
+  for (const Finding& finding : findings) {
+    const Separation& found = finding.separation;
+    const Member& a = assembly.members[finding.a];
+    const Member& b = assembly.members[finding.b];
+    pairs.emplace_back()
+        .add("a", finding.a)
+        .add("b", finding.b)
+        .add("name_a", a.name)
+        .add("name_b", b.name)
+        .add("relation", relation_name(finding))
+        .add("distance", found.distance)
+        .add("grazes", finding.grazes)
+        .add("inside_unknown", found.inside_unknown)
+        .add("facet_a", a.file_facet(found.facet_a))
+        .add("facet_b", b.file_facet(found.facet_b))
+        .add("point_a", found.point_a)
+        .add("point_b", found.point_b);
+  }
+  print(JsonObject()
+            .add("bodies", body_list.size())
+            .add("within", within)
+            .add("tolerance", or_null(tolerance))
+            .add("metres_per_unit", or_null(assembly.metres_per_unit))
+            .add("pairs", pairs)
+            .add("body_list", body_list)
+            .add("notes", notes_of(*this))
+            .line());
+}
+
+void ClashReport::print_csv() const {
+  print(
+      "a,b,name_a,name_b,relation,distance,grazes,inside_unknown,file_a,file_b,facet_a,facet_b,"
+      "point_a_x,point_a_y,point_a_z,point_b_x,point_b_y,point_b_z\n");
+  for (const Finding& finding : findings) {
+    const Separation& found = finding.separation;
+    const Member& a = assembly.members[finding.a];
+    const Member& b = assembly.members[finding.b];
+    print(fmt::format("{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", finding.a, finding.b,
+                      text_cell(a.name), text_cell(b.name), relation_name(finding), found.distance,
+                      finding.grazes, found.inside_unknown, text_cell(a.path), text_cell(b.path),
+                      a.file_facet(found.facet_a), b.file_facet(found.facet_b),
+                      cells(found.point_a), cells(found.point_b)));
+  }
+  flush_output();
+  for (const std::string& note : notes_of(*this)) report(note);
+}
+
+}  // namespace abut::cli

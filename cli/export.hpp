@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "command.hpp"
+#include "finding.hpp"
+
+// The option --export.
+namespace abut::cli {
+
+struct Exhibit {
+  std::string name;
+  Body body;
+  Pose pose;
+};
+
+Argument export_argument(std::optional<std::string>& path);
+
+/// Throws abut::Error unless `path` ends in .glb and is none of the inputs.
+void require_export_path(const std::string& path, std::span<const std::string> inputs);
+
+/// Writes each body in the colour of its gravest finding, and each finding's witness segment.
+/// The findings' `a` and `b` are places in `exhibits`.
+void export_glb(const std::string& path, std::span<const Exhibit> exhibits,
+                std::span<const Finding> findings, std::optional<double> metres_per_unit);
+
+}  // namespace abut::cli

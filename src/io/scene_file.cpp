@@ -1,0 +1,313 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "io/readers.hpp"
+#include "io/shape_json.hpp"
+
+namespace abut::detail::io {
+
+namespace {
+
+constexpr int newest_version = 1;
+constexpr std::size_t max_scene_bytes = std::size_t{256} << 20;
+
+// Builds the document, and knows at each moment which field it is in. The library's own builder
+// would let the last of two equal keys win.
+class Builder {
+ public:
+  Builder(const Input& input, std::string_view text, Json& document)
+      : input_(input), text_(text), document_(document) {}
+
+  bool null() { return put(nullptr); }
+  bool boolean(bool value) { return put(value); }
+  bool number_integer(std::int64_t value) { return put(value); }
+  bool number_unsigned(std::uint64_t value) { return put(value); }
+  bool number_float(double value, const std::string& /*text*/) { return put(value); }
+  bool string(const std::string& value) { return put(value); }
+  static bool binary(const Json::binary_t& /*value*/) { return false; }
+  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
+  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool key(const std::string& name) {
+    levels_.back().key = name;
+    if (levels_.back().value->contains(name)) input_.fail("{}: is given twice", field());
+    return true;
+  }
+
+  bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) {
+    const std::string_view before = text_.substr(0, byte - 1);
+    const auto line =
+        1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+    const std::string_view what = error.what();
+    const std::size_t dash = what.find(" - ");
+    const std::string cause(
+        what.substr(dash == std::string::npos ? what.find("] ") + 2 : dash + 3));
+    const std::string place = field();
+    input_.fail_at(line,
+                   fmt::format("it is not valid JSON{}{}: {}", place.empty() ? "" : " at or after ",
+                               place, excerpt(cause, 120)));
+  }
+
+ private:
+  struct Level {
+    Json* value;
+    std::string key;
+  };
+
+  Json& next_value() {
+    if (levels_.empty()) return document_;
+    const Level& level = levels_.back();
+    return level.value->is_array() ? level.value->emplace_back() : (*level.value)[level.key];
+  }
+
+  bool put(Json value) {
+    next_value() = std::move(value);
+    return true;
+  }
+
+  bool open(Json container) {
+    if (std::ssize(levels_) > deepest_nesting)
+      input_.fail("{}: is nested too deeply", excerpt(field()));
+    levels_.push_back({&(next_value() = std::move(container)), {}});
+    return true;
+  }
+
+  bool close() {
+    levels_.pop_back();
+    return true;
+  }
+
+  [[nodiscard]] std::string field() const {
+    std::string path;
+    for (const auto& [value, key] : levels_) {
+      if (value->is_array() && !value->empty()) path += fmt::format("[{}]", value->size() - 1);
+      if (!key.empty()) path += (path.empty() ? "" : ".") + excerpt(key);
+    }
+    return path;
+  }
+
+  const Input& input_;
+  std::string_view text_;
+  Json& document_;
+  std::vector<Level> levels_;
+};
+
+Json parse_document(Input& input) {
+  if (input.size().value_or(0) > max_scene_bytes ||
+      input.peek(max_scene_bytes + 1).size() > max_scene_bytes) {
+    input.fail("a scene may have at most {} MiB", max_scene_bytes >> 20);
+  }
+  const std::string_view text = input.peek(1);
+  Json document;
+  Builder builder(input, text, document);
+  Json::sax_parse(text.data(), text.data() + text.size(), &builder, Json::input_format_t::json,
+                  /*strict=*/true, /*ignore_comments=*/true);
+  if (!document.is_object()) input.fail("a scene is a JSON object with a version and bodies");
+  return document;
+}
+
+// A misspelt key that went unnoticed would leave a body in the wrong place.
+void require_known_keys(const Json& object, std::initializer_list<std::string_view> known) {
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (std::ranges::count(known, item.key()) > 0) continue;
+    throw InvalidInput(excerpt(item.key()),
+                       fmt::format("is unknown; the fields are {}", fmt::join(known, ", ")));
+  }
+}
+
+const std::string& read_text(const Json& value, const std::string& field) {
+  const auto* text = value.get_ptr<const std::string*>();
+  if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) {
+    refuse(value, field, "a text in quotes, of one character or more");
+  }
+  return *text;
+}
+
+void require_version(const Json& document) {
+  const Json& version = required(document, "version");
+  if (read_number(version, "version") == newest_version) return;
+  refuse(version, "version",
+         fmt::format("a version that this abut reads: the newest is {}", newest_version));
+}
+
+// Only for fields that move nothing: some programs write null for NaN.
+bool is_given(const Json& object, const char* key) {
+  return object.contains(key) && !object[key].is_null();
+}
+
+bool has_pose(const Json& object) {
+  return object.contains("position") || object.contains("quat_wxyz") ||
+         object.contains("quat_xyzw");
+}
+
+Vec3 read_scale(const Json& value) {
+  if (value.is_array()) return read_vector(value, "scale");
+  const double factor = read_number(value, "scale");
+  return {factor, factor, factor};
+}
+
+// Calls `take(first, second, field)` for each entry of an optional list of pairs of names.
+template <class Take>
+void for_each_pair(const Json& document, const std::string& key, const Take& take) {
+  if (!document.contains(key)) return;
+  const Json& pairs = document[key];
+  if (!pairs.is_array()) refuse(pairs, key, "a list of pairs of names");
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const std::string field = fmt::format("{}[{}]", key, i);
+    if (!pairs[i].is_array() || pairs[i].size() != 2) refuse(pairs[i], field, "a list of 2 names");
+    take(read_text(pairs[i][0], field), read_text(pairs[i][1], field), field);
+  }
+}
+
+class SceneReader {
+ public:
+  SceneReader(std::filesystem::path folder, Threads threads)
+      : folder_(std::move(folder)), threads_(threads) {}
+
+  SceneFile read(const Json& document) {
+    require_version(document);
+    require_known_keys(
+        document, {"version", "metres_per_unit", "bodies", "exclude", "exclude_groups", "note"});
+    if (is_given(document, "metres_per_unit")) {
+      const Json& unit = document["metres_per_unit"];
+      file_.metres_per_unit = read_number(unit, "metres_per_unit");
+      if (file_.metres_per_unit <= 0) refuse(unit, "metres_per_unit", "above zero");
+    }
+    const Json& bodies = required(document, "bodies");
+    if (!bodies.is_array()) refuse(bodies, "bodies", "a list of bodies");
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      read_object(bodies[i], fmt::format("bodies[{}]", i), "an object with a mesh or a shape",
+                  [&](const Json& object) { add_body(object, i); });
+    }
+    read_exclusions(document);
+    return file_;
+  }
+
+ private:
+  struct LoadedMesh {
+    Body body;
+    std::optional<double> metres_per_unit;
+  };
+
+  void add_body(const Json& object, std::size_t index) {
+    require_known_keys(object, {"name", "mesh", "scale", "shape", "position", "quat_wxyz",
+                                "quat_xyzw", "group", "note"});
+    std::string name = is_given(object, "name") ? read_text(object["name"], "name")
+                                                : fmt::format("body {}", index);
+    if (const auto other = file_.scene.find(name)) {
+      throw InvalidInput(
+          "name", fmt::format("\"{}\" is the name of bodies[{}] too", excerpt(name), *other));
+    }
+    const std::string group = is_given(object, "group") ? read_text(object["group"], "group") : "";
+    groups_.insert(group);
+    file_.mesh_paths.emplace_back();
+    const auto [body, pose] = object.contains("shape") ? shape_body(object) : mesh_body(object);
+    file_.scene.add(std::move(name), body, pose, group);
+  }
+
+  static std::pair<Body, Pose> shape_body(const Json& object) {
+    for (const char* key : {"mesh", "scale"}) {
+      if (object.contains(key)) throw InvalidInput(key, "cannot be given with shape");
+    }
+    const Json& description = object["shape"];
+    const PosedShape posed = read_object(description, "shape", "an object with a type", read_shape);
+    const Shape* shape = std::get_if<Shape>(&posed.shape);
+    if (shape == nullptr) {
+      throw InvalidInput("shape.type", "an ellipsoid has no exact relation: use a hull or a mesh");
+    }
+    if (has_pose(object) && has_pose(description)) {
+      throw InvalidInput("shape",
+                         "has a position or rotation, and so has its body: keep them in one place");
+    }
+    return {Body(*shape), has_pose(object) ? read_pose(object) : posed.pose};
+  }
+
+  std::pair<Body, Pose> mesh_body(const Json& object) {
+    if (!object.contains("mesh")) throw InvalidInput("mesh", "is missing, and so is shape");
+    std::string name = read_text(object["mesh"], "mesh");
+    std::ranges::replace(name, '\\', '/');
+    const std::filesystem::path& path = file_.mesh_paths.back() = folder_ / name;
+    const Pose pose = read_pose(object);
+    const bool is_scaled = object.contains("scale");
+    const LoadedMesh& mesh = load(path, is_scaled ? read_scale(object["scale"]) : Vec3{1, 1, 1});
+    if (!is_scaled && mesh.metres_per_unit) require_unit(*mesh.metres_per_unit, name);
+    return {mesh.body, pose};
+  }
+
+  const LoadedMesh& load(const std::filesystem::path& path, const Vec3& scale) {
+    const auto key = std::tuple(path.string(), scale.x, scale.y, scale.z);
+    if (const auto known = meshes_.find(key); known != meshes_.end()) return known->second;
+    try {
+      MeshFile file = read_mesh_file(path);
+      const Mesh mesh(std::move(file.vertices), std::move(file.facets), {scale, threads_});
+      return meshes_.emplace(key, LoadedMesh{Body(mesh), file.metres_per_unit}).first->second;
+    } catch (const FileError& error) {
+      throw InvalidInput("mesh", error.what());
+    } catch (const InvalidInput& error) {
+      throw InvalidInput("scale", error.field() == "scale" ? error.cause() : error.what());
+    }
+  }
+
+  void require_unit(double unit, const std::string& name) {
+    if (!file_.metres_per_unit) {
+      file_.metres_per_unit = unit;
+      unit_source_ = name;
+    }
+    const double wanted = *file_.metres_per_unit;
+    if (unit == wanted) return;
+    throw InvalidInput("mesh",
+                       fmt::format("{} is in units of {:.9g} m and {} is in units of {:.9g} m: add "
+                                   "\"scale\": {:.9g} to convert, or \"scale\": 1 not to",
+                                   name, unit, unit_source_, wanted, unit / wanted));
+  }
+
+  void read_exclusions(const Json& document) {
+    using Text = const std::string&;
+    for_each_pair(document, "exclude", [&](Text first, Text second, Text field) {
+      const auto id_of = [&](Text name) {
+        const std::optional<BodyId> id = file_.scene.find(name);
+        if (!id) refuse(name, field, "the name of a body");
+        return *id;
+      };
+      const BodyId a = id_of(first);
+      if (first == second) throw InvalidInput(field, "names one body twice");
+      file_.scene.exclude(a, id_of(second));
+    });
+    for_each_pair(document, "exclude_groups", [&](Text first, Text second, Text field) {
+      for (Text group : {first, second}) {
+        if (!groups_.contains(group)) refuse(group, field, "the group of any body");
+      }
+      file_.scene.exclude_groups(first, second);
+    });
+  }
+
+  std::filesystem::path folder_;
+  Threads threads_;
+  SceneFile file_;
+  std::string unit_source_ = "the scene";
+  std::set<std::string> groups_;
+  std::map<std::tuple<std::string, double, double, double>, LoadedMesh> meshes_;
+};
+
+}  // namespace
+
+SceneFile read_json_scene(Input& input, Threads threads) {
+  const Json document = parse_document(input);
+  // A pipe, or a file given as standard input, has no folder of its own.
+  const bool has_folder = input.size() && !input.path().string().starts_with("/dev/fd/") &&
+                          input.path() != "/dev/stdin";
+  try {
+    return SceneReader(has_folder ? input.path().parent_path() : "", threads).read(document);
+  } catch (const InvalidInput& error) {
+    input.fail("{}", error.what());
+  }
+}
+
+}  // namespace abut::detail::io
