@@ -1,23 +1,32 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
+#include <ctime>
 #include <limits>
 #include <span>
 
 namespace abut::bench {
 
+/// By the wall, or by the processor time of this thread, which other work on the machine disturbs less.
+enum class Clock { wall, thread };
+
+inline double now(Clock clock) {
+  timespec time{};
+  clock_gettime(clock == Clock::wall ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 /// The least time of one call, over at least `runs` calls and at least `seconds` in all.
 template <class Work>
-double least_seconds(int runs, double seconds, const Work& work) {
+double least_seconds(int runs, double seconds, const Work& work, Clock clock = Clock::thread) {
   double least = std::numeric_limits<double>::infinity();
   for (; runs > 0 || seconds > 0; --runs) {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = now(clock);
     work();
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    least = std::min(least, taken.count());
-    seconds -= taken.count();
+    const double taken = now(clock) - start;
+    least = std::min(least, taken);
+    seconds -= taken;
   }
   return least;
 }

@@ -2,8 +2,8 @@
 #include <coal/collision.h>
 #include <coal/distance.h>
 
+#include "common/peer_arrays.hpp"
 #include "mesh/contender.hpp"
-#include "mesh/peer_arrays.hpp"
 
 namespace abut::bench {
 namespace {

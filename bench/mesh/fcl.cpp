@@ -5,8 +5,8 @@
 #include <fcl/narrowphase/collision.h>
 #include <fcl/narrowphase/distance.h>
 
+#include "common/peer_arrays.hpp"
 #include "mesh/contender.hpp"
-#include "mesh/peer_arrays.hpp"
 
 namespace abut::bench {
 namespace {

@@ -10,10 +10,10 @@
 
 #include "abut/error.hpp"
 #include "abut/mesh_distance.hpp"
-#include "common/timing.hpp"
+#include "common/comparison.hpp"
+#include "common/sample_mesh.hpp"
 #include "math/checks.hpp"
 #include "mesh/contender.hpp"
-#include "mesh/inputs.hpp"
 #include "support/placing.hpp"
 
 namespace abut::bench {
@@ -60,40 +60,6 @@ class Abut : public Contender {
 
 // Ours first, then the peers.
 using Contenders = std::array<std::unique_ptr<Contender>, 3>;
-
-// One table: each row has our time, the peers', and the faster peer's over ours.
-class Comparison {
- public:
-  explicit Comparison(const char* title)
-      : text_(std::string("\n| ") + title +
-              " | abut | Coal | FCL | ratio |\n| --- | ---: | ---: | ---: | ---: |\n") {}
-
-  // Times `work(i)` for each contender in turn, over three rounds, and shows microseconds an item.
-  template <class Work>
-  void add_row(const std::string& label, std::size_t items, const Work& work) {
-    std::array<double, 3> times = {1e9, 1e9, 1e9};
-    for (int round = 0; round < 3; ++round) {
-      for (std::size_t i = 0; i < times.size(); ++i) {
-        times[i] = std::min(
-            times[i], least_seconds(1, 0.05, [&] { work(i); }) * 1e6 / static_cast<double>(items));
-      }
-    }
-    ratios_.push_back(std::min(times[1], times[2]) / times[0]);
-    std::array<char, 200> row{};
-    std::snprintf(row.data(), row.size(), "| %s | %.4g | %.4g | %.4g | %.1f |\n", label.c_str(),
-                  times[0], times[1], times[2], ratios_.back());
-    text_ += row.data();
-  }
-
-  void print() const {
-    std::printf("%s\nGeometric mean %.1f, least %.1f.\n", text_.c_str(), geometric_mean(ratios_),
-                std::ranges::min(ratios_));
-  }
-
- private:
-  std::string text_;
-  std::vector<double> ratios_;
-};
 
 class Benchmark {
  public:
@@ -147,7 +113,8 @@ class Benchmark {
   template <class Work>
   static double two_thread_gain(const Work& work) {
     const auto seconds = [&](unsigned count) {
-      return least_seconds(3, 0.5, [&] { work(Threads{count}); });
+      return least_seconds(
+          3, 0.5, [&] { work(Threads{count}); }, Clock::wall);
     };
     return seconds(1) / seconds(2);
   }
@@ -174,9 +141,9 @@ class Benchmark {
 
   std::size_t pose_count_;
   Contenders contenders_ = {std::make_unique<Abut>(), make_coal(), make_fcl()};
-  Comparison distance_{"distance, µs"};
-  Comparison intersects_{"intersects, µs"};
-  Comparison building_{"building, µs a facet"};
+  Comparison distance_{"distance, µs", 1e6, {"Coal", "FCL"}};
+  Comparison intersects_{"intersects, µs", 1e6, {"Coal", "FCL"}};
+  Comparison building_{"building, µs a facet", 1e6, {"Coal", "FCL"}};
   std::array<double, 3> distance_difference_ = {};
   std::array<double, 3> verdict_difference_ = {};
 };

@@ -18,23 +18,30 @@ inline Mesh at_unit_size(const Mesh& mesh) {
   return {vertices, {mesh.facets().begin(), mesh.facets().end()}};
 }
 
-/// A random pose of `b`, brought in from afar until it is within 1% of `gap` from `a`. A negative
-/// gap takes it that much further than contact, so that they cross. Both are of unit size.
-inline Pose pose_at_gap(const Mesh& a, const Mesh& b, double gap, Random& random) {
+/// A random pose of a body, brought in from afar until `distance_at(pose)` is within 1% of `gap`. A
+/// negative gap takes it that much further than contact, so that it crosses. Bodies are of unit
+/// size.
+template <class Distance>
+Pose pose_at_gap(const Distance& distance_at, double gap, Random& random) {
   using namespace detail;
   const double stop = gap > 0 ? gap : 1e-3;
   for (;;) {
     const Rotation rotation = random.rotation();
     const Vec3 away = random.direction();
     for (double apart = 1 + stop; apart > 0;) {
-      const double excess = distance(a, {}, b, {apart * away, rotation}).distance - stop;
+      const double excess = distance_at(Pose{apart * away, rotation}) - stop;
       apart -= excess;
       if (excess > 0.01 * stop) continue;
       const Pose pose = {(apart + std::min(gap, 0.0)) * away, rotation};
-      if (gap > 0 || intersects(a, {}, b, pose)) return pose;
+      if (gap > 0 || distance_at(pose) == 0) return pose;
       break;
     }
   }
+}
+
+inline Pose pose_at_gap(const Mesh& a, const Mesh& b, double gap, Random& random) {
+  return pose_at_gap([&](const Pose& pose) { return distance(a, {}, b, pose).distance; }, gap,
+                     random);
 }
 
 }  // namespace abut::test

@@ -1,4 +1,4 @@
-#include "mesh/inputs.hpp"
+#include "common/sample_mesh.hpp"
 
 #include <algorithm>
 #include <unordered_map>
