@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
+#include <tuple>
 #include <utility>
 
 #include "abut/bodies.hpp"
 #include "abut/io.hpp"
 #include "model.hpp"
+#include "output.hpp"
 
 namespace abut::cli {
 
@@ -45,6 +48,29 @@ Mesh submesh(const Mesh& mesh, std::span<const std::uint32_t> facets, Threads th
   return Mesh(triangles, {.threads = threads});
 }
 
+// Whether more than two facets share an edge, equal coordinates being one vertex.
+bool has_crowded_edge(const Mesh& mesh) {
+  const std::span<const Vec3> vertices = mesh.vertices();
+  const auto place = [&](std::uint32_t i) {
+    return std::tie(vertices[i].x, vertices[i].y, vertices[i].z);
+  };
+  std::vector<std::array<std::uint32_t, 2>> edges;
+  for (const auto& [a, b, c] : mesh.facets()) {
+    if (place(a) == place(b) || place(b) == place(c) || place(c) == place(a)) continue;
+    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
+      edges.push_back(place(from) < place(to) ? std::array{from, to} : std::array{to, from});
+    }
+  }
+  const auto ends = [&](const std::array<std::uint32_t, 2>& edge) {
+    return std::pair(place(edge[0]), place(edge[1]));
+  };
+  std::ranges::sort(edges, {}, ends);
+  for (std::size_t i = 2; i < edges.size(); ++i) {
+    if (ends(edges[i - 2]) == ends(edges[i])) return true;
+  }
+  return false;
+}
+
 class Loader {
  public:
   explicit Loader(const AssemblyOptions& options) : options_(options) {
@@ -64,6 +90,8 @@ class Loader {
     for (std::vector<std::uint32_t>& facets : lists) {
       const Mesh body = lists.size() == 1 ? mesh : submesh(mesh, facets, options_.threads);
       std::string name(model.part_name(facets.front()));
+      if (split == Split::bodies && has_crowded_edge(body))
+        crowded_.push_back(assembly_.members.size());
       add_body(body, {std::move(name), path, std::move(facets)});
     }
   }
@@ -73,6 +101,12 @@ class Loader {
       assembly_.notes.push_back(
           fmt::format("{} states no unit, and is taken to be in {}, as {} is.", unstated_,
                       unit_name(*assembly_.metres_per_unit), stated_));
+    }
+    if (!crowded_.empty()) {
+      assembly_.notes.push_back(
+          fmt::format("More than two facets share an edge in {} {}: mated or duplicated parts may "
+                      "have been taken as one body.",
+                      crowded_.size() == 1 ? "body" : "bodies", first_few(crowded_)));
     }
     return std::move(assembly_);
   }
@@ -116,6 +150,7 @@ class Loader {
 
   const AssemblyOptions& options_;
   Assembly assembly_;
+  std::vector<BodyId> crowded_;
   // The first file that states a unit, and the first that does not.
   std::string stated_;
   std::string unstated_;

@@ -27,19 +27,13 @@ std::string_view relation_name(const Finding& finding) {
 RawJson or_null(std::optional<double> value) { return {value ? to_json(*value) : "null"}; }
 
 std::vector<std::string> notes_of(const ClashReport& report) {
-  constexpr std::size_t most_listed = 10;
   std::vector<std::string> notes = report.assembly.notes;
   const std::vector<BodyId> open = report.open_bodies();
   if (open.empty()) return notes;
-  std::string list;
-  for (std::size_t i = 0; i < std::min(open.size(), most_listed); ++i) {
-    list += fmt::format("{}{}", i == 0 ? "" : ", ", open[i]);
-  }
-  if (open.size() > most_listed) list += fmt::format(" and {} more", open.size() - most_listed);
   notes.push_back(
       fmt::format("{} {} {} open, so inside is unknown: what lies within {} is not found.",
-                  open.size() == 1 ? "Body" : "Bodies", list, open.size() == 1 ? "is" : "are",
-                  open.size() == 1 ? "it" : "them"));
+                  open.size() == 1 ? "Body" : "Bodies", first_few(open),
+                  open.size() == 1 ? "is" : "are", open.size() == 1 ? "it" : "them"));
   return notes;
 }
 

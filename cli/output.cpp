@@ -47,6 +47,17 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string first_few(std::span<const std::size_t> numbers) {
+  constexpr std::size_t most_listed = 10;
+  std::string list;
+  for (std::size_t i = 0; i < std::min(numbers.size(), most_listed); ++i) {
+    list += fmt::format("{}{}", i == 0 ? "" : ", ", numbers[i]);
+  }
+  if (numbers.size() > most_listed)
+    list += fmt::format(" and {} more", numbers.size() - most_listed);
+  return list;
+}
+
 // Adding zero turns -0 into 0.
 std::string rounded(double value) { return fmt::format("{:.9g}", value + 0.0); }
 

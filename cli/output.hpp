@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -24,6 +25,9 @@ void print_field(std::string_view label, std::string_view value);
 
 /// "1 facet", "2 facets".
 std::string counted(std::size_t count, std::string_view noun);
+
+/// "3, 5, 8", or the first ten "and 4 more".
+std::string first_few(std::span<const std::size_t> numbers);
 
 // Numbers for a person, to nine digits. JSON and CSV keep every digit.
 std::string rounded(double value);

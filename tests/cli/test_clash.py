@@ -73,6 +73,12 @@ class RelationTest(ProgramTest):
         (note,) = self.answer("clash", self.write("a.obj", hollow))["notes"]
         self.assertIn('"skin" and "lining" of a.obj are both in body 0', note)
 
+    def test_parts_that_share_edges_are_pointed_out(self):
+        for second in [(0, 0, 0), (1, 0, 0), (1, 1, 0)]:
+            parts = box((9, 9, 9), 1) + box((0, 0, 0), 1) + box(second, 1)
+            (note,) = self.answer("clash", self.write("a.obj", parts))["notes"]
+            self.assertIn("More than two facets share an edge in body 1:", note)
+
     def test_random_boxes_agree_with_their_intervals(self):
         # Sizes differ, so that no two boxes share an edge.
         generator = random.Random(1)
