@@ -179,6 +179,8 @@ Stretch FlatPart::clip(const Vec3& from, const Vec3& to, double slack) const {
   if (point_count_ == 2) return clip_to_stadium(start, step, slack);
   Stretch stretch;
   const std::size_t count = corner_count();
+  // A whole plane has no sides.
+  if (count == 0) return stretch;
   Vec3 before = side(count - 1);
   for (std::size_t i = 0; i < count && !stretch.is_empty(); ++i) {
     const Vec3 offset = start - corner(i);
