@@ -38,7 +38,8 @@ struct Contact {
   friend bool operator==(const Contact&, const Contact&) = default;
 };
 
-/// The same bits on every machine. It does not allocate. docs/fixed-point.md has the tie rules.
+/// The same bits on every machine. docs/fixed-point.md has the tie rules, and the two extreme cases
+/// in which it allocates.
 [[nodiscard]] ABUT_API Contact contact(const Shape& a, const Pose& pose_a, const Shape& b,
                                        const Pose& pose_b);
 

@@ -7,7 +7,7 @@
 #include "abut/export.hpp"
 #include "abut/fixed_contact.hpp"
 
-// Contacts in Q32.32 that go by a chosen feature. None allocates.
+// Contacts in Q32.32 that go by a chosen feature. They allocate only if `contact` does.
 namespace abut::fixed {
 
 /// Matched before rounding: one is the other moved by the exact exit.
