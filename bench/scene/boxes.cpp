@@ -114,7 +114,7 @@ class BulletTree {
 
 // CGAL's default of 10 is several times slower.
 std::ptrdiff_t best_cgal_cutoff(const Frame& frame) {
-  return std::ranges::min({100, 300, 1000, 3000}, {}, [&](int cutoff) {
+  return std::ranges::min(std::array{100, 300, 1000, 3000}, {}, [&](int cutoff) {
     return least_seconds(2, 0, [&] { count_with_cgal(frame, cutoff); });
   });
 }

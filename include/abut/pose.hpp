@@ -74,7 +74,8 @@ struct ABUT_API Pose {
   Position position;
   Rotation rotation;
 
-  /// Throws InvalidInput unless the last row is (0, 0, 0, 1) and the rest is a rigid motion.
+  /// Throws InvalidInput unless the last row is (0, 0, 0, 1), to 1e-6, and the rest is a rigid
+  /// motion.
   [[nodiscard]] static Pose from_matrix(const Matrix4& rows);
 
   [[nodiscard]] Matrix4 matrix() const;

@@ -18,6 +18,9 @@ namespace {
 // How far a product of two rows may be from 0 or 1. It admits matrices printed to five digits.
 constexpr double orthonormal_tolerance = 1e-4;
 
+// Inverting a matrix leaves rounding errors in its last row.
+constexpr double last_row_tolerance = 1e-6;
+
 // The same rotation, with components that can be squared.
 Quaternion near_unit(const Quaternion& q) {
   const double scale = unit_scale(std::max(std::abs(q.w), max_abs({q.x, q.y, q.z})));
@@ -104,7 +107,8 @@ Rotation Rotation::from_matrix(const Matrix3& rows) {
 
 Pose Pose::from_matrix(const Matrix4& rows) {
   const StrictFloats strict;
-  if (rows[3] != std::array<double, 4>{0, 0, 0, 1}) {
+  const auto& [x, y, z, w] = rows[3];
+  if (!(std::abs(x) + std::abs(y) + std::abs(z) + std::abs(w - 1) <= last_row_tolerance)) {
     throw InvalidInput("matrix", "the last row is not (0, 0, 0, 1); is the matrix transposed?");
   }
   const auto row = [&](std::size_t i) { return Vec3{rows[i][0], rows[i][1], rows[i][2]}; };
