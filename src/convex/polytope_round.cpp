@@ -99,11 +99,20 @@ class PolytopeRound {
     });
   }
 
+  /// The polytope is no easier to leave than the ball that it holds, so h is nowhere below this.
+  /// Small polytopes are searched faster than it is computed.
+  [[nodiscard]] double inscribed_ball_bound() const {
+    if (!polytope_.neighbours) return -infinity;
+    const Vec3 n = best_for_point(round_, polytope_.centre);
+    return polytope_.inner_radius + dot(n, polytope_.centre) + support_value(round_, n);
+  }
+
   /// Visits every direction that can be a local minimum in overlap. `hasty` stops it as soon as
   /// the cores are seen not to overlap.
   [[gnu::flatten]] void search_all(bool hasty) {
     search_corners();
     if (hasty && search_.is_outside()) return;
+    if (inscribed_ball_bound() >= search_.bar()) return search_.complete();
     const Vec3 probe = support_point(round_, search_.normal);
     const auto bar = [&] { return std::max(search_.bar(), 0.0); };
     const auto open = [&](std::size_t i) {

@@ -21,6 +21,19 @@ MeshDistance answer_at(const ClosestPair& pair, const PlacedFacets<3>& a,
           pair.facet_b,   found.point_a,       found.point_b};
 }
 
+// Most queries end here, in less time than reading the floating-point modes takes. The allowance
+// for rounding covers any of them.
+[[gnu::flatten]] bool balls_may_meet(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                     const Pose& pose_b) {
+  return may_reach(place(a, pose_a).placed, place(b, pose_b).placed, 0);
+}
+
+[[gnu::noinline]] bool surfaces_meet(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                     const Pose& pose_b) {
+  const StrictFloats strict;
+  return any_pair_within(place(a, pose_a), place(b, pose_b), 0);
+}
+
 }  // namespace
 
 MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b) {
@@ -57,8 +70,7 @@ bool closer_than(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& p
 }
 
 bool intersects(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b) {
-  const StrictFloats strict;
-  return any_pair_within(place(a, pose_a), place(b, pose_b), 0);
+  return balls_may_meet(a, pose_a, b, pose_b) && surfaces_meet(a, pose_a, b, pose_b);
 }
 
 bool intersects(const Mesh& a, const Mesh& b) { return intersects(a, {}, b, {}); }

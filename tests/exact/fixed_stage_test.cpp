@@ -116,6 +116,35 @@ class Drawer {
   bool is_lattice_ = false;
 };
 
+TEST(FixedTies, ACapsulesWitnessIsAsNearItsMiddleAsTheOtherShapeReaches) {
+  const Shape capsule = Capsule{{one}, {20 * one}, whole(1, 0, 0)};
+  const Shape prism = Prism{
+      {{{2 * one}, {-one}}, {{6 * one}, {-one}}, {{6 * one}, {one}}, {{4 * one}, {one}}}, {one}};
+  const Shape rail = Segment{{whole(3, 1, 0), whole(6, 1, 0)}};
+  for (const Shape& below : {prism, rail}) {
+    for (const auto& [middle, witness] : {std::pair{0, 3}, {4, 4}, {9, 6}}) {
+      const Pose pose = {whole(middle, 2, 0)};
+      EXPECT_EQ(contact(capsule, pose, below, {}).anchor_b.world_point(), whole(witness, 1, 0));
+      EXPECT_EQ(contact(below, {}, capsule, pose).anchor_b.world_point(), whole(witness, 1, 0));
+    }
+  }
+}
+
+TEST(FixedHulls, ADrumInALargeHullLeavesByTheFaceThatItsInscribedBallTouches) {
+  std::vector<Vec3> points;
+  for (int i = 0; i < 8; ++i) {
+    const Vec3 corner = whole(i % 2 * 2 - 1, i / 2 % 2 * 2 - 1, i / 4 * 2 - 1);
+    for (const auto& [x, y, z] :
+         {std::array{12, 4, 9}, {9, 4, 12}, {13, 3, 5}, {5, 3, 13}, {14, 1, 1}, {1, 1, 14}}) {
+      points.push_back(raw(x * corner.x.raw, y * corner.y.raw, z * corner.z.raw));
+    }
+  }
+  const Posed drum = {Cylinder{{one}, {2 * one}}, {whole(0, 1, 0)}, Hull{points}, {}};
+  EXPECT_EQ(drum.query().depth, Fixed64{4 * one});
+  EXPECT_EQ(drum.query().normal, whole(0, 1, 0));
+  EXPECT_EQ(drum.query(), drum.unfiltered());
+}
+
 TEST(FixedStage, TheFilterChangesNoBit) {
   Drawer drawer(1);
   for (int i = 0; i < 1200; ++i) {

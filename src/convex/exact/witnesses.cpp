@@ -211,6 +211,44 @@ std::optional<FractionVec> crossing(const Patch& first, const Patch& second, con
   return FractionVec{side * (rate * start - miss * along), side * (rate * first.denominator)};
 }
 
+/// Of the segment's points that match one of a convex polygon or of a parallel segment, the nearest
+/// to its middle. Each side that excludes the point so far moves it onto that side.
+FractionVec nearest_to_middle(const Patch& segment, const Patch& polygon, const RealVec& offset,
+                              const RealVec& n) {
+  Reals& reals = n.x.owner();
+  const RealVec shift = segment.denominator * offset;
+  const std::size_t sides = polygon.size();
+  const auto edge = [&](std::size_t i) {
+    return polygon.point((i + 1) % sides) - polygon.point(i);
+  };
+  const int winding = sides == 2 ? 0 : sign(dot(n, cross(edge(0), edge(1))));
+  const auto heights_over = [&](std::size_t i) {
+    const RealVec outward = sides == 2 ? -edge(i) : winding * cross(edge(i), n);
+    const auto height = [&](std::size_t end) {
+      return dot(outward, polygon.denominator * (segment.point(end) + shift) +
+                              segment.denominator * polygon.point(i));
+    };
+    return std::array{height(0), height(1)};
+  };
+  // Of the two ends, for the point at which a side's height is zero.
+  const auto weights_at = [&](std::size_t i) {
+    if (i == sides) return std::array{reals.number(1), reals.number(1)};
+    const auto [first, second] = heights_over(i);
+    return std::array{abs(second), abs(first)};
+  };
+
+  std::size_t binding = sides;
+  for (std::size_t i = 0; i < sides; ++i) {
+    const Reals::Scope scope(reals);
+    const auto [of_first, of_second] = weights_at(binding);
+    const auto [first, second] = heights_over(i);
+    if (sign(of_first * first + of_second * second) < 0) binding = i;
+  }
+  const auto [of_first, of_second] = weights_at(binding);
+  return {of_first * segment.point(0) + of_second * segment.point(1),
+          (of_first + of_second) * segment.denominator};
+}
+
 struct Choice {
   std::size_t body;
   FractionVec point;
@@ -231,6 +269,12 @@ Choice choose_point(const Pair& pair, const std::array<Patch, 2>& patches, const
     if (const auto point = crossing(patches[0], patches[1], pair.offset, n)) return {0, *point};
   }
 
+  for (std::size_t own = 0; own < 2; ++own) {
+    const bool is_capsule_side = patches[own].is_segment() && !pair.bodies[own].ball.is(0);
+    if (is_capsule_side && patches[1 - own].radius.is(0)) {
+      return {own, nearest_to_middle(patches[own], patches[1 - own], pair.offset, n)};
+    }
+  }
   for (std::size_t own = 0; own < 2; ++own) {
     bool will_do = false;
     {
