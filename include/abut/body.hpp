@@ -58,7 +58,7 @@ enum class BodyRelation : std::uint8_t {
 
 /// How two bodies lie.
 struct Separation {
-  /// Exact, for meshes that do not pass through themselves.
+  /// Exact, within the limits that docs/solids.md lists.
   BodyRelation relation = BodyRelation::separated;
   /// An open mesh might hold the other body, or a part of it, and there is no telling. `separated`
   /// and `touching` then speak of the surfaces alone.
@@ -82,11 +82,8 @@ struct Separation {
                                              const Pose& pose_b);
 
 /// The answer of `separation` if its clearance is at most `limit`. Faster the smaller the limit.
-[[nodiscard]] ABUT_API std::optional<Separation> separation_within(const Body& a,
-                                                                   const Pose& pose_a,
-                                                                   const Body& b,
-                                                                   const Pose& pose_b,
-                                                                   double limit);
+[[nodiscard]] ABUT_API std::optional<Separation> separation_within(
+    const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b, double limit);
 
 /// Whether the relation is anything but `separated`.
 [[nodiscard]] ABUT_API bool collides(const Body& a, const Pose& pose_a, const Body& b,

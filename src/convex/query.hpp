@@ -21,7 +21,9 @@ class BodyView {
   [[nodiscard]] const Pose& pose() const { return pose_; }
 
   /// For the exact stage. For a bare triangle it allocates.
-  [[nodiscard]] Shape shape() const { return shape_ ? *shape_ : Shape(triangle_->triangle()); }
+  [[nodiscard]] Shape shape() const {
+    return shape_ ? *shape_ : ShapeData::unchecked(triangle_->triangle());
+  }
 
  private:
   const Core& core_;

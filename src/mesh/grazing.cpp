@@ -114,17 +114,21 @@ bool has_bare_part_inside(const Polygon& facet, const std::vector<Skin>& skins,
 bool hides_common_inside(const Corners<3>& facet, const PlacedSolid& intruder,
                          const PlacedSolid& host, double depth) {
   const Vec3 middle = middle_of({facet.begin(), facet.end()});
-  return std::ranges::any_of(std::array{1.25 * depth, -1.25 * depth}, [&](double step) {
-    const Vec3 point = middle + step * unit_normal(facet);
-    return intruder.locate(point) == Location::inside && is_deeper_than(point, host, depth);
-  });
+  const Vec3 normal = unit_normal(facet);
+  if (normal == Vec3{}) return false;
+  // Longer and longer steps, for as long as they stay in both bodies.
+  for (const double way : {1.0, -1.0}) {
+    for (double step = 1.25 * depth + intruder.placed.rounding;; step *= 1.25) {
+      const Vec3 point = middle + way * step * normal;
+      if (intruder.locate(point) != Location::inside || host.locate(point) != Location::inside)
+        break;
+      if (!host.nearest_facet(point, depth).is_found()) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
-
-bool is_deeper_than(const Vec3& point, const PlacedSolid& host, double depth) {
-  return host.locate(point) == Location::inside && !host.nearest_facet(point, depth).is_found();
-}
 
 bool reaches_deeper_than(const PlacedSolid& intruder, const PlacedSolid& host, double depth) {
   // Only pairs that are truly near count, in order: what else the search offers varies by

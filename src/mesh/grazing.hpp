@@ -8,7 +8,4 @@ namespace abut::detail {
 /// it. Both are closed, and `depth` is positive.
 bool reaches_deeper_than(const PlacedSolid& intruder, const PlacedSolid& host, double depth);
 
-/// Whether the point is inside, and further than `depth` from every facet.
-bool is_deeper_than(const Vec3& point, const PlacedSolid& host, double depth);
-
 }  // namespace abut::detail

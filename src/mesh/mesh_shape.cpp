@@ -96,29 +96,27 @@ ClosestPair MeshAndShape::nearest_facet(double reach) const {
 
 // For a shape that no facet enters, and none comes within `free_radius` of. Its points are rounded
 // here, so one counts only if it is still in the shape, or too near it for a facet to lie between.
-Location MeshAndShape::locate_shape(double free_radius) const {
-  if (slab_ || !may_reach(mesh_.placed, envelope_, 0)) return Location::outside;
-  if (!mesh_.data.closed) return mesh_.might_hold(centre()) ? Location::unknown : Location::outside;
-  if (free_radius > error_) return mesh_.locate(centre());
+MeshAndShape::Places MeshAndShape::locate_shape(double free_radius) const {
+  if (slab_ || !may_reach(mesh_.placed, envelope_, 0)) return {.outside = true};
+  if (!mesh_.data.closed) return {.outside = !mesh_.might_hold(centre())};
 
-  Location found = Location::unknown;
+  Places places;
   const auto look_at = [&](const Vec3& point) {
     const Location location = mesh_.locate(point);
-    if (location == Location::on_surface) {
-      if (found == Location::unknown) found = location;
-    } else if (!mesh_.nearest_facet(point, error_).is_found() ||
-               surface_point_of(shape_, point).location != Location::outside) {
-      if (found != Location::inside) found = location;
-    }
+    const bool counts = free_radius > error_ || !mesh_.nearest_facet(point, error_).is_found() ||
+                        surface_point_of(shape_, point).location != Location::outside;
+    places.inside |= counts && location == Location::inside;
+    places.outside |= counts && location == Location::outside;
+    places.on_surface |= location == Location::on_surface;
   };
   look_at(centre());
-  if (has_volume(shape_.core()) && (found == Location::inside || found == Location::outside))
-    return found;
+  const bool is_in_one_place = free_radius > error_ || has_volume(shape_.core());
+  if (is_in_one_place && (places.inside || places.outside)) return places;
   for (const Vec3& axis : at_rest.rotation.matrix()) {
     for (const double way : {1.0, -1.0})
       look_at(to_world(shape_.pose(), shape_support(shape_.core(), way * axis)));
   }
-  return found;
+  return places;
 }
 
 // Depth in a convex shape is concave, so a facet is nearest to the shape's surface at a corner.
@@ -151,9 +149,9 @@ std::optional<Separation> MeshAndShape::separation(double limit) const {
   ClosestPair nearest = nearest_facet(limit);
   const bool meet = nearest.is_found() && nearest.reach == 0;
   const bool enters = meet && (compare_facet(nearest.facet_a, 0) < 0 || has_facet_deeper_than(0));
-  const Location location = enters ? Location::outside : locate_shape(nearest.reach);
+  const Places places = enters ? Places{} : locate_shape(nearest.reach);
   if (!nearest.is_found()) {
-    if (location != Location::inside) return std::nullopt;
+    if (!places.inside) return std::nullopt;
     nearest = nearest_facet(infinity);
   }
   if (enters) {
@@ -165,22 +163,20 @@ std::optional<Separation> MeshAndShape::separation(double limit) const {
                       .point_a = facet.point_a,
                       .point_b = facet.point_b,
                       .facet_a = nearest.facet_a};
-  if (enters) {
+  if (enters || (places.inside && places.outside)) {
     found.relation = BodyRelation::overlapping;
-  } else if (location == Location::inside) {
+  } else if (places.inside) {
     // Only a copy of the shape has it inside and yet lies within it.
     found.relation =
         meet && mesh_within_shape() ? BodyRelation::overlapping : BodyRelation::b_inside_a;
   } else {
     found.relation = meet ? BodyRelation::touching : BodyRelation::separated;
-    found.inside_unknown = location == Location::unknown || (meet && !mesh_.data.closed);
+    found.inside_unknown = (!places.outside && !places.on_surface) || (meet && !mesh_.data.closed);
     found.clearance = found.distance;
   }
   return found;
 }
 
-bool MeshAndShape::collide() const {
-  return has_facet_with_sign(0, 0) || locate_shape(0) == Location::inside;
-}
+bool MeshAndShape::collide() const { return has_facet_with_sign(0, 0) || locate_shape(0).inside; }
 
 }  // namespace abut::detail

@@ -28,11 +28,18 @@ class MeshAndShape {
   [[nodiscard]] Vec3 centre() const { return to_world(shape_.pose(), shape_.core().centre); }
 
  private:
+  // Where points of the shape were found, with respect to the mesh.
+  struct Places {
+    bool inside = false;
+    bool outside = false;
+    bool on_surface = false;
+  };
+
   [[nodiscard]] Proximity facet_proximity(std::uint32_t facet) const;
   [[nodiscard]] int compare_facet(std::uint32_t facet, double limit) const;
   [[nodiscard]] bool has_facet_with_sign(double limit, int most) const;
   [[nodiscard]] ClosestPair nearest_facet(double reach) const;
-  [[nodiscard]] Location locate_shape(double free_radius) const;
+  [[nodiscard]] Places locate_shape(double free_radius) const;
   [[nodiscard]] std::optional<Separation> mesh_within_shape() const;
 
   const PlacedSolid& mesh_;

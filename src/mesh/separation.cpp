@@ -49,7 +49,7 @@ std::optional<Separation> separation_of_shapes(const BodyView& a, const BodyView
 bool overlap_deeper_than(const PlacedSolid& a, const Body& b, const Pose& pose_b, double depth) {
   if (b.shape()) {
     const MeshAndShape pair(a, b, pose_b);
-    return pair.has_facet_deeper_than(depth) || is_deeper_than(pair.centre(), a, depth);
+    return pair.has_facet_deeper_than(depth) || a.locate(pair.centre()) == Location::inside;
   }
   const PlacedSolid other(b, pose_b);
   return reaches_deeper_than(a, other, depth) || reaches_deeper_than(other, a, depth);

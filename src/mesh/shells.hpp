@@ -12,7 +12,8 @@ struct Shell {
   std::uint32_t first_facet;
   /// Every edge is used an even number of times, so the shell has an inside.
   bool closed = true;
-  /// In cubes of the tree's unit, and negative if wound inward. Zero for an open or flat shell.
+  /// In cubes of the tree's unit, and negative if wound inward. Zero for an open or flat shell,
+  /// and for one under 1e-100 of the mesh's size.
   double volume = 0;
   Bounds bounds = empty_bounds;
 };

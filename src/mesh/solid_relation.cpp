@@ -56,14 +56,18 @@ class RegionSurvey {
       add(own, true, other.ahead);
   }
 
+  // For a facet without area, which has no sides.
+  void look_at_corners(std::size_t own, const Triangle& triangle) {
+    for (const Vec3& corner : triangle.points) {
+      const Location location = solids_[1 - own]->locate(corner);
+      if (location != Location::on_surface) add(own, true, location == Location::inside);
+    }
+  }
+
   void look_at_facet(std::size_t own, std::uint32_t facet) {
     const Triangle triangle = solids_[own]->triangle(facet);
     const std::optional<View> view = view_of(triangle);
-    if (!view) {
-      const Location location = solids_[1 - own]->locate(triangle.points[0]);
-      if (location != Location::on_surface) add(own, true, location == Location::inside);
-      return;
-    }
+    if (!view) return look_at_corners(own, triangle);
     const FacePoint corner = {triangle.points, view->axis};
     const SolidSides other = solids_[1 - own]->sides_of(corner);
     if (!other.ahead && !other.behind) return add(own, true, false);
@@ -75,7 +79,7 @@ class RegionSurvey {
   void look_at_contact(std::size_t own, std::uint32_t facet, const Triangle& triangle,
                        const Triangle& other) {
     const std::optional<View> view = view_of(triangle);
-    if (!view) return;
+    if (!view) return look_at_corners(own, triangle);
     const auto [entry, is_new] = own_sides_[own].try_emplace(facet);
     if (is_new) {
       const FacePoint corner = {triangle.points, view->axis};

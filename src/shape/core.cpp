@@ -159,6 +159,16 @@ void PreparedCore::prepare_polytope(const Polytope& polytope) {
   Vec3 sum;
   double count = 0;
   for (std::size_t i = 0; i < vertices.size(); i += stride, ++count) sum = sum + vertices[i];
+  // The sample can lie in one face, as on a cone's base, and a solid's centre must be inside it.
+  for (int tries = 0; tries < 3 && stride > 1 && polytope.dimension == 3; ++tries, ++count) {
+    const auto room = [&](const Corner& corner) {
+      return corner.offset - dot(corner.normal, sum / count);
+    };
+    const Corner tightest = std::ranges::min(corners_, {}, room);
+    const Vec3& opposite = vertices[scan_vertices(vertices, -tightest.normal)];
+    if (room(tightest) > 0x1p-10 * (tightest.offset - dot(tightest.normal, opposite))) break;
+    sum = sum + opposite;
+  }
   core_ = {.kind = polytope.dimension == 0 ? CoreKind::point : CoreKind::polytope,
            .reach = farthest(vertices),
            .centre = sum / count,

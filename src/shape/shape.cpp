@@ -60,6 +60,16 @@ void validate(const Prism& prism) {
   require_length(prism.half_thickness, "half_thickness");
 }
 
+std::shared_ptr<const ShapeData> prepare(Shape::Description description) {
+  auto data = std::make_shared<ShapeData>();
+  const auto points =
+      std::visit([](const auto& kind) { return points_of<Vec3>(kind); }, description);
+  if (!points.empty()) data->polytope = make_polytope(points);
+  data->description = std::move(description);
+  data->prepared.prepare(data->description, data->polytope);
+  return data;
+}
+
 }  // namespace
 
 void detail::validate_fields(const Shape::Description& description) {
@@ -72,13 +82,14 @@ Shape::Shape(Description description) {
   if (const auto* prism = std::get_if<Prism>(&description)) {
     require_convex_footprint(DoublePoints(outline_of<Vec3>(*prism)));
   }
-  auto data = std::make_shared<ShapeData>();
-  const auto points =
-      std::visit([](const auto& kind) { return points_of<Vec3>(kind); }, description);
-  if (!points.empty()) data->polytope = make_polytope(points);
-  data->description = std::move(description);
-  data->prepared.prepare(data->description, data->polytope);
-  data_ = std::move(data);
+  data_ = prepare(std::move(description));
+}
+
+Shape ShapeData::unchecked(const Triangle& triangle) {
+  static const Shape any = Point{};
+  Shape shape = any;
+  shape.data_ = prepare(triangle);
+  return shape;
 }
 
 const Shape::Description& Shape::description() const noexcept { return data_->description; }

@@ -16,6 +16,9 @@ struct ShapeData {
   /// Refers to `polytope`, so a ShapeData never moves.
   PreparedCore prepared;
 
+  /// A posed mesh's facet, which may lie a little beyond `max_coordinate`.
+  static Shape unchecked(const Triangle& triangle);
+
   static const ShapeData& of(const Shape& shape) { return *shape.data_; }
 };
 

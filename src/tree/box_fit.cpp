@@ -166,7 +166,13 @@ void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
 
 void fit_group_box(std::span<const FloatTriangle> facets, BoxNode& node, std::size_t slot) {
   BoxNode trials = trial_frames(facets);
-  HWY_DYNAMIC_DISPATCH(fit_each_frame)(facets, trials);
+  // A search takes any slot of one facet for a triangle, so it needs a facet's own box.
+  if (facets.size() == 1) {
+    fit_facet_boxes(facets, trials);
+    node.apex[slot] = trials.apex[0];
+  } else {
+    HWY_DYNAMIC_DISPATCH(fit_each_frame)(facets, trials);
+  }
 
   Slots<float> costs;
   for (std::size_t i = 0; i < node_width; ++i) {

@@ -99,7 +99,7 @@ void search_ray(const PlacedTree& placed, const Vec3& origin, const Vec3& direct
   const auto bounded = [&](double x) { return std::clamp(x / tree.unit, -1e9, 1e9); };
   const LocalRay ray = {skipped, narrowed({bounded(start.x), bounded(start.y), bounded(start.z)}),
                         narrowed(transposed_times(placed.rotation, direction)),
-                        static_cast<float>(0x1p-14 + bounded(8 * rounding))};
+                        static_cast<float>(0x1p-14 + 8 * bounded(rounding))};
   HWY_DYNAMIC_DISPATCH(search_ray_on_target)(tree, ray, length, visit);
 }
 

@@ -76,6 +76,34 @@ TEST(MeshAndShape, EitherMayHoldTheOther) {
   EXPECT_EQ(separation(hollow, {}, Body(Sphere{0.25}), {}).clearance, 0.75);
 }
 
+TEST(MeshAndShape, AConeOverlapsItsOwnHull) {
+  for (const std::uint32_t sides : {16, 31, 33, 64}) {
+    std::vector<Vec3> vertices;
+    std::vector<Facet> facets;
+    for (std::uint32_t i = 0; i < sides; ++i) {
+      vertices.push_back({on_circle(1.0 * i / sides).x, on_circle(1.0 * i / sides).y, 0});
+      facets.push_back({i, (i + 1) % sides, sides});
+      if (i >= 2) facets.push_back({0, i, i - 1});
+    }
+    vertices.push_back({0, 0, 1});
+    const Mesh cone(vertices, facets);
+    EXPECT_EQ(separation(Body(cone), {}, Body(convex_hull(cone)), {}).relation, overlapping)
+        << sides;
+    EXPECT_FALSE(only_grazes(Body(cone), {}, Body(convex_hull(cone)), {}, 0.07)) << sides;
+  }
+}
+
+TEST(MeshAndShape, ASegmentThatLeavesThroughAnEdgeOverlaps) {
+  const Body needle(Segment{{{{0, 0, -0.5}, {0, 0, 5}}}});
+  EXPECT_EQ(separation(Body(cube_mesh(-1, 1)), {}, needle, {}).relation, overlapping);
+}
+
+TEST(MeshAndShape, APoseMayTakeAMeshBeyondTheLimit) {
+  const Pose far = {.position = {1e100, 0, 0}};
+  EXPECT_EQ(separation(Body(cube_mesh(-1e100, 1e100)), far, Body(Sphere{1e100}), far).relation,
+            b_inside_a);
+}
+
 TEST(Contacts, AShapeSlidingOverAFloorMeetsNoInnerEdge) {
   const Mesh floor = grid_mesh(32, 32, [](double u, double v) {
     return Vec3{8 * u - 4, 0, 8 * v - 4};

@@ -72,6 +72,8 @@ TEST(Rays, WorkedCases) {
   EXPECT_EQ(cast_ray(cube, {}, {{-3, 0.5, 0.5}, {-1, 0, 0}}), std::nullopt);
   EXPECT_EQ(cast_ray(cube, {}, {{-3, 1, 1}, {1, 0, 0}}).value().t, 3);
   EXPECT_EQ(cast_ray(cube, {}, {{-3, 1, std::nextafter(1, 2)}, {1, 0, 0}}), std::nullopt);
+  const Vec3 slant = {1, 0x1p-10, 0x1p-10};
+  EXPECT_TRUE(cast_ray(cube_mesh(-1, 1), {}, {-0x1p90 * slant, slant}));
   const Mesh sheet({{0, 0, 0}, {4, 0, 0}, {0, 4, 0}}, {{0, 1, 2}});
   EXPECT_EQ(cast_ray(sheet, {}, {{9, 1, 0}, {-1, 0, 0}}), (RayHit{6, {3, 1, 0}, {1, 0, 0}, 0}));
   EXPECT_EQ(refused_field([&] { return cast_ray(cube, {}, {}); }), "direction");

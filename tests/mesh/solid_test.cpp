@@ -190,6 +190,20 @@ TEST(Grazing, MatedFacesSlightlyOffGrazeAndClashesDoNot) {
   EXPECT_EQ(refused_field([&] { return only_grazes(base, {}, base, {}, -1); }), "tolerance");
 }
 
+TEST(Grazing, CopiesNeverGrazeIfTheirMiddleIsDeep) {
+  const Body cube(cube_mesh(-1, 1));
+  EXPECT_FALSE(only_grazes(cube, {}, cube, {}, 1e-17));
+  const Body lens(Mesh(triangles_of(sphere_mesh(1, 2)), {.scale = {100, 100, 3}}));
+  EXPECT_FALSE(only_grazes(lens, {}, lens, {}, 0.8));
+}
+
+TEST(Solids, AFacetWithoutAreaThatSticksOutOverlaps) {
+  for (const Facet& facet : {Facet{0, 1, 1}, Facet{1, 0, 0}}) {
+    EXPECT_EQ(relation(cube_mesh(-1, 1), Mesh({{0.1, 0.3, 0}, {0.1, 0.3, 5}}, {facet})),
+              overlapping);
+  }
+}
+
 TEST(Grazing, APartSlightlyTooLargeForItsCavityGrazes) {
   const Body shell(joined({cube_mesh(-2, 2), inside_out(sphere_mesh(1, 8))}));
   EXPECT_TRUE(only_grazes(shell, {}, Body(sphere_mesh(1 + 5e-7, 8)), {}, 1e-6));

@@ -124,6 +124,19 @@ TEST(TreeAgainstLoop, SoupsOfAnySizeAtAnyDistance) {
   }
 }
 
+TEST(TreeAgainstLoop, EveryCornerIsFoundWhateverTheNumberOfFacets) {
+  Random random(4);
+  const Mesh dot({Vec3{}}, {{0, 0, 0}});
+  for (int count = 1; count <= 140; ++count) {
+    std::vector<Triangle> triangles(count);
+    for (Triangle& triangle : triangles)
+      triangle = {{random.point(), random.point(), random.point()}};
+    const Mesh mesh(triangles);
+    for (const Vec3& corner : mesh.vertices())
+      ASSERT_TRUE(intersects(mesh, {}, dot, {corner})) << count;
+  }
+}
+
 TEST(Loop, ItsBoxTestChangesNothing) {
   Random random(3);
   for (int i = 0; i < 40; ++i) {
