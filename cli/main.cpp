@@ -19,11 +19,7 @@ namespace {
 
 ExitStatus run(const std::vector<std::string>& words) {
   const std::vector<Command> commands = {
-      distance_command(),
-      clash_command(),
-      info_command(),
-      query_command(),
-      sweep_command(),
+      distance_command(), clash_command(), info_command(), query_command(), sweep_command(),
   };
   Command unnamed = distance_option_command();
   unnamed.summary = "Exact distance, contact and depth between bodies.";

@@ -8,7 +8,8 @@
 
 namespace abut::bench {
 
-/// By the wall, or by the processor time of this thread, which other work on the machine disturbs less.
+/// By the wall, or by the processor time of this thread, which other work on the machine disturbs
+/// less.
 enum class Clock { wall, thread };
 
 inline double now(Clock clock) {

@@ -37,8 +37,8 @@ struct ScenePair {
 /// Named bodies at poses, and which pairs of them matter.
 ///
 /// Queries give what a loop over all those pairs gives, whatever the number of threads. Any number
-/// of threads may query a scene that none is changing. A function that is given the number of a body
-/// that is not in the scene throws InvalidInput.
+/// of threads may query a scene that none is changing. A function that is given the number of a
+/// body that is not in the scene throws InvalidInput.
 class ABUT_API Scene {
  public:
   Scene();
@@ -47,14 +47,15 @@ class ABUT_API Scene {
   ~Scene();
 
   /// The group is any label, or empty for none. Throws InvalidInput if the name is taken.
-  BodyId add(std::string name, const Body& body, const Pose& pose = {}, std::string_view group = {});
+  BodyId add(std::string name, const Body& body, const Pose& pose = {},
+             std::string_view group = {});
   void move(BodyId id, const Pose& pose);
   void remove(BodyId id);
 
   /// No query will consider this pair.
   void exclude(BodyId a, BodyId b);
-  /// The same for each pair with one body in each group, now or later. Give one group twice to leave
-  /// out the pairs within it. Throws InvalidInput for an empty label.
+  /// The same for each pair with one body in each group, now or later. Give one group twice to
+  /// leave out the pairs within it. Throws InvalidInput for an empty label.
   void exclude_groups(std::string_view group_a, std::string_view group_b);
   [[nodiscard]] bool is_excluded(BodyId a, BodyId b) const;
 
@@ -77,7 +78,8 @@ class ABUT_API Scene {
 
   /// `nearest_pair` for each of N configurations, without changing the scene. `poses` holds N rows,
   /// each with a pose for each of the K bodies in `moving`; the other bodies stay where they are.
-  /// Throws InvalidInput if `moving` is empty or repeats a body, or `poses` is no multiple of K long.
+  /// Throws InvalidInput if `moving` is empty or repeats a body, or `poses` is no multiple of K
+  /// long.
   [[nodiscard]] std::vector<std::optional<ScenePair>> nearest_pairs(std::span<const BodyId> moving,
                                                                     std::span<const Pose> poses,
                                                                     Threads threads = {}) const;

@@ -5,6 +5,9 @@
 #include "math/principal_axes.hpp"
 #include "tree/vector_targets.hpp"
 
+// A sweep's steps follow the boxes, so they must be the same on every processor.
+#define ABUT_UNFUSED_LANES
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tree/box_fit.cpp"
 #include <hwy/foreach_target.h>

@@ -62,18 +62,30 @@ HWY_INLINE Floats3 operator-(const Floats3& a) {
 }
 HWY_INLINE Floats3 operator*(Floats s, const Floats3& a) { return {s * a.x, s * a.y, s * a.z}; }
 
+// A source that defines ABUT_UNFUSED_LANES rounds every product, and so gets the same bits on every
+// target. The two variants have different linker names.
+#ifdef ABUT_UNFUSED_LANES
+inline namespace unfused {
+HWY_INLINE Floats mul_add(Floats a, Floats b, Floats c) { return a * b + c; }
+HWY_INLINE Floats neg_mul_add(Floats a, Floats b, Floats c) { return c - a * b; }
+#else
+inline namespace fused {
+HWY_INLINE Floats mul_add(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
+HWY_INLINE Floats neg_mul_add(Floats a, Floats b, Floats c) { return hn::NegMulAdd(a, b, c); }
+#endif
+
 /// s a + b
 HWY_INLINE Floats3 mul_add(Floats s, const Floats3& a, const Floats3& b) {
-  return {hn::MulAdd(s, a.x, b.x), hn::MulAdd(s, a.y, b.y), hn::MulAdd(s, a.z, b.z)};
+  return {mul_add(s, a.x, b.x), mul_add(s, a.y, b.y), mul_add(s, a.z, b.z)};
 }
 
 HWY_INLINE Floats dot(const Floats3& a, const Floats3& b) {
-  return hn::MulAdd(a.z, b.z, hn::MulAdd(a.y, b.y, a.x * b.x));
+  return mul_add(a.z, b.z, mul_add(a.y, b.y, a.x * b.x));
 }
 
 HWY_INLINE Floats3 cross(const Floats3& a, const Floats3& b) {
-  return {hn::NegMulAdd(a.z, b.y, a.y * b.z), hn::NegMulAdd(a.x, b.z, a.z * b.x),
-          hn::NegMulAdd(a.y, b.x, a.x * b.y)};
+  return {neg_mul_add(a.z, b.y, a.y * b.z), neg_mul_add(a.x, b.z, a.z * b.x),
+          neg_mul_add(a.y, b.x, a.x * b.y)};
 }
 
 HWY_INLINE Floats3 abs(const Floats3& a) { return {hn::Abs(a.x), hn::Abs(a.y), hn::Abs(a.z)}; }
@@ -112,6 +124,7 @@ struct Frames {
 
 HWY_INLINE Frames frames_of(const Floats3& u, const Floats3& v) { return {u, v, cross(u, v)}; }
 
+}  // namespace (un)fused
 }  // namespace abut::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

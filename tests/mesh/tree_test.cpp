@@ -8,6 +8,7 @@
 
 #include "abut/closest_points.hpp"
 #include "abut/io.hpp"
+#include "mesh/mesh_data.hpp"
 #include "support/meshes.hpp"
 #include "support/placing.hpp"
 
@@ -135,6 +136,16 @@ TEST(TreeAgainstLoop, EveryCornerIsFoundWhateverTheNumberOfFacets) {
     for (const Vec3& corner : mesh.vertices())
       ASSERT_TRUE(intersects(mesh, {}, dot, {corner})) << count;
   }
+}
+
+TEST(Tree, HasTheSameBitsOnEveryTargetAndNumberOfThreads) {
+  const Mesh first = torus_mesh(1, 0.3, 40).moved({{1, 2, 3}, {4, 3, 2, 1}}, {1});
+  const std::vector<BoxNode>& expected = MeshData::of(first).tree.nodes;
+  on_every_target([&] {
+    const Mesh again = first.moved({});
+    EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(MeshData::of(again).tree.nodes)),
+                                   std::as_bytes(std::span(expected))));
+  });
 }
 
 TEST(Loop, ItsBoxTestChangesNothing) {
