@@ -86,11 +86,8 @@ class ContactSearch {
  private:
   // Two half-spaces that are apart meet at the least tilt, which no rounded bound can rule out.
   [[nodiscard]] bool tilts_half_spaces() const {
-    const auto turns = [](const Motion& motion) {
-      return motion.from.rotation != motion.to.rotation;
-    };
     return Piece(a_, whole_body).is_half_space() && Piece(b_, whole_body).is_half_space() &&
-           (turns(course_.a.path.motion()) || turns(course_.b.path.motion()));
+           !(course_.a.path.keeps_rotation() && course_.b.path.keeps_rotation());
   }
 
   void push(PiecePair pair) {

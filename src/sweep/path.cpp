@@ -3,6 +3,8 @@
 #include "abut/error.hpp"
 #include "math/checks.hpp"
 #include "math/trigonometry.hpp"
+#include "predicate/dyadic_vec.hpp"
+#include "predicate/orientation.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut {
@@ -25,6 +27,14 @@ Quaternion product(const Quaternion& p, const Quaternion& q) {
   return from_parts(p.w * q.w - dot(u, v), (p.w * v + q.w * u) + cross(u, v));
 }
 
+// Whether p · q < 0, given its rounded value for the rescaled quaternions. Near a half turn,
+// rounding must not choose the way.
+bool are_opposed(const Quaternion& p, const Quaternion& q, double rounded) {
+  if (std::abs(rounded) > 64 * epsilon) return rounded < 0;
+  return (Dyadic(p.w) * Dyadic(q.w) + dot(exactly(vector_part(p)), exactly(vector_part(q))))
+             .sign() < 0;
+}
+
 // Of a direction in the first quadrant. A round takes the error e to e - sin e.
 double angle_of(double x, double y) {
   const Vec3 unit = normalized({x, y, 0});
@@ -42,10 +52,24 @@ Path::Path(const Motion& motion)
     : motion_(motion), start_(rescaled(motion.from.rotation.quaternion())) {
   const Quaternion turn = product(rescaled(motion.to.rotation.quaternion()),
                                   from_parts(start_.w, -vector_part(start_)));
-  const Vec3 along = turn.w < 0 ? -vector_part(turn) : vector_part(turn);
+  const bool flips =
+      are_opposed(motion.from.rotation.quaternion(), motion.to.rotation.quaternion(), turn.w);
+  const Vec3 along = flips ? -vector_part(turn) : vector_part(turn);
   if (along == Vec3{}) return;
   axis_ = normalized(along);
   half_angle_ = angle_of(std::abs(turn.w), safe_norm(along));
+}
+
+bool Path::keeps_rotation() const {
+  const Quaternion& p = motion_.from.rotation.quaternion();
+  const Quaternion& q = motion_.to.rotation.quaternion();
+  const std::array<Vec2, 4> parts = {{{p.w, q.w}, {p.x, q.x}, {p.y, q.y}, {p.z, q.z}}};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (turn({}, parts[i], parts[j]) != 0) return false;
+    }
+  }
+  return true;
 }
 
 Pose Path::at(double time) const {

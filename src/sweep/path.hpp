@@ -20,6 +20,8 @@ class Path {
   /// The angular velocity, in the world frame.
   [[nodiscard]] Vec3 spin() const { return 2 * half_angle_ * axis_; }
   [[nodiscard]] bool turns() const { return half_angle_ > 0; }
+  /// Whether the two quaternions are exactly proportional. `turns` can round a tiny turn away.
+  [[nodiscard]] bool keeps_rotation() const;
   /// The unit axis of the turn in the body's own frame, where it is constant too. Zero without one.
   [[nodiscard]] Vec3 own_axis() const {
     return transposed_times(motion_.from.rotation.matrix(), axis_);

@@ -44,6 +44,25 @@ void expect_clear(const FirstContact& found, std::size_t most_steps) {
   EXPECT_LE(found.steps, most_steps);
 }
 
+TEST(Sweep, TheQuaternionsSignsChooseTheWayOfAnExactHalfTurn) {
+  const Pose from = {.rotation = {0.1, 0.1, 0.1, 0.9}};
+  const Body blade(Segment{{Vec3{}, from.to_local({0, 1, 0})}});
+  const auto outcome = [&](const Rotation& to) {
+    return first_contact(blade, {from, {{}, to}}, Body(Sphere{0.1}),
+                         shift({0, 0, 0.8}, {0, 0, 0.8}))
+        .outcome;
+  };
+  EXPECT_EQ(outcome({-0.1, 0.1, -0.9, 0.1}), SweepOutcome::contact);
+  EXPECT_EQ(outcome({0.1, -0.1, 0.9, -0.1}), SweepOutcome::clear);
+}
+
+TEST(Sweep, AHalfSpaceWhoseQuaternionIsOnlyScaledDoesNotTurn) {
+  const Motion rescaled = {{}, {.rotation = {-2, 0, 0, 0}}};
+  const Body ceiling(HalfSpace{{0, -1, 0}});
+  EXPECT_EQ(first_contact(ground, rescaled, ceiling, shift({0, 1, 0}, {0, 1, 0})).outcome,
+            SweepOutcome::clear);
+}
+
 TEST(Motion, TurnsTheShorterWayAtConstantSpeed) {
   for (const double radians : {1e-9, 0.3, 3.1, -2.0, 5.0}) {
     const Pose pose = pose_at(turn({}, {4, 0, 0}, {0, 0, 1}, radians), 0.25);
