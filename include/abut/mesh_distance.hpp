@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -12,6 +13,10 @@
 #include "abut/threads.hpp"
 
 namespace abut {
+
+namespace detail {
+struct SearchMemory;
+}
 
 /// The closest pair of facets of two meshes. Among equally close pairs it is the one with the
 /// smallest (facet_a, facet_b).
@@ -35,6 +40,29 @@ struct MeshDistance {
 [[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
                                              const Pose& pose_b);
 [[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Mesh& b);
+
+/// What one distance query leaves for the next, for meshes that move a little between frames.
+///
+/// It changes the time that a query takes and no bit of its answer, whatever it was last used for.
+/// Keep one for each pair of meshes, and use it on one thread at a time. It keeps no mesh alive.
+class ABUT_API MeshWarmStart {
+ public:
+  /// Empty, as one that was moved from is.
+  MeshWarmStart() noexcept;
+  MeshWarmStart(const MeshWarmStart& other);
+  MeshWarmStart(MeshWarmStart&& other) noexcept;
+  MeshWarmStart& operator=(const MeshWarmStart& other);
+  MeshWarmStart& operator=(MeshWarmStart&& other) noexcept;
+  ~MeshWarmStart();
+
+ private:
+  friend struct detail::SearchMemory;
+  std::unique_ptr<detail::SearchMemory> memory_;
+};
+
+/// The same bits as without `warm`, which it reads and then updates.
+[[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                             const Pose& pose_b, MeshWarmStart& warm);
 
 /// The same answer from a loop over all pairs of facets, without the trees.
 [[nodiscard]] ABUT_API MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a,

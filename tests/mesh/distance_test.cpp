@@ -93,6 +93,20 @@ TEST(MeshDistance, PosesEqualMovingAndSurviveSwappingAndScaling) {
   }
 }
 
+TEST(MeshDistance, AWarmStartChangesNoBitWhateverItHolds) {
+  const std::array meshes = {sphere_mesh(0.5, 10), torus_mesh(1, 0.3, 12), cube_mesh()};
+  Random random(3);
+  MeshWarmStart warm;
+  for (int i = 0; i < 60; ++i) {
+    const Mesh& a = meshes[i / 4 % 3];
+    const Mesh& b = meshes[i / 12 % 3];
+    const Pose pose = random.pose(2);
+    MeshWarmStart copy = warm;
+    EXPECT_EQ(distance(a, {}, b, pose, warm), distance(a, {}, b, pose)) << i;
+    EXPECT_EQ(distance(b, pose, a, {}, copy), distance(b, pose, a, {})) << i;
+  }
+}
+
 TEST(MeshDistance, BatchesEqualSingleQueriesOnAnyNumberOfThreads) {
   const Mesh sphere = sphere_mesh(0.5, 10);
   const Mesh torus = torus_mesh(1, 0.3, 12);
