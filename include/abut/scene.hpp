@@ -58,6 +58,10 @@ class ABUT_API Scene {
   /// leave out the pairs within it. Throws InvalidInput for an empty label.
   void exclude_groups(std::string_view group_a, std::string_view group_b);
   [[nodiscard]] bool is_excluded(BodyId a, BodyId b) const;
+  /// What `exclude` has added, of the bodies that remain. Each pair and the list are ascending.
+  [[nodiscard]] std::vector<std::array<BodyId, 2>> excluded_pairs() const;
+  /// What `exclude_groups` was given, each pair once.
+  [[nodiscard]] std::vector<std::array<std::string, 2>> excluded_groups() const;
 
   /// Ascending.
   [[nodiscard]] std::vector<BodyId> ids() const;

@@ -67,6 +67,23 @@ void Scene::exclude_groups(std::string_view group_a, std::string_view group_b) {
 
 bool Scene::is_excluded(BodyId a, BodyId b) const { return data_->is_excluded(a, b); }
 
+std::vector<std::array<BodyId, 2>> Scene::excluded_pairs() const {
+  std::vector<std::array<BodyId, 2>> pairs;
+  for (const auto& [a, b] : data_->excluded_bodies) {
+    if (data_->entries[a] && data_->entries[b]) pairs.push_back({a, b});
+  }
+  return pairs;
+}
+
+std::vector<std::array<std::string, 2>> Scene::excluded_groups() const {
+  std::vector<std::array<std::string, 2>> pairs;
+  pairs.reserve(data_->excluded_groups.size());
+  for (const auto& [a, b] : data_->excluded_groups) {
+    pairs.push_back({data_->groups[a], data_->groups[b]});
+  }
+  return pairs;
+}
+
 std::vector<BodyId> Scene::ids() const {
   std::vector<BodyId> ids;
   for (BodyId id = 0; id < data_->entries.size(); ++id) {
