@@ -18,7 +18,7 @@ namespace abut::cli {
 
 namespace {
 
-struct Options {
+struct ClashArguments {
   std::vector<std::string> paths;
   std::optional<std::string> within;
   std::optional<std::string> tolerance;
@@ -93,7 +93,7 @@ void export_report(const std::string& path, const ClashReport& clashes) {
   export_glb(path, exhibits, clashes.findings, assembly.metres_per_unit);
 }
 
-ExitStatus run(const Options& options, Threads threads) {
+ExitStatus run_clash(const ClashArguments& options, Threads threads) {
   if (options.json && options.csv) throw Error("give either --json or --csv, not both");
   const double within = parse_length(options.within.value_or("0"), "--within");
   std::optional<double> tolerance;
@@ -146,7 +146,7 @@ constexpr std::string_view details =
 }  // namespace
 
 Command clash_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<ClashArguments>();
   return {
       .name = "clash",
       .summary = "List the bodies of an assembly that touch, overlap, are nested or are close",
@@ -167,7 +167,7 @@ Command clash_command() {
                     export_argument(options->export_path),
                     {"--json", "", "Print one JSON object", &options->json},
                     {"--csv", "", "Print one row for each pair", &options->csv}},
-      .run = [options](Threads threads) { return run(*options, threads); }};
+      .run = [options](Threads threads) { return run_clash(*options, threads); }};
 }
 
 }  // namespace abut::cli

@@ -15,13 +15,13 @@ namespace abut::cli {
 namespace {
 
 // Each in the order of its enumeration.
-constexpr std::array<std::string_view, 5> relation_names = {"separated", "touching", "overlapping",
-                                                            "a_inside_b", "b_inside_a"};
+constexpr std::array<std::string_view, 5> body_relation_names = {
+    "separated", "touching", "overlapping", "a_inside_b", "b_inside_a"};
 constexpr std::array<std::string_view, severity_count> severity_names = {
     "nested", "overlapping", "grazing", "touching", "separated"};
 
 std::string_view relation_name(const Finding& finding) {
-  return relation_names.at(static_cast<std::size_t>(finding.separation.relation));
+  return body_relation_names.at(static_cast<std::size_t>(finding.separation.relation));
 }
 
 RawJson or_null(std::optional<double> value) { return {value ? to_json(*value) : "null"}; }

@@ -18,7 +18,7 @@ namespace abut::cli {
 
 namespace {
 
-struct Options {
+struct DistanceArguments {
   std::string path_a;
   /// In the form with -i, instead of `path_a`.
   std::vector<std::string> inputs;
@@ -105,7 +105,7 @@ struct CurveQueries {
 // Measures models against B, prints the answers, and keeps what --min needs.
 class Measurement {
  public:
-  Measurement(const Options& options, Threads threads)
+  Measurement(const DistanceArguments& options, Threads threads)
       : options_(options),
         threads_(threads),
         min_(options.min ? parse_length(*options.min, "--min") : 0),
@@ -196,7 +196,7 @@ class Measurement {
     }
   }
 
-  const Options& options_;
+  const DistanceArguments& options_;
   Threads threads_;
   double min_;
   Model b_;
@@ -207,7 +207,7 @@ class Measurement {
   std::string least_case_;
 };
 
-ExitStatus run_pair(const Options& options, Threads threads) {
+ExitStatus run_pair(const DistanceArguments& options, Threads threads) {
   if (options.poses && options.pose_b) throw Error("give either --pose-b or --poses, not both");
   if (options.export_path)
     require_export_path(*options.export_path, std::array{options.path_a, options.path_b});
@@ -217,7 +217,7 @@ ExitStatus run_pair(const Options& options, Threads threads) {
 }
 
 // A broken input does not keep the others from being answered.
-ExitStatus run_inputs(const Options& options, Threads threads) {
+ExitStatus run_inputs(const DistanceArguments& options, Threads threads) {
   Measurement measurement(options, threads);
   bool all_read = true;
   for (const std::string& path : options.inputs) {
@@ -233,7 +233,8 @@ ExitStatus run_inputs(const Options& options, Threads threads) {
   return all_read ? verdict : ExitStatus::no_answer;
 }
 
-std::vector<Argument> with_common_arguments(std::vector<Argument> arguments, Options& options) {
+std::vector<Argument> with_common_arguments(std::vector<Argument> arguments,
+                                            DistanceArguments& options) {
   arguments.insert(
       arguments.end(),
       {{"--pose-a", "POSE", "Place A: x,y,z or x,y,z,qw,qx,qy,qz (a curve: u,v[,radians])",
@@ -250,7 +251,7 @@ std::vector<Argument> with_common_arguments(std::vector<Argument> arguments, Opt
 }  // namespace
 
 Command distance_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DistanceArguments>();
   return {
       .name = "distance",
       .summary = "Find how far apart two meshes or two curves are, and where",
@@ -271,7 +272,7 @@ Command distance_command() {
 }
 
 Command distance_option_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<DistanceArguments>();
   return {.arguments = with_common_arguments(
               {{"-i,--input", "A...", "Without a command: measure each of these files...",
                 &options->inputs},

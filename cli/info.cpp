@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t most_bodies_in_text = 20;
 
-struct Options {
+struct InfoArguments {
   std::string path;
   ScaleOption scale = {"--scale"};
   bool json = false;
@@ -41,7 +41,7 @@ std::vector<BodySummary> measure_bodies(const Mesh& mesh, Threads threads) {
   return bodies;
 }
 
-std::string size_of(const Bounds& bounds) {
+std::string size_text(const Bounds& bounds) {
   const auto& [low, high] = bounds;
   return fmt::format("{:.6g} x {:.6g} x {:.6g}", high.x - low.x, high.y - low.y, high.z - low.z);
 }
@@ -85,14 +85,14 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const std::vector<Bod
   print_field("facets", std::to_string(mesh.facets().size()));
   print_field("vertices", std::to_string(mesh.vertices().size()));
   print_field("bounds", rounded(mesh.bounds().min) + " to " + rounded(mesh.bounds().max));
-  print_field("size", size_of(mesh.bounds()));
+  print_field("size", size_text(mesh.bounds()));
   print_field("area", rounded(mesh.area()));
   print_field("bodies", std::to_string(bodies.size()));
   for (std::size_t i = 0; i < std::min(bodies.size(), most_bodies_in_text); ++i) {
     const std::string_view name = model.part_name(bodies[i].first_facet);
     print_field(
         fmt::format("  body {}", i),
-        fmt::format("{}, {}{}", counted(bodies[i].facets, "facet"), size_of(bodies[i].bounds),
+        fmt::format("{}, {}{}", counted(bodies[i].facets, "facet"), size_text(bodies[i].bounds),
                     name.empty() ? "" : fmt::format(", \"{}\"", name)));
   }
   if (bodies.size() > most_bodies_in_text) {
@@ -124,7 +124,7 @@ void print_curve(const Model& model, const Curve& curve, bool json) {
   print_field("length", rounded(curve.length()));
 }
 
-ExitStatus run(const Options& options, Threads threads) {
+ExitStatus run_info(const InfoArguments& options, Threads threads) {
   const Model model = load_model(options.path, options.scale, threads);
   if (const Mesh* mesh = std::get_if<Mesh>(&model.body)) {
     (options.json ? print_mesh_json : print_mesh_text)(model, *mesh,
@@ -138,7 +138,7 @@ ExitStatus run(const Options& options, Threads threads) {
 }  // namespace
 
 Command info_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<InfoArguments>();
   return {.name = "info",
           .summary = "Describe a mesh or curve file: its size, unit and bodies",
           .examples =
@@ -149,7 +149,7 @@ Command info_command() {
                          &options->path},
                         options->scale.argument("the model"),
                         {"--json", "", "Print one JSON object", &options->json}},
-          .run = [options](Threads threads) { return run(*options, threads); }};
+          .run = [options](Threads threads) { return run_info(*options, threads); }};
 }
 
 }  // namespace abut::cli

@@ -16,12 +16,12 @@ namespace {
 
 constexpr std::size_t most_reported_errors = 10;
 
-struct Options {
+struct QueryArguments {
   std::optional<std::string> file;
   bool fixed = false;
 };
 
-std::vector<Answer> answer_all(const std::vector<Line>& lines, const Options& options,
+std::vector<Answer> answer_all(const std::vector<Line>& lines, const QueryArguments& options,
                                Threads threads) {
   std::vector<Answer> answers(lines.size());
   for_each_index(lines.size(), threads, [&](std::size_t i) {
@@ -30,7 +30,7 @@ std::vector<Answer> answer_all(const std::vector<Line>& lines, const Options& op
   return answers;
 }
 
-ExitStatus run(const Options& options, Threads threads) {
+ExitStatus run_query(const QueryArguments& options, Threads threads) {
   LineSource source(options.file);
   std::size_t queries = 0;
   std::size_t errors = 0;
@@ -53,7 +53,7 @@ ExitStatus run(const Options& options, Threads threads) {
 }  // namespace
 
 Command query_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<QueryArguments>();
   return {.name = "query",
           .summary = "Signed distance between convex shapes: JSON Lines in, JSON Lines out.",
           .examples =
@@ -62,7 +62,7 @@ Command query_command() {
               R"( "b": {"type": "box", "half_extents": [1, 1, 1]}})",
           .arguments = {{"FILE", "", "The queries (default, or -: standard input)", &options->file},
                         {"--fixed", "", "Numbers are Q32.32 raw values", &options->fixed}},
-          .run = [options](Threads threads) { return run(*options, threads); }};
+          .run = [options](Threads threads) { return run_query(*options, threads); }};
 }
 
 }  // namespace abut::cli

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::uint64_t most_steps = 1'000'000'000'000;
 
-struct Options {
+struct SweepArguments {
   std::string path_a;
   std::string path_b;
   std::string from;
@@ -77,7 +77,7 @@ void print_text(const FirstContact& found, const Model& a, const Model& b) {
   print_field("normal", rounded(found.normal));
 }
 
-ExitStatus run(const Options& options, Threads threads) {
+ExitStatus run_sweep(const SweepArguments& options, Threads threads) {
   const Pose pose_a = options.pose_a ? parse_pose(*options.pose_a, "--pose-a") : Pose();
   const Motion motion = {parse_pose(options.from, "--from"), parse_pose(options.to, "--to")};
   SweepOptions limits;
@@ -97,7 +97,7 @@ ExitStatus run(const Options& options, Threads threads) {
 }  // namespace
 
 Command sweep_command() {
-  const auto options = std::make_shared<Options>();
+  const auto options = std::make_shared<SweepArguments>();
   return {
       .name = "sweep",
       .summary = "Find when a moving mesh first touches another",
@@ -117,7 +117,7 @@ Command sweep_command() {
             &options->tolerance},
            {"--max-steps", "N", "Answer \"undecided\" after this much work", &options->max_steps},
            {"--json", "", "Print one JSON object", &options->json}},
-      .run = [options](Threads threads) { return run(*options, threads); }};
+      .run = [options](Threads threads) { return run_sweep(*options, threads); }};
 }
 
 }  // namespace abut::cli

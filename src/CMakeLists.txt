@@ -7,6 +7,9 @@ target_link_libraries(abut PRIVATE hwy::hwy)
 find_package(Boost 1.74 CONFIG REQUIRED)
 target_link_libraries(abut PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 
+# GCC pairs two of a Vec3's three numbers, and then stalls on loading what it stored singly.
+target_compile_options(abut PRIVATE -fno-tree-slp-vectorize)
+
 add_subdirectory(runtime)
 add_subdirectory(number)
 add_subdirectory(math)

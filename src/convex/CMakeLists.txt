@@ -1,10 +1,12 @@
-add_subdirectory(exact)
-
-set(float_stage
+target_sources(abut PRIVATE
   box_pair.cpp
   certificate.cpp
   closed_forms.cpp
   estimate.cpp
+  fixed_contact.cpp
+  flat_part.cpp
+  gradient.cpp
+  manifold.cpp
   overlap_test.cpp
   patch.cpp
   polytope_distance.cpp
@@ -20,13 +22,7 @@ set(float_stage
   rounding/stationary.cpp
   rounding/touch.cpp
 )
-target_sources(abut PRIVATE ${float_stage})
-
-# GCC pairs two of a Vec3's three numbers, and then stalls on loading what it stored singly.
-set_source_files_properties(${float_stage} TARGET_DIRECTORY abut
-  PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+add_subdirectory(exact)
 add_subdirectory(faces)
-target_sources(abut PRIVATE fixed_contact.cpp)
 add_subdirectory(lines)
 add_subdirectory(support_route)
-target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp)

@@ -9,7 +9,7 @@ namespace abut::detail::floating {
 namespace {
 
 /// By then a curved pair is so near contact that the full query is the faster way on.
-constexpr int most_steps = 24;
+constexpr int most_overlap_steps = 24;
 
 /// Whether the origin is inside the tetrahedron by more than its corners can be off.
 bool surely_encloses(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d, double least) {
@@ -33,7 +33,7 @@ class Enclosure {
     const double held = pair_.base.inner_radius + pair_.other.inner_radius + growth_ - 2 * noise_;
     if (squared_norm(centre) < held * std::abs(held)) return Verdict::below;
     toward_ = -centre;
-    for (int step = 0; step < most_steps; ++step) {
+    for (int step = 0; step < most_overlap_steps; ++step) {
       const double square = squared_norm(toward_);
       if (!(square > 0x1p-800)) return Verdict::unsure;
       const Vec3 a = support(square);

@@ -11,7 +11,7 @@ namespace {
 
 /// A circle that needs more parts than this is so degenerate that the exact stage is cheaper.
 constexpr int most_parts = 1500;
-constexpr int most_newton_steps = 12;
+constexpr int most_polishing_steps = 12;
 /// In radians. A narrower part is a point, as far as doubles can tell.
 constexpr double narrowest_part = 0x1p-48;
 /// The rounding of a short formula, as a fraction of its operands.
@@ -122,7 +122,7 @@ template <class Problem>
   const Angle& middle = part.middle;
   Angle u = middle;
   double place = 0;
-  for (int step = 0; step < most_newton_steps && std::abs(jet.slope) > jet.error / 8; ++step) {
+  for (int step = 0; step < most_polishing_steps && std::abs(jet.slope) > jet.error / 8; ++step) {
     const double next =
         std::clamp(place - jet.slope / jet.bend * (1 + place * place), -part.width, part.width);
     if (next == place) {

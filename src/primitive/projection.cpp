@@ -12,7 +12,7 @@ Vec3 rounded(const WideVec& a) { return {a.x.high, a.y.high, a.z.high}; }
 
 DoubleDouble scaled(const DoubleDouble& a, double scale) { return {scale * a.high, scale * a.low}; }
 
-DoubleDouble dot(const WideVec& a, const WideVec& b) {
+DoubleDouble wide_dot(const WideVec& a, const WideVec& b) {
   const DoubleDouble x = a.x * b.x;
   const DoubleDouble y = a.y * b.y;
   const DoubleDouble z = a.z * b.z;
@@ -35,7 +35,7 @@ Projection with_residual(double s, double t, const WideVec& residual) {
   const double scale = unit_scale(max_abs(near));
   const WideVec unit = {scaled(residual.x, scale), scaled(residual.y, scale),
                         scaled(residual.z, scale)};
-  return {s, t, near, rounded_root(dot(unit, unit)) / scale};
+  return {s, t, near, rounded_root(wide_dot(unit, unit)) / scale};
 }
 
 }  // namespace
@@ -48,9 +48,9 @@ WideVec exact_span(const Vec3& from, const Vec3& to, double scale) {
 Projection project_on_point(const WideVec& w) { return with_residual(0, 0, w); }
 
 std::optional<Projection> project_on_edge(const WideVec& w, const WideVec& u) {
-  const DoubleDouble uu = dot(u, u);
+  const DoubleDouble uu = wide_dot(u, u);
   if (uu.high < negligible_square) return std::nullopt;
-  const DoubleDouble s = dot(w, u) / uu;
+  const DoubleDouble s = wide_dot(w, u) / uu;
   if (!in_unit_interval(s)) return std::nullopt;
   return with_residual(s.high, 0, minus_multiple(w, s, u));
 }
@@ -59,16 +59,16 @@ std::optional<Projection> project_on_edge(const WideVec& w, const WideVec& u) {
 // small angle between u and v magnifies no error in the residual.
 std::optional<Projection> project_on_region(const WideVec& w, const WideVec& u, const WideVec& v,
                                             Region region) {
-  const DoubleDouble uu = dot(u, u);
+  const DoubleDouble uu = wide_dot(u, u);
   if (uu.high < negligible_square) return std::nullopt;
-  const DoubleDouble v_along = dot(v, u) / uu;
-  const DoubleDouble w_along = dot(w, u) / uu;
+  const DoubleDouble v_along = wide_dot(v, u) / uu;
+  const DoubleDouble w_along = wide_dot(w, u) / uu;
   const WideVec v_across = minus_multiple(v, v_along, u);
   const WideVec w_across = minus_multiple(w, w_along, u);
 
-  const DoubleDouble vv = dot(v_across, v_across);
+  const DoubleDouble vv = wide_dot(v_across, v_across);
   if (vv.high < negligible_square) return std::nullopt;
-  const DoubleDouble t = dot(w_across, v_across) / vv;
+  const DoubleDouble t = wide_dot(w_across, v_across) / vv;
   if (!in_unit_interval(t)) return std::nullopt;
   const DoubleDouble s = w_along - t * v_along;
   if (!in_unit_interval(s)) return std::nullopt;

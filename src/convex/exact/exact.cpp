@@ -13,7 +13,7 @@ namespace abut::detail::exact {
 namespace {
 
 /// Enough for nearly every query; the rest go on to the heap.
-constexpr std::size_t stack_bytes = std::size_t{128} << 10;
+constexpr std::size_t double_stack_bytes = std::size_t{128} << 10;
 /// What a hard query keeps of its big numbers, so as not to work them out again.
 constexpr std::size_t heap_bytes = std::size_t{8} << 20;
 
@@ -35,7 +35,7 @@ struct Query {
     return !is_zero(cross(first, second)) || sign(dot(first, second)) < 0;
   }
 
-  alignas(8) std::array<std::byte, stack_bytes> memory;
+  alignas(8) std::array<std::byte, double_stack_bytes> memory;
   Solid a;
   Solid b;
   Reals reals;

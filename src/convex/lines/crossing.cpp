@@ -14,7 +14,7 @@ using namespace detail;
 
 namespace {
 
-constexpr std::size_t stack_bytes = std::size_t{128} << 10;
+constexpr std::size_t crossing_stack_bytes = std::size_t{128} << 10;
 
 // The line in the shape's frame, in plain doubles. It only rules out what is clearly no part of the
 // answer.
@@ -289,7 +289,7 @@ class Clipper {
 template <class Given>
 std::optional<Crossing> cross_shape(const Given& given, const Line& line, const Shape& shape,
                                     const Pose& pose) {
-  StackReals<stack_bytes> numbers;
+  StackReals<crossing_stack_bytes> numbers;
   const Straight straight = Straight::of(numbers.reals, given);
   const ShapeData& data = ShapeData::of(shape);
   const Core& core = data.prepared.core();
