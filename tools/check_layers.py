@@ -5,7 +5,7 @@ from pathlib import Path
 
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
-    "curve", "mesh", "sweep", "scene", "sim", "io",
+    "curve", "mesh", "sweep", "scene", "sim", "io", "c",
 ]  # fmt: skip
 PUBLIC_API_ONLY = ("cli", "python", "examples")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
@@ -17,7 +17,7 @@ def fault(folders: tuple[str, ...], header: str, quoted: bool) -> str | None:
     if used == "..":
         return "a relative path hides the layer"
     if folders[0] == "include":
-        is_standard = not quoted and re.fullmatch(r"[a-z_]+", header)
+        is_standard = not quoted and re.fullmatch(r"[a-z_]+|stddef\.h|stdint\.h", header)
         return None if used == "abut" or is_standard else "public headers use only each other"
     if folders[0] in PUBLIC_API_ONLY and used in LAYERS[1:]:
         return f"{folders[0]}/ uses the public API only"

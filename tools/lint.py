@@ -52,7 +52,7 @@ def main() -> int:
     options = parser.parse_args()
 
     files = [file.resolve() for file in options.files] or checkout_files()
-    cpp = [file for file in files if file.suffix in (".cpp", ".hpp", ".h")]
+    cpp = [file for file in files if file.suffix in (".cpp", ".hpp", ".c", ".h")]
     python = [file for file in files if file.suffix == ".py"]
     if options.format:
         return int(not (passes(["clang-format", "-i"], cpp) and passes(["ruff", "format"], python)))

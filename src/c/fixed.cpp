@@ -1,0 +1,244 @@
+// Numbers, shapes and contacts in Q32.32.
+
+#include <vector>
+
+#include "abut/fixed_manifold.hpp"
+#include "c/call.hpp"
+
+struct abut_fixed_shape {
+  abut::fixed::Shape value;
+};
+
+namespace abut::detail::c {
+namespace {
+
+fixed::Vec3 fixed_vec3(const abut_fixed* xyz) { return {{xyz[0]}, {xyz[1]}, {xyz[2]}}; }
+
+fixed::Vec3 fixed_axis_or(const abut_fixed* xyz, const fixed::Vec3& usual) {
+  return xyz == nullptr ? usual : fixed_vec3(xyz);
+}
+
+void store_raw(const fixed::Vec3& from, abut_fixed* to) {
+  to[0] = from.x.raw;
+  to[1] = from.y.raw;
+  to[2] = from.z.raw;
+}
+
+void store_if_it_fits(const std::optional<fixed::Vec3>& value, abut_bool* fits, abut_fixed* to) {
+  store_if_present(value, fits, "fits", [&](const fixed::Vec3& from) { store_raw(from, to); });
+}
+
+fixed::Pose fixed_pose_of(const abut_fixed_pose* pose, const char* name) {
+  if (pose == nullptr) return {};
+  const abut_fixed* q = pose->quat_wxyz;
+  try {
+    return {fixed_vec3(pose->position), fixed::Quaternion{{q[0]}, {q[1]}, {q[2]}, {q[3]}}};
+  } catch (const InvalidInput& error) {
+    refuse_part(name, error);
+  }
+}
+
+fixed::Anchor anchor_of(const abut_fixed_anchor* anchor, const char* name) {
+  return {fixed_pose_of(&required(anchor, name)->frame, name),
+          {fixed_vec3(anchor->terms[0]), fixed_vec3(anchor->terms[1])}};
+}
+
+abut_fixed_pose plain(const fixed::Pose& pose) {
+  const fixed::Quaternion& q = pose.rotation.quaternion();
+  abut_fixed_pose result{.quat_wxyz = {q.w.raw, q.x.raw, q.y.raw, q.z.raw}};
+  store_raw(pose.position, result.position);
+  return result;
+}
+
+abut_fixed_anchor plain(const fixed::Anchor& anchor) {
+  abut_fixed_anchor result{.frame = plain(anchor.frame)};
+  store_raw(anchor.terms[0], result.terms[0]);
+  store_raw(anchor.terms[1], result.terms[1]);
+  return result;
+}
+
+abut_fixed_contact plain(const fixed::Contact& found) {
+  static_assert(int{ABUT_OVERLAPPING} == static_cast<int>(fixed::Relation::overlapping));
+  abut_fixed_contact result{.depth = found.depth.raw,
+                            .anchor_a = plain(found.anchor_a),
+                            .anchor_b = plain(found.anchor_b),
+                            .relation = static_cast<abut_relation>(found.relation),
+                            .depth_is_clamped = found.depth_is_clamped};
+  if (found.relation == fixed::Relation::degenerate) result.relation = ABUT_DEGENERATE;
+  store_raw(found.normal, result.normal);
+  return result;
+}
+
+template <class Describe>
+abut_status create_fixed_shape(abut_fixed_shape** shape, const Describe& describe) {
+  return create(shape, "shape", [&] { return fixed::Shape(describe()); });
+}
+
+}  // namespace
+
+}  // namespace abut::detail::c
+
+using namespace abut;
+using namespace abut::detail::c;
+
+extern "C" {
+
+abut_status abut_fixed_from_text(const char* text, abut_fixed* result) {
+  return answer(result, "result", [&] { return Fixed64::from_text(required(text, "text")).raw; });
+}
+
+abut_status abut_fixed_from_double(double value, abut_fixed* result) {
+  return answer(result, "result", [&] { return Fixed64::from_double(value).raw; });
+}
+
+double abut_fixed_to_double(abut_fixed value) { return Fixed64{value}.to_double(); }
+
+abut_fixed abut_fixed_multiply(abut_fixed a, abut_fixed b) { return (Fixed64{a} * Fixed64{b}).raw; }
+
+abut_fixed abut_fixed_divide(abut_fixed a, abut_fixed b) { return (Fixed64{a} / Fixed64{b}).raw; }
+
+abut_status abut_fixed_pose_from_yaw(const abut_fixed position[3], abut_fixed radians,
+                                     abut_fixed_pose* pose) {
+  return answer(pose, "pose", [&] {
+    return plain(fixed::Pose{fixed_vec3(required(position, "position")),
+                             fixed::Rotation::from_yaw({radians})});
+  });
+}
+
+abut_status abut_fixed_shape_point(abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [] { return fixed::Point{}; });
+}
+
+abut_status abut_fixed_shape_segment(const abut_fixed points[6], abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    return fixed::Segment{{fixed_vec3(required(points, "points")), fixed_vec3(points + 3)}};
+  });
+}
+
+abut_status abut_fixed_shape_triangle(const abut_fixed points[9], abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    required(points, "points");
+    return fixed::Triangle{{fixed_vec3(points), fixed_vec3(points + 3), fixed_vec3(points + 6)}};
+  });
+}
+
+abut_status abut_fixed_shape_hull(const abut_fixed* points, size_t count,
+                                  abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    required(points, count, "points");
+    fixed::Hull hull{std::vector<fixed::Vec3>(count)};
+    for (std::size_t i = 0; i < count; ++i) hull.points[i] = fixed_vec3(points + 3 * i);
+    return hull;
+  });
+}
+
+abut_status abut_fixed_shape_sphere(abut_fixed radius, abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] { return fixed::Sphere{{radius}}; });
+}
+
+abut_status abut_fixed_shape_box(const abut_fixed half_extents[3], abut_fixed_shape** shape) {
+  return create_fixed_shape(
+      shape, [&] { return fixed::Box{fixed_vec3(required(half_extents, "half_extents"))}; });
+}
+
+abut_status abut_fixed_shape_capsule(abut_fixed radius, abut_fixed length, const abut_fixed axis[3],
+                                     abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    return fixed::Capsule{{radius}, {length}, fixed_axis_or(axis, fixed::Capsule{}.axis)};
+  });
+}
+
+abut_status abut_fixed_shape_cylinder(abut_fixed radius, abut_fixed height,
+                                      const abut_fixed axis[3], abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    return fixed::Cylinder{{radius}, {height}, fixed_axis_or(axis, fixed::Cylinder{}.axis)};
+  });
+}
+
+abut_status abut_fixed_shape_cone(abut_fixed radius, abut_fixed height, const abut_fixed axis[3],
+                                  abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    return fixed::Cone{{radius}, {height}, fixed_axis_or(axis, fixed::Cone{}.axis)};
+  });
+}
+
+abut_status abut_fixed_shape_circle_slab(abut_fixed radius, abut_fixed half_thickness,
+                                         abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] { return fixed::CircleSlab{{radius}, {half_thickness}}; });
+}
+
+abut_status abut_fixed_shape_capsule_slab(abut_fixed radius, abut_fixed length,
+                                          abut_fixed half_thickness, const abut_fixed axis[3],
+                                          abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    const fixed::Vec3 along = fixed_axis_or(axis, fixed::CapsuleSlab{}.axis);
+    return fixed::CapsuleSlab{{radius}, {length}, {half_thickness}, along};
+  });
+}
+
+abut_status abut_fixed_shape_prism(const abut_fixed* footprint, size_t count,
+                                   abut_fixed half_thickness, abut_fixed_shape** shape) {
+  return create_fixed_shape(shape, [&] {
+    required(footprint, count, "footprint");
+    fixed::Prism prism{std::vector<fixed::Vec2>(count), {half_thickness}};
+    for (std::size_t i = 0; i < count; ++i) {
+      prism.footprint[i] = {{footprint[2 * i]}, {footprint[2 * i + 1]}};
+    }
+    return prism;
+  });
+}
+
+void abut_fixed_shape_free(abut_fixed_shape* shape) { delete shape; }
+
+abut_status abut_fixed_shape_contact(const abut_fixed_shape* a, const abut_fixed_pose* pose_a,
+                                     const abut_fixed_shape* b, const abut_fixed_pose* pose_b,
+                                     abut_fixed_contact* result) {
+  return answer(result, "result", [&] {
+    return plain(fixed::contact(held(a, "a"), fixed_pose_of(pose_a, "pose_a"), held(b, "b"),
+                                fixed_pose_of(pose_b, "pose_b")));
+  });
+}
+
+abut_status abut_fixed_shape_manifold(const abut_fixed_shape* a, const abut_fixed_pose* pose_a,
+                                      const abut_fixed_shape* b, const abut_fixed_pose* pose_b,
+                                      abut_fixed_manifold* result) {
+  return answer(result, "result", [&] {
+    const fixed::Manifold found = fixed::manifold(held(a, "a"), fixed_pose_of(pose_a, "pose_a"),
+                                                  held(b, "b"), fixed_pose_of(pose_b, "pose_b"));
+    abut_fixed_manifold spread{.primary = plain(found.primary)};
+    for (const fixed::AnchorPair& pair : found) {
+      spread.anchors_a[spread.count] = plain(pair.a);
+      spread.anchors_b[spread.count++] = plain(pair.b);
+    }
+    return spread;
+  });
+}
+
+abut_status abut_fixed_anchor_point(const abut_fixed_anchor* anchor, const abut_fixed_pose* frame,
+                                    abut_bool* fits, abut_fixed point[3]) {
+  return call([&] {
+    store_if_it_fits(anchor_of(anchor, "anchor").in_frame(fixed_pose_of(frame, "frame")), fits,
+                     required(point, "point"));
+  });
+}
+
+abut_status abut_fixed_anchor_offset(const abut_fixed_anchor* a, const abut_fixed_anchor* b,
+                                     abut_bool* fits, abut_fixed offset[3]) {
+  return call([&] {
+    store_if_it_fits(anchor_of(a, "a").offset_from(anchor_of(b, "b")), fits,
+                     required(offset, "offset"));
+  });
+}
+
+abut_status abut_fixed_anchor_offset_along(const abut_fixed_anchor* a, const abut_fixed_anchor* b,
+                                           const abut_fixed direction[3], abut_bool* fits,
+                                           abut_fixed* offset) {
+  return call([&] {
+    required(offset, "offset");
+    const fixed::Vec3 along = fixed_vec3(required(direction, "direction"));
+    store_if_present(anchor_of(a, "a").offset_along(anchor_of(b, "b"), along), fits, "fits",
+                     [&](Fixed64 length) { *offset = length.raw; });
+  });
+}
+
+}  // extern "C"

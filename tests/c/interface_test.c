@@ -1,0 +1,438 @@
+// usage: c_tests EXAMPLES_FOLDER [--exhaust-memory]
+// Every expected value is worked by hand.
+
+#define _POSIX_C_SOURCE 200809L
+
+#include <abut.h>
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+static void check(int holds, const char* text, int line) {
+  if (holds) return;
+  fprintf(stderr, "line %d: %s\nlast error: %s\n", line, text, abut_last_error());
+  exit(1);
+}
+
+#define CHECK(condition) check(condition, #condition, __LINE__)
+#define OK(call) CHECK((call) == ABUT_OK)
+#define FAILS(call, status, text) CHECK((call) == (status) && strstr(abut_last_error(), text))
+#define REFUSED(call, text) FAILS(call, ABUT_INVALID_INPUT, text)
+#define AT(x, y, z) (&(abut_pose){{x, y, z}, {1, 0, 0, 0}})
+#define VEC(...) ((const double[]){__VA_ARGS__})
+#define RAW(...) ((const abut_fixed[]){__VA_ARGS__})
+#define ONE ABUT_FIXED_ONE
+
+static int near(double a, double b) { return a - b < 1e-9 && b - a < 1e-9; }
+
+static int is_at(const double* point, double x, double y, double z) {
+  return near(point[0], x) && near(point[1], y) && near(point[2], z);
+}
+
+static const double corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1};
+static const uint32_t facets[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+
+static abut_mesh* tetrahedron(void) {
+  abut_mesh* mesh;
+  OK(abut_mesh_create(corners, 4, facets, 4, 1, &mesh));
+  return mesh;
+}
+
+static abut_body* ball(double radius) {
+  abut_shape* shape;
+  abut_body* body;
+  OK(abut_shape_sphere(radius, &shape));
+  OK(abut_body_from_shape(shape, &body));
+  abut_shape_free(shape);
+  return body;
+}
+
+// Compiled programs depend on these.
+static void structs_keep_their_sizes(void) {
+  if (sizeof(size_t) != 8) return;
+  CHECK(sizeof(abut_pose) == 56 && sizeof(abut_pose2) == 24);
+  CHECK(sizeof(abut_closest_facets) == 80 && sizeof(abut_closest_segments) == 64);
+  CHECK(sizeof(abut_proximity) == 136 && sizeof(abut_manifold) == 368);
+  CHECK(sizeof(abut_separation) == 88 && sizeof(abut_scene_pair) == 104);
+  CHECK(sizeof(abut_surface_point) == 48 && sizeof(abut_first_contact) == 112);
+  CHECK(sizeof(abut_fixed_anchor) == 104 && sizeof(abut_fixed_contact) == 248);
+  CHECK(sizeof(abut_fixed_manifold) == 1088);
+}
+
+static void poses(void) {
+  abut_pose pose;
+  double point[3] = {1, 0, 0};
+  OK(abut_pose_from_axis_angle(VEC(1, 2, 3), VEC(0, 0, 5), 1.5707963267948966, &pose));
+  OK(abut_pose_to_world(&pose, point, point));
+  CHECK(is_at(point, 1, 3, 3));
+  OK(abut_pose_from_matrix(VEC(0, -1, 0, 1, 1, 0, 0, 2, 0, 0, 1, 3, 0, 0, 0, 1), &pose));
+  OK(abut_pose_to_world(&pose, VEC(1, 0, 0), point));
+  CHECK(is_at(point, 1, 3, 3));
+  REFUSED(abut_pose_from_matrix(VEC(2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1), &pose), "");
+}
+
+static void meshes(void) {
+  abut_mesh *a = tetrahedron(), *b;
+  abut_closest_facets found, batch[2];
+  abut_bool yes;
+  const double* vertices;
+  const uint32_t* indices;
+  size_t count;
+  OK(abut_mesh_vertices(a, &vertices, &count));
+  CHECK(count == 4 && memcmp(vertices, corners, sizeof corners) == 0);
+  OK(abut_mesh_facets(a, &indices, &count));
+  CHECK(count == 4 && memcmp(indices, facets, sizeof facets) == 0);
+
+  OK(abut_mesh_from_triangles(VEC(-9, -9, 0, 9, -9, 0, 0, 9, 0), 1, 0, &b));
+  OK(abut_mesh_distance(a, NULL, b, AT(0, 0, 3), &found));
+  CHECK(found.distance == 2 && !found.intersecting && found.facet_a == 1 && found.facet_b == 0);
+  CHECK(is_at(found.point_a, 0, 0, 1) && is_at(found.point_b, 0, 0, 3));
+  OK(abut_mesh_distance_below(a, NULL, b, AT(0, 0, 5), 4, &yes, &found));
+  CHECK(!yes && found.distance == 2);
+  OK(abut_mesh_distance_below(a, NULL, b, AT(0, 0, 5), 4.5, &yes, &found));
+  CHECK(yes && found.distance == 4);
+  OK(abut_mesh_intersects(a, AT(0, 0, 2), b, AT(0, 0, 3), &yes));
+  CHECK(yes);
+
+  abut_warm_start* warm;
+  OK(abut_warm_start_create(&warm));
+  for (int z = 2; z < 6; ++z) {
+    OK(abut_mesh_distance_warm(a, NULL, b, AT(0, 0, z), warm, &found));
+    CHECK(found.distance == z - 1);
+  }
+  abut_warm_start_free(warm);
+
+  abut_pose path[] = {*AT(0, 0, 4), *AT(0, 0, 1)};
+  OK(abut_mesh_distance_batch(a, NULL, 1, b, path, 2, 2, batch));
+  CHECK(batch[0].distance == 3 && batch[1].intersecting);
+  OK(abut_mesh_distance_batch(a, NULL, 1, b, NULL, 0, 2, NULL));
+  REFUSED(abut_mesh_distance_batch(a, NULL, 3, b, path, 2, 2, batch), "poses");
+  path[1].quat_wxyz[0] = 0;
+  REFUSED(abut_mesh_distance_batch(a, NULL, 1, b, path, 2, 2, batch), "poses_b[1].quaternion");
+  REFUSED(abut_mesh_distance(a, AT(NAN, 0, 0), b, NULL, &found), "pose_a.position");
+  CHECK(batch[0].distance == 3 && found.distance == 4);
+  abut_mesh_free(b);
+  REFUSED(abut_mesh_create(corners, 3, facets, 4, 1, &b), "facets");
+  CHECK(b == NULL);
+  abut_mesh_free(a);
+}
+
+static void curves(void) {
+  const double points[] = {9, 9, 0, 0, 2, 0, 2, 2, 0, 2};
+  const size_t sizes[] = {1, 4};
+  abut_curve *closed, *open, *dot;
+  abut_closest_segments found;
+  abut_bool yes;
+  OK(abut_curve_create(points, sizes, NULL, 2, &closed));
+  OK(abut_curve_create(points, sizes, (abut_bool[]){1, 0}, 2, &open));
+  OK(abut_curve_create(VEC(1, 0), sizes, NULL, 1, &dot));
+  OK(abut_curve_distance(closed, NULL, dot, &(abut_pose2){{-3, 0}, 1.5707963267948966}, &found));
+  CHECK(near(found.distance, 3) && found.segment_a == 4 && found.segment_b == 0);
+  CHECK(near(found.point_a[0], 0) && near(found.point_a[1], 1) && near(found.point_b[0], -3));
+  OK(abut_curve_intersects(closed, NULL, dot, &(abut_pose2){{-1, 1}, 0}, &yes));
+  CHECK(yes);
+  OK(abut_curve_intersects(open, NULL, dot, &(abut_pose2){{-1, 1}, 0}, &yes));
+  CHECK(!yes);
+  abut_curve_free(closed);
+  abut_curve_free(open);
+  abut_curve_free(dot);
+}
+
+// How far each of the twelve bounded shapes, as made below, reaches along -X and along -Y.
+static const double reaches[12][2] = {{0, 0}, {4, 2}, {4, 8}, {4, 8}, {2, 2}, {1, 2},
+                                      {1, 4}, {3, 1}, {1, 3}, {2, 1}, {4, 2}, {4, 3}};
+
+static void shapes_have_their_sizes(void) {
+  const double points[] = {-1, -2, -3, -4, 5, 6, 7, -8, 9};
+  abut_shape *shapes[12], *walls[2];
+  OK(abut_shape_point(&shapes[0]));
+  OK(abut_shape_segment(points, &shapes[1]));
+  OK(abut_shape_triangle(points, &shapes[2]));
+  OK(abut_shape_hull(points, 3, &shapes[3]));
+  OK(abut_shape_sphere(2, &shapes[4]));
+  OK(abut_shape_box(VEC(1, 2, 3), &shapes[5]));
+  OK(abut_shape_capsule(1, 6, NULL, &shapes[6]));
+  OK(abut_shape_cylinder(1, 6, VEC(1, 0, 0), &shapes[7]));
+  OK(abut_shape_cone(1, 6, NULL, &shapes[8]));
+  OK(abut_shape_circle_slab(2, 1, &shapes[9]));
+  OK(abut_shape_capsule_slab(1, 6, 2, NULL, &shapes[10]));
+  OK(abut_shape_prism(VEC(1, -6, -4, 0, 1, 1), 3, 3, &shapes[11]));
+  OK(abut_shape_half_space(VEC(1, 0, 0), &walls[0]));
+  OK(abut_shape_half_space(NULL, &walls[1]));
+  for (int i = 0; i < 12; ++i) {
+    for (int axis = 0; axis < 2; ++axis) {
+      abut_proximity found;
+      OK(abut_shape_proximity(shapes[i], NULL, walls[axis], NULL, &found));
+      CHECK(near(found.distance, -reaches[i][axis]));
+    }
+    abut_shape_free(shapes[i]);
+  }
+  abut_shape_free(walls[0]);
+  abut_shape_free(walls[1]);
+}
+
+static void shape_queries(void) {
+  abut_mesh* mesh = tetrahedron();
+  abut_shape *cube, *hull;
+  abut_proximity found[2];
+  abut_manifold spread;
+  abut_bool yes;
+  OK(abut_shape_box(VEC(1, 1, 1), &cube));
+  OK(abut_shape_hull_of_mesh(mesh, &hull));
+  abut_mesh_free(mesh);
+  const abut_pose path[] = {*AT(0, 1.75, 0), *AT(0, 2, 0)};
+  OK(abut_shape_proximity_batch(cube, path, 2, hull, NULL, 1, 0, found));
+  CHECK(found[0].relation == ABUT_OVERLAPPING && near(found[0].distance, -0.25));
+  CHECK(is_at(found[0].point_a, 0, 0.75, 0) && is_at(found[0].point_b, 0, 1, 0));
+  CHECK(is_at(found[0].normal, 0, 1, 0) && is_at(found[0].midpoint, 0, 0.875, 0));
+  CHECK(is_at(found[0].half_axis, 0, 0.125, 0) && found[1].relation == ABUT_TOUCHING);
+  OK(abut_shape_intersects(cube, AT(2 + 0x1p-51, 0, 0), cube, NULL, &yes));
+  CHECK(!yes);
+  OK(abut_shape_closer_than(cube, AT(2 + 0x1p-51, 0, 0), cube, NULL, 0x1p-50, &yes));
+  CHECK(yes);
+  OK(abut_shape_manifold(cube, AT(0, 1.5, 0), cube, NULL, 0, &spread));
+  CHECK(spread.count == 4 && near(spread.proximity.distance, -0.5));
+  CHECK(near(spread.points_a[3][1], 0.5) && near(spread.points_b[3][1], 1));
+  CHECK(near(spread.distances[3], -0.5));
+  abut_shape_free(hull);
+  REFUSED(abut_shape_sphere(-1, &hull), "radius");
+  abut_shape_free(cube);
+}
+
+static void bodies(void) {
+  abut_mesh* mesh = tetrahedron();
+  abut_body *solid, *bead = ball(0.125);
+  abut_separation apart;
+  abut_surface_point points[2];
+  abut_first_contact hit;
+  OK(abut_body_from_mesh(mesh, &solid));
+  abut_mesh_free(mesh);
+  OK(abut_body_separation(solid, NULL, bead, AT(0.2, 0.2, 0.15), &apart));
+  CHECK(apart.relation == ABUT_B_INSIDE_A && apart.clearance == 0 && near(apart.distance, 0.025));
+  CHECK(is_at(apart.point_a, 0.2, 0.2, 0) && is_at(apart.point_b, 0.2, 0.2, 0.025));
+  OK(abut_body_surface_points(solid, AT(0, 0, 1), VEC(0.2, 0.1, 1.2, 0, 0, 5), 2, 0, points));
+  CHECK(points[0].location == ABUT_INSIDE && near(points[0].signed_distance, -0.1));
+  CHECK(points[0].facet == 1 && is_at(points[0].closest, 0.2, 0, 1.2));
+  CHECK(points[1].location == ABUT_OUTSIDE && points[1].signed_distance == 3);
+  OK(abut_body_first_contact(bead, AT(4.25, 0, 0), AT(-3.75, 0, 0), bead, NULL, NULL, VEC(1e-10),
+                             &hit));
+  CHECK(hit.outcome == ABUT_SWEEP_CONTACT && hit.time <= 0.5 && near(hit.time, 0.5));
+  CHECK(is_at(hit.normal, 1, 0, 0) && is_at(hit.point_b, 0.125, 0, 0) && hit.tolerance == 1e-10);
+  OK(abut_body_first_contact(bead, NULL, NULL, bead, AT(1, 0, 0), AT(2, 0, 0), NULL, &hit));
+  CHECK(hit.outcome == ABUT_SWEEP_CLEAR);
+  abut_body_free(solid);
+  abut_body_free(bead);
+}
+
+static void scenes(void) {
+  abut_body* body = ball(1);
+  abut_scene* scene;
+  abut_scene_pair nearest, *pairs;
+  abut_bool yes;
+  size_t id, count;
+  char name[4];
+  OK(abut_scene_create(&scene));
+  OK(abut_scene_nearest_pair(scene, 0, &yes, &nearest));
+  CHECK(!yes);
+  OK(abut_scene_add(scene, "left", body, NULL, "arm", NULL));
+  OK(abut_scene_add(scene, "middle", body, AT(1, 0, 0), "arm", NULL));
+  OK(abut_scene_add(scene, "right", body, AT(6, 0, 0), NULL, &id));
+  REFUSED(abut_scene_add(scene, "right", body, NULL, NULL, &id), "name");
+  abut_body_free(body);
+  OK(abut_scene_any_collision(scene, 0, &yes));
+  CHECK(id == 2 && yes);
+
+  OK(abut_scene_exclude_groups(scene, "arm", "arm"));
+  OK(abut_scene_move(scene, 2, AT(5, 0, 0)));
+  OK(abut_scene_pairs_within(scene, 10, 0, &pairs, &count));
+  CHECK(count == 2 && pairs[1].a == 1 && pairs[1].b == 2 && pairs[1].separation.clearance == 2);
+  abut_scene_pairs_free(pairs);
+  OK(abut_scene_exclude(scene, 1, 2));
+  OK(abut_scene_nearest_pair(scene, 0, &yes, &nearest));
+  CHECK(yes && nearest.a == 0 && nearest.separation.distance == 3);
+
+  OK(abut_scene_find(scene, "middle", &yes, &id));
+  OK(abut_scene_name(scene, id, name, sizeof name, &count));
+  CHECK(yes && id == 1 && count == 6 && strcmp(name, "mid") == 0);
+  OK(abut_scene_remove(scene, 1));
+  OK(abut_scene_find(scene, "middle", &yes, &id));
+  OK(abut_scene_body_count(scene, &count));
+  CHECK(!yes && count == 2);
+  REFUSED(abut_scene_move(scene, 1, NULL), "1");
+  abut_scene_free(scene);
+}
+
+static void fixed_shapes_have_their_sizes(void) {
+  abut_fixed points[] = {-1, -2, -3, -4, 5, 6, 7, -8, 9}, footprint[] = {1, -6, -4, 0, 1, 1};
+  abut_fixed_shape *shapes[12], *wall;
+  OK(abut_fixed_shape_point(&shapes[0]));
+  OK(abut_fixed_shape_segment(points, &shapes[1]));
+  OK(abut_fixed_shape_triangle(points, &shapes[2]));
+  OK(abut_fixed_shape_hull(points, 3, &shapes[3]));
+  OK(abut_fixed_shape_sphere(2, &shapes[4]));
+  OK(abut_fixed_shape_box(RAW(1, 2, 3), &shapes[5]));
+  OK(abut_fixed_shape_capsule(1, 6, NULL, &shapes[6]));
+  OK(abut_fixed_shape_cylinder(1, 6, RAW(1, 0, 0), &shapes[7]));
+  OK(abut_fixed_shape_cone(1, 6, NULL, &shapes[8]));
+  OK(abut_fixed_shape_circle_slab(2, 1, &shapes[9]));
+  OK(abut_fixed_shape_capsule_slab(1, 6, 2, NULL, &shapes[10]));
+  OK(abut_fixed_shape_prism(footprint, 3, 3, &shapes[11]));
+  OK(abut_fixed_shape_box(RAW(ONE, ONE, ONE), &wall));
+  for (int i = 0; i < 12; ++i) {
+    for (int axis = 0; axis < 2; ++axis) {
+      abut_fixed_pose beside = {{0, 0, 0}, {ONE, 0, 0, 0}};
+      abut_fixed_contact found;
+      beside.position[axis] = -ONE;
+      OK(abut_fixed_shape_contact(shapes[i], NULL, wall, &beside, &found));
+      CHECK(found.depth == reaches[i][axis] && found.normal[axis] == ONE);
+    }
+    abut_fixed_shape_free(shapes[i]);
+  }
+  abut_fixed_shape_free(wall);
+}
+
+static void fixed_queries(void) {
+  abut_fixed_shape *drum, *deck, *sliver;
+  abut_fixed_pose pose;
+  abut_fixed_manifold found;
+  abut_fixed half, quarter, length, point[3];
+  abut_bool fits;
+  OK(abut_fixed_from_text("0.5", &half));
+  OK(abut_fixed_from_double(0.25, &quarter));
+  CHECK(abut_fixed_multiply(half, half) == quarter && abut_fixed_divide(quarter, half) == half);
+  CHECK(abut_fixed_to_double(half) == 0.5);
+  REFUSED(abut_fixed_from_text("half", &half), "");
+
+  OK(abut_fixed_shape_cylinder(half, 2 * ONE, NULL, &drum));
+  OK(abut_fixed_shape_box(RAW(4 * ONE, half, 4 * ONE), &deck));
+  OK(abut_fixed_pose_from_yaw(RAW(0, ONE + quarter, 0), ONE, &pose));
+  OK(abut_fixed_shape_manifold(drum, &pose, deck, NULL, &found));
+  CHECK(found.count == 4 && found.primary.relation == ABUT_OVERLAPPING);
+  CHECK(found.primary.depth == quarter && !found.primary.depth_is_clamped);
+  const abut_fixed_anchor *a = &found.anchors_a[3], *b = &found.anchors_b[3];
+  OK(abut_fixed_anchor_point(a, NULL, &fits, point));
+  CHECK(fits && point[1] == quarter);
+  OK(abut_fixed_anchor_point(a, &pose, &fits, point));
+  CHECK(fits && point[1] == -ONE);
+  OK(abut_fixed_anchor_offset(a, b, &fits, point));
+  CHECK(fits && point[1] == -quarter);
+  OK(abut_fixed_anchor_offset_along(a, b, RAW(0, 2 * ONE, 0), &fits, &length));
+  CHECK(fits && length == -half);
+  found.anchors_b[3].frame.position[1] = INT64_MAX;
+  OK(abut_fixed_anchor_point(b, NULL, &fits, point));
+  CHECK(!fits && point[1] == -quarter);
+
+  OK(abut_fixed_shape_triangle(RAW(0, 0, 0, 1, 1, 1, 2, 2, 2), &sliver));
+  OK(abut_fixed_shape_contact(sliver, NULL, deck, NULL, &found.primary));
+  CHECK(found.primary.relation == ABUT_DEGENERATE);
+  abut_fixed_shape_free(drum);
+  abut_fixed_shape_free(deck);
+  abut_fixed_shape_free(sliver);
+}
+
+static const char* example(const char* folder, const char* name) {
+  static char path[4096];
+  snprintf(path, sizeof path, "%s/%s", folder, name);
+  return path;
+}
+
+static void files(const char* folder) {
+  abut_mesh *bracket, *gear;
+  abut_curve* cam;
+  abut_scene* scene;
+  abut_closest_facets found;
+  size_t count;
+  OK(abut_mesh_read(example(folder, "bracket.stl"), VEC(2, 2, 2), 0, &bracket));
+  OK(abut_mesh_read(example(folder, "gear.stl"), VEC(2, 2, 2), 0, &gear));
+  OK(abut_mesh_distance(bracket, NULL, gear, NULL, &found));
+  CHECK(found.distance == 18);
+  abut_mesh_free(bracket);
+  abut_mesh_free(gear);
+  OK(abut_curve_read(example(folder, "cam.txt"), &cam));
+  abut_curve_free(cam);
+  OK(abut_scene_read(example(folder, "gearbox.json"), 0, &scene));
+  OK(abut_scene_body_count(scene, &count));
+  CHECK(count >= 3);
+  abut_scene_free(scene);
+  FAILS(abut_mesh_read(example(folder, "none.stl"), NULL, 0, &gear), ABUT_FILE_ERROR, "none.stl");
+  CHECK(gear == NULL);
+}
+
+static void null_is_refused_by_name(void) {
+  abut_mesh *mesh = tetrahedron(), *other;
+  abut_shape* shape;
+  abut_closest_facets found;
+  REFUSED(abut_mesh_distance(mesh, NULL, NULL, NULL, &found), "b: must not be NULL");
+  REFUSED(abut_mesh_distance(mesh, NULL, mesh, NULL, NULL), "result: must");
+  REFUSED(abut_mesh_distance_below(mesh, NULL, mesh, NULL, 1, NULL, &found), "found: must");
+  REFUSED(abut_mesh_distance_batch(mesh, NULL, 1, mesh, NULL, 1, 0, NULL), "results: must");
+  REFUSED(abut_mesh_create(NULL, 4, facets, 4, 0, &other), "vertices: must");
+  REFUSED(abut_mesh_create(corners, 4, facets, 4, 0, NULL), "mesh: must");
+  REFUSED(abut_mesh_read(NULL, NULL, 0, &other), "path: must");
+  REFUSED(abut_shape_segment(NULL, &shape), "points: must");
+  REFUSED(abut_scene_remove(NULL, 0), "scene: must");
+  abut_mesh_free(mesh);
+  abut_mesh_free(NULL);
+  abut_scene_pairs_free(NULL);
+}
+
+static void* fail_on_another_thread(void* unused) {
+  CHECK(abut_last_error()[0] == '\0');
+  REFUSED(abut_scene_create(NULL), "scene");
+  return unused;
+}
+
+static void last_error_belongs_to_its_thread(void) {
+  pthread_t thread;
+  abut_fixed number;
+  REFUSED(abut_shape_point(NULL), "shape");
+  CHECK(pthread_create(&thread, NULL, fail_on_another_thread, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  OK(abut_fixed_from_double(1, &number));
+  CHECK(strcmp(abut_last_error(), "shape: must not be NULL") == 0);
+}
+
+static void a_long_message_keeps_its_cause(void) {
+  char path[6001] = {0};
+  abut_curve* curve;
+  for (int i = 0; i < 6000; i += 3) memcpy(path + i, "\xe2\x82\xac", 3);
+  FAILS(abut_curve_read(path, &curve), ABUT_FILE_ERROR, "\xac...\xe2");
+  CHECK(strstr(abut_last_error(), "\xac: ") != NULL);
+}
+
+// Sanitizers cannot run under a limit on memory.
+static void running_out_of_memory_is_a_status(void) {
+  const struct rlimit limit = {1 << 30, 1 << 30};
+  abut_mesh* mesh = tetrahedron();
+  abut_closest_facets found;
+  CHECK(setrlimit(RLIMIT_AS, &limit) == 0);
+  FAILS(abut_mesh_distance_batch(mesh, NULL, 1, mesh, NULL, 100000000, 1, &found),
+        ABUT_OUT_OF_MEMORY, "out of memory");
+  FAILS(abut_mesh_distance_batch(mesh, NULL, 1, mesh, NULL, SIZE_MAX, 1, &found),
+        ABUT_OUT_OF_MEMORY, "count");
+  OK(abut_mesh_distance(mesh, NULL, mesh, NULL, &found));
+  abut_mesh_free(mesh);
+}
+
+int main(int count, char** words) {
+  CHECK(count >= 2 && strchr(abut_version(), '.') != NULL);
+  structs_keep_their_sizes();
+  poses();
+  meshes();
+  curves();
+  shapes_have_their_sizes();
+  shape_queries();
+  bodies();
+  scenes();
+  fixed_shapes_have_their_sizes();
+  fixed_queries();
+  files(words[1]);
+  null_is_refused_by_name();
+  last_error_belongs_to_its_thread();
+  a_long_message_keeps_its_cause();
+  if (count > 2) running_out_of_memory_is_a_status();
+  return 0;
+}
