@@ -1,0 +1,42 @@
+# The extension module abut._core. A wheel's build starts here. With ABUT_BUILD_PYTHON the main
+# build enters too, and its target abut_python puts the module beside the package's sources.
+cmake_minimum_required(VERSION 3.25)
+project(abut_python LANGUAGES CXX)
+
+option(ABUT_USE_INSTALLED "Link an installed static abut, rather than compile the library" OFF)
+if(PROJECT_IS_TOP_LEVEL AND ABUT_USE_INSTALLED)
+  find_package(abut CONFIG REQUIRED)
+  get_target_property(headers abut::abut INTERFACE_INCLUDE_DIRECTORIES)
+  find_program(ABUT_PROGRAM abut PATHS ${headers}/../bin NO_DEFAULT_PATH REQUIRED)
+  install(PROGRAMS ${ABUT_PROGRAM} DESTINATION _abut_command)
+elseif(PROJECT_IS_TOP_LEVEL)
+  set(ABUT_BUILD_CLI ON)
+  add_subdirectory(.. library)
+  install(PROGRAMS $<TARGET_FILE:abut_cli> DESTINATION _abut_command)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "abut needs Python 3.11 or later and its headers.\n"
+                      "On Debian or Ubuntu: apt-get install python3-dev")
+endif()
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+                OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
+  src/batch.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp src/rows.cpp
+  src/scenes.cpp)
+target_compile_features(abut_python PRIVATE cxx_std_20)
+target_link_libraries(abut_python PRIVATE abut::io Threads::Threads)
+set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)
+# Every row of a batch passes through this file.
+set_source_files_properties(src/rows.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+if(PROJECT_IS_TOP_LEVEL)
+  install(TARGETS abut_python LIBRARY DESTINATION abut)
+else()
+  abut_configure_target(abut_python)
+  set_target_properties(abut_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_SOURCE_DIR}/abut)
+endif()

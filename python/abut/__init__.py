@@ -1,0 +1,147 @@
+"""Exact distance, contact and depth between bodies.
+
+    >>> import abut
+    >>> drum, deck = abut.Cylinder(radius=0.5, height=2), abut.Box(half_extents=[4, 0.25, 4])
+    >>> abut.proximity(drum, deck, pose_a=[0, 1, 0]).distance
+    -0.25
+
+Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`. Q32.32 is in
+`abut.fixed`, the simulator in `abut.sim`, and work on a Dask cluster in `abut.cluster`.
+"""
+
+from abut import _core, fixed
+from abut._answers import (
+    BoundedDistance,
+    ClosePair,
+    ClosestPoints,
+    ContactPoint,
+    Crossing,
+    CurveDistance,
+    DistanceGradient,
+    Feature,
+    FeatureKind,
+    FirstContact,
+    GjkStatus,
+    Location,
+    Manifold,
+    MeshDistance,
+    NearestPoints,
+    PatchContact,
+    Proximity,
+    RayHit,
+    Relation,
+    ScenePair,
+    Separation,
+    Simplex,
+    SurfaceHit,
+    SurfacePoint,
+    SweepOutcome,
+    TriangleRelation,
+)
+from abut._bounding import OrientedBox, bounds, fit_box, overlapping_pairs
+from abut._convex import (
+    contacts,
+    distance_gradient,
+    manifold,
+    nearest_points,
+    patch_contact,
+    proximity,
+)
+from abut._curve import Curve
+from abut._distance import (
+    WarmStart,
+    brute_force_distance,
+    close_pairs,
+    closer_than,
+    distance,
+    distance_below,
+    intersects,
+)
+from abut._errors import Error, FileError, InvalidInput
+from abut._files import (
+    MeshFile,
+    MeshPart,
+    SceneFile,
+    parse_query,
+    read_curve,
+    read_curve_poses,
+    read_mesh,
+    read_mesh_file,
+    read_mesh_or_curve,
+    read_mesh_or_scene,
+    read_poses,
+    read_scene,
+    read_scene_file,
+    readable_formats,
+)
+from abut._mesh import Bounds, FlatPatch, Mesh, convex_hull, find_bodies, split_bodies, tessellate
+from abut._pickling import publish as _publish
+from abut._pose import Motion, Pose, Pose2, PoseLike, compose, inverse, pose_rows
+from abut._primitives import (
+    Line,
+    Ray,
+    Tetrahedron,
+    classify_triangles,
+    closest_points,
+    crossing,
+    orient2d,
+    orient3d,
+    triangle_intersection,
+)
+from abut._result import Result
+from abut._scene import Scene
+from abut._shapes import (
+    Box,
+    Capsule,
+    CapsuleSlab,
+    CircleSlab,
+    Cone,
+    Cylinder,
+    HalfSpace,
+    Hull,
+    Point,
+    Prism,
+    Segment,
+    Shape,
+    Sphere,
+    Triangle,
+)
+from abut._solids import (
+    cast_ray,
+    closest_surface_point,
+    collides,
+    first_contact,
+    locate,
+    only_grazes,
+    separation,
+    separation_within,
+)
+from abut._support import Ellipsoid, gjk_distance
+
+__version__ = _core.version()
+MAX_COORDINATE = _core.max_coordinate
+MAX_FACES = _core.max_facets
+MAX_HULL_POINTS = _core.max_hull_points
+
+__all__ = [
+    "BoundedDistance", "Bounds", "Box", "Capsule", "CapsuleSlab", "CircleSlab", "ClosePair",
+    "ClosestPoints", "Cone", "ContactPoint", "Crossing", "Curve", "CurveDistance", "Cylinder",
+    "DistanceGradient", "Ellipsoid", "Error", "Feature", "FeatureKind", "FileError", "FirstContact",
+    "FlatPatch", "GjkStatus", "HalfSpace", "Hull", "InvalidInput", "Line", "Location",
+    "MAX_COORDINATE", "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance",
+    "MeshFile", "MeshPart", "Motion", "NearestPoints", "OrientedBox", "PatchContact", "Point",
+    "Pose", "Pose2", "PoseLike", "Prism", "Proximity", "Ray", "RayHit", "Relation", "Result",
+    "Scene", "SceneFile", "ScenePair", "Segment", "Separation", "Shape", "Simplex", "Sphere",
+    "SurfaceHit", "SurfacePoint", "SweepOutcome", "Tetrahedron", "Triangle", "TriangleRelation",
+    "WarmStart", "bounds", "brute_force_distance", "cast_ray", "classify_triangles", "close_pairs",
+    "closer_than", "closest_points", "closest_surface_point", "collides", "compose", "contacts",
+    "convex_hull", "crossing", "distance", "distance_below", "distance_gradient", "find_bodies",
+    "first_contact", "fit_box", "fixed", "gjk_distance", "intersects", "inverse", "locate",
+    "manifold", "nearest_points", "only_grazes", "orient2d", "orient3d", "overlapping_pairs",
+    "parse_query", "patch_contact", "pose_rows", "proximity", "read_curve", "read_curve_poses",
+    "read_mesh", "read_mesh_file", "read_mesh_or_curve", "read_mesh_or_scene", "read_poses",
+    "read_scene", "read_scene_file", "readable_formats", "separation", "separation_within",
+    "split_bodies", "tessellate", "triangle_intersection",
+]  # fmt: skip
+
+_publish(globals())

@@ -1,0 +1,153 @@
+"""Checks arguments, and puts them in the form that the native module takes.
+
+That form is `Data`: the bytes of one value, or a contiguous array with a row for each of N.
+"""
+
+import math
+import operator
+import os
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from abut._errors import InvalidInput
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int64]
+Data: TypeAlias = bytes | NDArray[Any]
+PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Dimensions: TypeAlias = tuple[int, ...]
+Converter: TypeAlias = Callable[[object, str], NDArray[Any]]
+T = TypeVar("T")
+
+
+def wrong_type(value: object, name: str, expected: str, advice: str = "") -> TypeError:
+    given = "None" if value is None else type(value).__name__
+    return TypeError(f"{name}: must be {expected}, not {given}{advice and '. '}{advice}")
+
+
+def wrong_shape(array: NDArray[Any], name: str, expected: str) -> InvalidInput:
+    return InvalidInput(name, f"must {expected}, but has shape {array.shape}")
+
+
+def instance(value: object, name: str, kind: type[T], advice: str = "") -> T:
+    if not isinstance(value, kind):
+        raise wrong_type(value, name, f"a {kind.__name__}", advice)
+    return value
+
+
+def any_array(value: object, name: str) -> NDArray[Any]:
+    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
+        raise InvalidInput(name, "has masked entries")
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise InvalidInput(name, "has rows of different lengths") from None
+
+
+def floats(value: object, name: str) -> Floats:
+    """Any real numbers, as a contiguous array of doubles."""
+    if type(value) is np.ndarray and value.dtype == np.float64 and value.flags.c_contiguous:
+        return value
+    array = any_array(value, name)
+    if array.dtype.kind == "O":
+        numbers = [_real(entry, name) for entry in array.flat]
+        return np.array(numbers, np.float64).reshape(array.shape)
+    if array.dtype.kind not in "fiub":
+        raise wrong_type(array.flat[0].item() if array.size else value, name, "numeric")
+    return np.asarray(array, np.float64, order="C")
+
+
+def _real(value: Any, name: str) -> float:
+    if not hasattr(value, "__float__") or isinstance(value, np.complexfloating | np.str_):
+        raise wrong_type(value, name, "numeric")
+    try:
+        return float(value)
+    except OverflowError:
+        raise InvalidInput(name, "is beyond the range of doubles") from None
+
+
+def number(value: object, name: str) -> float:
+    """One number, which may be infinite."""
+    result = value if type(value) is float else float(shaped(value, name, ()))
+    if math.isnan(result):
+        raise InvalidInput(name, "must be a number, not NaN")
+    return result
+
+
+def whole_number(value: Any, name: str, least: int = 0, most: int = 2**32 - 1) -> int:
+    try:
+        result = operator.index(value)
+    except TypeError:
+        raise wrong_type(value, name, "an integer") from None
+    if not least <= result <= most:
+        raise InvalidInput(name, f"must be from {least} to {most}, not {result}")
+    return result
+
+
+def thread_count(threads: int | None) -> int:
+    return 0 if threads is None else whole_number(threads, "threads")
+
+
+def text(value: object, name: str) -> str:
+    result = instance(value, name, str)
+    try:
+        result.encode()
+    except UnicodeEncodeError:
+        raise InvalidInput(name, "is not valid Unicode") from None
+    return result
+
+
+def path_bytes(path: PathLike) -> bytes:
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise wrong_type(path, "path", "a str or a Path")
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise InvalidInput("path", "holds a null character")
+    return encoded
+
+
+def _spelled(shape: Dimensions) -> str:
+    return str(shape).replace("-1", "N")
+
+
+def shaped(value: object, name: str, shape: Dimensions, read: Converter = floats) -> NDArray[Any]:
+    """An array of this shape, whose first dimension may be -1 for any length."""
+    array = read(value, name)
+    if array.shape == shape or (shape[:1] == (-1,) and array.shape[1:] == shape[1:] and array.ndim):
+        return array
+    if shape[:1] == (-1,) and array.shape == (0,):
+        return array.reshape(0, *shape[1:])
+    raise wrong_shape(array, name, f"have shape {_spelled(shape)}" if shape else "be one number")
+
+
+def one(value: object, name: str, shape: Dimensions, read: Converter = floats) -> bytes:
+    return shaped(value, name, shape, read).tobytes()
+
+
+def one_or_many(value: object, name: str, shape: Dimensions, read: Converter = floats) -> Data:
+    array = read(value, name)
+    if array.shape == shape:
+        return array.tobytes()
+    if array.ndim and (array.shape[1:] == shape or array.shape == (0,)):
+        return array
+    raise wrong_shape(array, name, f"have shape {shape} or {_spelled((-1, *shape))}")
+
+
+def unpacked(data: Data, shape: Dimensions, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """What the native module returned, as an array of this shape, or of N times this shape."""
+    if isinstance(data, bytes):
+        return np.frombuffer(data, dtype).reshape(shape).copy()
+    return data.view(dtype).reshape(len(data), *shape)
+
+
+def scalars(data: Data, dtype: DTypeLike) -> Any:
+    """One Python number, or an array of N."""
+    array = unpacked(data, (), dtype)
+    return array if array.ndim else array.item()
+
+
+def verdicts(data: bool | NDArray[np.uint8]) -> Any:
+    return data if isinstance(data, bool) else data.view(np.bool_)[:, 0]

@@ -1,0 +1,124 @@
+"""Queries on two convex shapes.
+
+Like all queries, each takes one pose or N for either side, and one serves all N of the other.
+`threads` limits the threads of a batch, by default all, and changes no answer.
+"""
+
+from typing import Any
+
+from abut import _core
+from abut._answers import DistanceGradient, Manifold, NearestPoints, PatchContact, Proximity
+from abut._arguments import Data, instance, number, thread_count
+from abut._mesh import FlatPatch, Mesh, native_mesh
+from abut._pose import PoseLike, one_pose, pose_data
+from abut._shapes import Shape
+
+
+def native_shape(shape: object, name: str) -> _core.Shape:
+    advice = "For a mesh use abut.distance or abut.separation, or take its abut.convex_hull"
+    return instance(shape, name, Shape, advice if hasattr(shape, "faces") else "")._native
+
+
+def _pair(
+    a: Shape, b: Shape, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
+) -> tuple[_core.Shape, _core.Shape, Data, Data, int]:
+    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
+    return native_shape(a, "a"), native_shape(b, "b"), *poses, thread_count(threads)
+
+
+def proximity(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Proximity:
+    """How far apart two convex shapes are, or how deeply they overlap.
+
+    `relation` is exact. `distance` is within 1e-12 of the pair's size, and is rounded, so it can be
+    zero for shapes that are not touching. `normal` points from `b` toward `a`.
+
+    A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
+    fields are arrays of N rows, computed on up to `threads` threads, by default all.
+    """
+    # The query can take less time than one Python call, so this spells out what `_pair` does.
+    return Proximity(
+        _core.proximity(
+            a._native if isinstance(a, Shape) else native_shape(a, "a"),
+            b._native if isinstance(b, Shape) else native_shape(b, "b"),
+            pose_data(pose_a, "pose_a"),
+            pose_data(pose_b, "pose_b"),
+            0 if threads is None else thread_count(threads),
+        )
+    )
+
+
+def nearest_points(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> NearestPoints | Any:
+    """The nearest points of two convex shapes, or None exactly when they intersect."""
+    return NearestPoints._maybe(_core.nearest_points(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def distance_gradient(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> DistanceGradient:
+    """The signed distance of two convex shapes, and how it changes as they move.
+
+    Where a face lies on a face the distance has a kink. This is then the gradient for the normal
+    and the witnesses that `proximity` gives.
+    """
+    return DistanceGradient(_core.distance_gradient(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def manifold(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    margin: float = 0.0,
+    threads: int | None = None,
+) -> Manifold:
+    """Up to four points over the faces, caps, edges or sides where two convex shapes meet.
+
+    A point counts if its distance is at most `margin` above zero, or above the gap of shapes that
+    are apart.
+    """
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    return Manifold(_core.manifold(*pair, number(margin, "margin")))
+
+
+def patch_contact(
+    a: Shape,
+    b: FlatPatch,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> PatchContact | Any:
+    """A shape against a flat patch, meeting no inner edge. None exactly when they are apart."""
+    things = native_shape(a, "a"), instance(b, "b", FlatPatch)._native
+    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
+    return PatchContact._maybe(_core.patch_contact(*things, *poses, thread_count(threads)))
+
+
+def contacts(a: Shape, b: Mesh, pose_a: PoseLike = None, pose_b: PoseLike = None) -> PatchContact:
+    """A batch with one contact for each plane in which a shape meets a mesh's faces.
+
+    Exactly coplanar faces count as one patch, so a shape that slides over a flat floor meets none
+    of its inner edges. It takes one pose for each side.
+    """
+    poses = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
+    return PatchContact(_core.contacts(native_shape(a, "a"), native_mesh(b, "b"), *poses))

@@ -1,0 +1,242 @@
+"""The queries that take any two things: meshes, curves, convex shapes, or a mesh and a shape."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, overload
+
+from abut import _core
+from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity, Separation
+from abut._arguments import Data, instance, number, thread_count, verdicts, wrong_type
+from abut._convex import proximity
+from abut._curve import Curve
+from abut._errors import InvalidInput
+from abut._mesh import Mesh, conversion_advice, native_mesh
+from abut._pickling import State, Stored
+from abut._pose import Pose, Pose2Like, PoseLike, pose2_data, pose_data
+from abut._shapes import Shape
+
+Thing: TypeAlias = Mesh | Shape | Curve
+AnyPose: TypeAlias = PoseLike | Pose2Like
+_Query: TypeAlias = Callable[..., Any]
+
+
+class WarmStart(Stored):
+    """What `distance` remembers of two meshes from one frame to the next, to be faster.
+
+    It changes no answer, whatever it was last used for. It pickles as an empty one.
+    """
+
+    def __init__(self) -> None:
+        self._native = _core.WarmStart()
+
+    def _state(self) -> State:
+        return {}
+
+    def __repr__(self) -> str:
+        return "WarmStart()"
+
+
+def _pair(
+    a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None
+) -> tuple[Any, Any, Data, Data, int]:
+    """The native arguments: two of a kind as they are, and a mesh and a shape as solids."""
+    count = 0 if threads is None else thread_count(threads)
+    if isinstance(a, Shape | Mesh) and isinstance(b, Shape | Mesh):
+        if isinstance(a, Mesh) is isinstance(b, Mesh):
+            return (
+                a._native,
+                b._native,
+                pose_data(pose_a, "pose_a"),
+                pose_data(pose_b, "pose_b"),
+                count,
+            )
+        return a._body, b._body, pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b"), count
+    if isinstance(a, Curve):
+        poses = pose2_data(pose_a, "pose_a"), pose2_data(pose_b, "pose_b")
+        return a._native, instance(b, "b", Curve)._native, *poses, count
+    if isinstance(a, Shape | Mesh):
+        raise wrong_type(b, "b", "a Mesh or a Shape", conversion_advice(b))
+    raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
+
+
+def _surfaces(a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None) -> Any:
+    """The same for two meshes or two curves only."""
+    if not isinstance(a, Curve):
+        native_mesh(a, "a")
+        native_mesh(b, "b")
+    return _pair(a, b, pose_a, pose_b, threads)
+
+
+@overload
+def distance(
+    a: Mesh,
+    b: Mesh,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+    warm_start: WarmStart | None = None,
+) -> MeshDistance: ...
+@overload
+def distance(
+    a: Curve,
+    b: Curve,
+    pose_a: Pose2Like = None,
+    pose_b: Pose2Like = None,
+    *,
+    threads: int | None = None,
+) -> CurveDistance: ...
+@overload
+def distance(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Proximity: ...
+@overload
+def distance(
+    a: Thing,
+    b: Thing,
+    pose_a: AnyPose = None,
+    pose_b: AnyPose = None,
+    *,
+    threads: int | None = None,
+) -> Any: ...
+def distance(
+    a: Thing,
+    b: Thing,
+    pose_a: Any = None,
+    pose_b: Any = None,
+    *,
+    threads: int | None = None,
+    warm_start: WarmStart | None = None,
+) -> Any:
+    """How far apart two things are, and where: `.distance`, `.point_a`, `.point_b` and more.
+
+    Two meshes give a MeshDistance and two curves a CurveDistance, which are between the surfaces,
+    even if one lies inside the other. Two shapes give a Proximity, whose distance is negative in
+    overlap. A mesh and a shape give a Separation.
+
+    A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz); for curves, see Pose2. With N
+    for either side the fields are arrays of N rows, computed on up to `threads` threads, by default
+    all. With `warm_start`, which is for two meshes, a batch runs in order on one thread.
+    """
+    if warm_start is not None:
+        memory = instance(warm_start, "warm_start", WarmStart)._native
+        poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
+        return MeshDistance(memory.distance(native_mesh(a, "a"), native_mesh(b, "b"), *poses))
+    if isinstance(a, Shape) and isinstance(b, Shape):
+        return proximity(a, b, pose_a, pose_b, threads=threads)
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    if isinstance(pair[0], _core.Mesh):
+        return MeshDistance(_core.mesh_distance(*pair))
+    if isinstance(a, Curve):
+        return CurveDistance(_core.curve_distance(*pair))
+    return Separation(_core.separation(*pair))
+
+
+def distance_below(
+    a: Mesh | Curve,
+    b: Mesh | Curve,
+    cutoff: float,
+    pose_a: AnyPose = None,
+    pose_b: AnyPose = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """The answer of `distance` for two meshes or two curves if it is below `cutoff`, or else None.
+
+    It is faster the smaller the cutoff. In a batch, `found` tells the rows that have an answer.
+    """
+    arguments = *_surfaces(a, b, pose_a, pose_b, threads), number(cutoff, "cutoff")
+    if isinstance(a, Curve):
+        return CurveDistance._maybe(_core.curve_distance_below(*arguments))
+    return MeshDistance._maybe(_core.mesh_distance_below(*arguments))
+
+
+def brute_force_distance(
+    a: Mesh | Curve,
+    b: Mesh | Curve,
+    pose_a: AnyPose = None,
+    pose_b: AnyPose = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """The answer of `distance` for two meshes or two curves, from a loop over all pairs."""
+    pair = _surfaces(a, b, pose_a, pose_b, threads)
+    if isinstance(a, Curve):
+        return CurveDistance(_core.curve_brute_force(*pair))
+    # The poses go one after another, and the threads share each loop.
+    first, second, poses_a, poses_b, count = pair
+    return MeshDistance(_core.mesh_brute_force(first, second, poses_a, poses_b, 1, count))
+
+
+_INTERSECTS: dict[type, _Query] = {
+    _core.Shape: _core.shapes_intersect,
+    _core.Mesh: _core.meshes_intersect,
+    _core.Curve: _core.curves_intersect,
+    _core.Body: _core.meets_surface,
+}
+_CLOSER_THAN: dict[type, _Query] = {
+    _core.Shape: _core.shapes_closer_than,
+    _core.Mesh: _core.meshes_closer_than,
+    _core.Curve: _core.curves_closer_than,
+    _core.Body: _core.is_near_surface,
+}
+
+
+def intersects(
+    a: Thing,
+    b: Thing,
+    pose_a: AnyPose = None,
+    pose_b: AnyPose = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """Whether two things share a point: touching counts. Exact. A bool, or an array of N.
+
+    A shape is solid, but a mesh or a curve is its surface alone, so what lies wholly inside one
+    does not intersect it. For meshes as solids, see `collides`.
+    """
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    return verdicts(_INTERSECTS[type(pair[0])](*pair))
+
+
+def closer_than(
+    a: Thing,
+    b: Thing,
+    limit: float,
+    pose_a: AnyPose = None,
+    pose_b: AnyPose = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """Whether the distance is strictly below `limit`. A bool, or an array of N.
+
+    For two shapes it is the exact signed distance, so a limit of -d asks whether they overlap by
+    more than d. A mesh or a curve is its surface alone, as in `intersects`.
+    """
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    return verdicts(_CLOSER_THAN[type(pair[0])](*pair, number(limit, "limit")))
+
+
+def close_pairs(
+    meshes: Mesh | Sequence[Mesh],
+    cutoff: float,
+    poses: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> ClosePair:
+    """A batch of the pairs of meshes whose surfaces are closer than `cutoff`, ordered by (a, b).
+
+    `poses` has one for each mesh. Given one Mesh, it pairs the parts that `find_bodies` finds.
+    """
+    options = number(cutoff, "cutoff"), thread_count(threads)
+    if isinstance(meshes, Mesh):
+        if poses is not None:
+            raise InvalidInput("poses", "cannot be given for the parts of one mesh")
+        return ClosePair(_core.close_parts(meshes._native, *options))
+    natives = [native_mesh(mesh, f"meshes[{i}]") for i, mesh in enumerate(meshes)]
+    rows = pose_data([Pose()] * len(natives) if poses is None else poses, "poses")
+    return ClosePair(_core.close_pairs(natives, rows, *options))

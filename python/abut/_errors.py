@@ -1,0 +1,47 @@
+"""The exceptions that abut raises itself. An argument of the wrong type raises TypeError."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+
+class Error(Exception):
+    """The base of abut's exceptions."""
+
+
+class InvalidInput(Error, ValueError):
+    """An argument was refused. `field` names it, and `cause` says why."""
+
+    def __init__(self, field: str, cause: str) -> None:
+        super().__init__(field, cause)
+        self.field = field
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.field}: {self.cause}"
+
+
+class FileError(Error, OSError):
+    """A file could not be read or written, or was refused.
+
+    `line` counts from 1, and is None for binary data or a fault of the whole file. If the file does
+    not exist, the exception is a FileNotFoundError too.
+    """
+
+    def __init__(self, path: Path, line: int | None, cause: str) -> None:
+        super().__init__(f"{path}: {cause}" if line is None else f"{path}: line {line}: {cause}")
+        self.path = path
+        self.line = line
+        self.cause = cause
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path, self.line, self.cause)
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """There is no such file."""
+
+
+def file_error(path: bytes, line: int | None, cause: str) -> FileError:
+    kind = FileError if os.path.exists(path) else MissingFileError
+    return kind(Path(os.fsdecode(path)), line, cause)

@@ -1,0 +1,121 @@
+"""The file readers. A file's content decides its format. Each raises FileError."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from abut import _core
+from abut._arguments import Floats, PathLike, path_bytes, text, thread_count, unpacked
+from abut._curve import Curve
+from abut._mesh import Mesh, scale_data
+from abut._pose import Pose, Pose2
+from abut._scene import Scene
+from abut._shapes import Shape
+from abut._support import Ellipsoid
+
+
+class MeshPart(NamedTuple):
+    """A run of faces that a file names: an STL solid, an OBJ object or group, a scene's node."""
+
+    name: str
+    first_face: int
+    face_count: int
+
+
+@dataclass(frozen=True, eq=False)
+class MeshFile:
+    """What a mesh file holds, in its own axes and unit. `Mesh(file)` builds the mesh.
+
+    `format` is one of `readable_formats()`. STL, OBJ, PLY and OFF state no `metres_per_unit`.
+    """
+
+    format: str
+    metres_per_unit: float | None
+    vertices: Floats = field(repr=False)
+    faces: NDArray[np.uint32] = field(repr=False)
+    parts: list[MeshPart]
+
+
+@dataclass(frozen=True, eq=False)
+class SceneFile:
+    """What a scene file holds. `mesh_paths` gives the file of each body that is a mesh."""
+
+    scene: Scene
+    metres_per_unit: float | None
+    mesh_paths: dict[str, Path]
+
+
+def _mesh_file(contents: tuple[Any, ...]) -> MeshFile:
+    name, unit, vertices, faces, parts = contents
+    arrays = unpacked(vertices, (3,)), unpacked(faces, (3,), np.uint32)
+    return MeshFile(name, unit, *arrays, [MeshPart(*part) for part in parts])
+
+
+def _scene_file(contents: tuple[Any, ...]) -> SceneFile:
+    native, unit, paths = contents
+    scene = Scene._of(native)
+    named = zip(scene, paths, strict=True)
+    return SceneFile(scene, unit, {name: Path(os.fsdecode(path)) for name, path in named if path})
+
+
+def readable_formats() -> list[str]:
+    """STL, OBJ, PLY and OFF, and in a build with Assimp, COLLADA, glTF and 3MF."""
+    return _core.readable_formats()
+
+
+def read_mesh(path: PathLike, *, scale: ArrayLike = 1.0, threads: int | None = None) -> Mesh:
+    """Reads a mesh file in any of `readable_formats()`. `scale` is as for Mesh."""
+    return Mesh._of(_core.read_mesh(path_bytes(path), scale_data(scale), thread_count(threads)))
+
+
+def read_mesh_file(path: PathLike) -> MeshFile:
+    """Reads a mesh file into plain arrays, with its unit and its named parts."""
+    return _mesh_file(_core.read_mesh_file(path_bytes(path)))
+
+
+def read_curve(path: PathLike) -> Curve:
+    """Reads `u v` on each line. A blank line ends a loop, closed unless marked `# open`."""
+    return Curve._of(_core.read_curve(path_bytes(path)))
+
+
+def read_scene(path: PathLike, *, threads: int | None = None) -> Scene:
+    """Reads a scene in JSON, and the mesh files that it names, which may be anywhere."""
+    return read_scene_file(path, threads=threads).scene
+
+
+def read_scene_file(path: PathLike, *, threads: int | None = None) -> SceneFile:
+    """Reads a scene, with its unit and the paths of its meshes."""
+    return _scene_file(_core.read_scene(path_bytes(path), thread_count(threads)))
+
+
+def read_mesh_or_curve(path: PathLike) -> MeshFile | Curve:
+    """Reads a file that may hold either."""
+    contents = _core.read_mesh_or_curve(path_bytes(path))
+    return Curve._of(contents[0]) if isinstance(contents[0], _core.Curve) else _mesh_file(contents)
+
+
+def read_mesh_or_scene(path: PathLike, *, threads: int | None = None) -> MeshFile | SceneFile:
+    """Reads a file that may hold either."""
+    contents = _core.read_mesh_or_scene(path_bytes(path), thread_count(threads))
+    return _scene_file(contents) if isinstance(contents[0], _core.Scene) else _mesh_file(contents)
+
+
+def read_poses(path: PathLike) -> Floats:
+    """Reads a table of x,y,z or x,y,z,qw,qx,qy,qz, or as its header says, into shape (N, 7)."""
+    return unpacked(_core.read_poses(path_bytes(path)), (7,))
+
+
+def read_curve_poses(path: PathLike) -> list[Pose2]:
+    """Reads a table of u,v or u,v,angle, the angle in radians."""
+    return [Pose2._of(row.tobytes()) for row in _core.read_curve_poses(path_bytes(path))]
+
+
+def parse_query(line: str) -> tuple[Any, Any, Pose, Pose]:
+    """A line of `abut query`'s JSON as (a, b, pose_a, pose_b), ready for `proximity(*query)`."""
+    (a, pose_a), (b, pose_b) = _core.parse_query(text(line, "line"))
+    a, b = (Ellipsoid(np.frombuffer(s)) if isinstance(s, bytes) else Shape._of(s) for s in (a, b))
+    return a, b, Pose._of(pose_a), Pose._of(pose_b)

@@ -1,0 +1,230 @@
+"""Meshes of triangles."""
+
+from functools import cached_property
+from typing import Any, NamedTuple, Protocol, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from abut import _core
+from abut._arguments import (
+    Data,
+    Floats,
+    Integers,
+    any_array,
+    floats,
+    instance,
+    one,
+    shaped,
+    thread_count,
+    unpacked,
+    whole_number,
+    wrong_shape,
+    wrong_type,
+)
+from abut._description import Described
+from abut._errors import InvalidInput
+from abut._pickling import State, Value
+from abut._pose import PoseLike, one_pose
+from abut._shapes import Hull, Shape
+
+
+class Bounds(NamedTuple):
+    """A closed axis-aligned box, by its corners. In a batch each corner has N rows."""
+
+    min: Floats
+    max: Floats
+
+
+def bounds_from(data: Data, axes: int = 3) -> Bounds:
+    corners = unpacked(data, (2, axes))
+    return Bounds(corners[..., 0, :], corners[..., 1, :])
+
+
+class HasFaces(Protocol):
+    """A trimesh.Trimesh, or anything else with these two arrays."""
+
+    @property
+    def vertices(self) -> Any: ...
+    @property
+    def faces(self) -> Any: ...
+
+
+def scale_data(scale: ArrayLike) -> bytes:
+    factors = floats(scale, "scale")
+    return one(np.repeat(factors, 3) if factors.ndim == 0 else factors, "scale", (3,))
+
+
+def _indices(faces: object, vertex_count: int) -> NDArray[np.uint32]:
+    array = shaped(faces, "faces", (-1, 3), any_array)
+    if array.size == 0:
+        raise InvalidInput("faces", "there are none")
+    if array.dtype.kind not in "iuf":
+        raise wrong_type(array.item(0), "faces", "integers")
+    if array.dtype.kind == "f" or array.min() < 0 or array.max() >= vertex_count:
+        valid = (array >= 0) & (array < vertex_count) & (array == np.floor(array))
+        for face, corner in np.argwhere(~valid)[:1]:
+            cause = f"uses vertex {array[face, corner]}, and there are {vertex_count}"
+            raise InvalidInput(f"faces[{face}]", cause)
+    return np.ascontiguousarray(array, np.uint32)
+
+
+class Mesh(Value):
+    """A set of triangles, with the tree that makes queries on it fast.
+
+    Give `vertices` of shape (V, 3) and `faces` of shape (F, 3), or alone: a trimesh object, or
+    triangles of shape (F, 3, 3). The arrays are copied. `scale`, one factor or three, multiplies
+    each vertex; where it mirrors, the faces are wound anew so that the outside stays the outside.
+
+    A mesh may be open, non-manifold or self-crossing, and faces may be degenerate. It is immutable,
+    and any number of threads may query it. In answers, `facet_a` and `facet_b` count its faces.
+    """
+
+    _native: _core.Mesh
+
+    def __init__(
+        self,
+        vertices: ArrayLike | HasFaces,
+        faces: ArrayLike | None = None,
+        *,
+        scale: ArrayLike = 1.0,
+        threads: int | None = None,
+    ) -> None:
+        options = scale_data(scale), thread_count(threads)
+        given: Any = vertices
+        if faces is None and hasattr(given, "vertices") and hasattr(given, "faces"):
+            given, faces = given.vertices, given.faces
+        if faces is not None:
+            points = shaped(given, "vertices", (-1, 3))
+            self._set(_native=_core.indexed_mesh(points, _indices(faces, len(points)), *options))
+            return
+        if not isinstance(given, list | tuple) and not hasattr(given, "__array__"):
+            advice = "Read a file with abut.read_mesh, and join a trimesh.Scene with its to_mesh()"
+            raise wrong_type(given, "vertices", "an array or a trimesh.Trimesh", advice)
+        corners = floats(given, "vertices")
+        if corners.shape[1:] != (3, 3):
+            raise wrong_shape(corners, "vertices", "come with faces, or be triangles (N, 3, 3)")
+        self._set(_native=_core.triangle_mesh(corners, *options))
+
+    @classmethod
+    def _of(cls, native: _core.Mesh) -> Self:
+        mesh = cls.__new__(cls)
+        mesh._set(_native=native)
+        return mesh
+
+    @cached_property
+    def _body(self) -> _core.Body:
+        return _core.mesh_body(self._native)
+
+    @cached_property
+    def vertices(self) -> Floats:
+        """A read-only array of shape (V, 3)."""
+        return self._native.vertices()
+
+    @cached_property
+    def faces(self) -> NDArray[np.uint32]:
+        """A read-only array of shape (F, 3)."""
+        return self._native.faces()
+
+    @property
+    def bounds(self) -> Bounds:
+        """The box of the vertices that faces use."""
+        return bounds_from(self._native.bounds())
+
+    @property
+    def area(self) -> float:
+        """The sum of the faces' areas."""
+        return self._native.area()
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether it has an inside: each edge is used an even number of times."""
+        return self._body.is_closed()
+
+    @property
+    def nbytes(self) -> int:
+        """What the vertices, the faces and the tree occupy."""
+        return self._native.memory_bytes()
+
+    def moved(self, pose: PoseLike, *, threads: int | None = None) -> "Mesh":
+        """A copy at a pose. Queries take poses, and give the same bits without this copy."""
+        return Mesh._of(self._native.moved(one_pose(pose), thread_count(threads)))
+
+    def _state(self) -> State:
+        return {"vertices": self.vertices.tobytes(), "faces": self.faces.tobytes()}
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        vertices = np.frombuffer(state["vertices"], "<f8").reshape(-1, 3)
+        return cls(vertices, np.frombuffer(state["faces"], "<u4").reshape(-1, 3))
+
+    def __hash__(self) -> int:
+        return hash((len(self.faces), self.vertices[:8].tobytes()))
+
+    def __repr__(self) -> str:
+        low, high = (", ".join(f"{part:g}" for part in corner) for corner in self.bounds)
+        sizes = f"{len(self.vertices)} vertices, {len(self.faces)} faces"
+        return f"<Mesh of {sizes}, from ({low}) to ({high})>"
+
+
+class FlatPatch(Described):
+    """Exactly coplanar triangles, of shape (N, 3, 3), taken as one surface: see `patch_contact`.
+
+    The outline may be concave and have holes. A side that two triangles share is no part of it.
+    """
+
+    triangles: Floats
+    _native: _core.FlatPatch
+
+    def __init__(self, triangles: ArrayLike) -> None:
+        self._keep(triangles)
+        self._set(_native=_core.FlatPatch(self.triangles))
+
+
+def native_mesh(mesh: object, name: str = "mesh") -> _core.Mesh:
+    return instance(mesh, name, Mesh, conversion_advice(mesh))._native
+
+
+def conversion_advice(value: object) -> str:
+    if isinstance(value, str) or hasattr(value, "__fspath__"):
+        return "Read a file with abut.read_mesh(path)"
+    if hasattr(value, "faces") and not isinstance(value, Mesh):
+        return "Convert it once with abut.Mesh(...), and keep that"
+    return ""
+
+
+def native_body(body: object, name: str) -> _core.Body:
+    if isinstance(body, Mesh | Shape):
+        return body._body
+    raise wrong_type(body, name, "a Mesh or a Shape", conversion_advice(body))
+
+
+def convex_hull(mesh: Mesh) -> Hull:
+    """The convex hull of the vertices that a mesh's faces use."""
+    hull: Hull = Shape._of(_core.convex_hull(native_mesh(mesh)))
+    return hull
+
+
+def tessellate(shape: Shape, segments: int = 32) -> Mesh:
+    """A closed mesh of a bounded shape for display, wound outward, in the shape's own frame.
+
+    On a curved shape the vertices lie on the surface, `segments` to a full circle: a multiple of 4
+    from 4 to 1,024. A point or a segment gives one degenerate face.
+    """
+    native = instance(shape, "shape", Shape)._native
+    return Mesh._of(_core.tessellate(native, whole_number(segments, "segments")))
+
+
+def find_bodies(mesh: Mesh, *, threads: int | None = None) -> Integers:
+    """For each face, which separate part of the mesh it belongs to.
+
+    Parts are counted from 0 in the order of their first faces. A closed shell inside another, and
+    wound the opposite way, is a cavity of that part.
+    """
+    table = _core.facet_bodies(native_mesh(mesh), thread_count(threads))
+    return unpacked(table, (), np.uint32).astype(np.int64)
+
+
+def split_bodies(mesh: Mesh, *, threads: int | None = None) -> list[Mesh]:
+    """One mesh for each part of `find_bodies`."""
+    return [Mesh._of(part) for part in _core.split_bodies(native_mesh(mesh), thread_count(threads))]

@@ -1,0 +1,310 @@
+"""Rigid motions of space and of the plane."""
+
+from collections.abc import Sequence
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from abut import _core
+from abut._arguments import (
+    Converter,
+    Data,
+    Floats,
+    floats,
+    instance,
+    one,
+    one_or_many,
+    unpacked,
+    wrong_shape,
+)
+from abut._errors import InvalidInput
+from abut._pickling import State, Value
+
+_NO_TURN = np.array([1.0, 0, 0, 0]).tobytes()
+_IDENTITY = bytes(24) + _NO_TURN
+_IDENTITY_2D = np.array([0.0, 0, 1, 0]).tobytes()
+
+
+class Row(Value):
+    """A value that is a few numbers, held as their bytes."""
+
+    __slots__ = ("_data",)
+    _data: bytes
+
+    @classmethod
+    def _of(cls, data: bytes) -> Self:
+        row = cls.__new__(cls)
+        object.__setattr__(row, "_data", data)
+        return row
+
+    def _state(self) -> State:
+        return {"numbers": self._data}
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        return cls._of(instance(state["numbers"], "numbers", bytes))
+
+
+def quaternion_data(
+    quat_wxyz: ArrayLike | None, quat_xyzw: ArrayLike | None, read: Converter = floats
+) -> bytes | None:
+    if quat_xyzw is None:
+        return None if quat_wxyz is None else one(quat_wxyz, "quat_wxyz", (4,), read)
+    if quat_wxyz is not None:
+        raise InvalidInput("quat_xyzw", "cannot be given together with quat_wxyz")
+    data = one(quat_xyzw, "quat_xyzw", (4,), read)
+    return data[24:] + data[:24]
+
+
+class Pose(Row):
+    """A rigid motion from a body's own frame to the world: rotate, then translate.
+
+    Any non-zero quaternion stands for an exact rotation, and need not be unit: (1, 1, 0, 0) is
+    exactly a quarter turn about X. `p @ q` is the motion `q` followed by `p`.
+
+    Wherever a pose is asked for, a 4x4 matrix, a row (x, y, z, qw, qx, qy, qz) or a position
+    (x, y, z) will do too. N matrices, rows or Poses ask for a batch.
+    """
+
+    __slots__ = ()
+
+    def __init__(
+        self,
+        position: ArrayLike = (0, 0, 0),
+        quat_wxyz: ArrayLike | None = None,
+        *,
+        quat_xyzw: ArrayLike | None = None,
+    ) -> None:
+        turn = quaternion_data(quat_wxyz, quat_xyzw) or _NO_TURN
+        row = _core.pose_row(one(position, "position", (3,)) + turn, "")
+        object.__setattr__(self, "_data", row)
+
+    @classmethod
+    def from_matrix(cls, matrix: ArrayLike) -> Self:
+        """From a 4x4 matrix that acts on column vectors, and is a rigid motion to within 1e-4."""
+        return cls._of(_core.pose_row(one(matrix, "matrix", (4, 4)), ""))
+
+    @classmethod
+    def from_row(cls, row: ArrayLike) -> Self:
+        """From (x, y, z, qw, qx, qy, qz)."""
+        return cls._of(_core.pose_row(one(row, "row", (7,)), ""))
+
+    @classmethod
+    def from_axis_angle(
+        cls, axis: ArrayLike, angle: float, position: ArrayLike = (0, 0, 0)
+    ) -> Self:
+        """A right-handed turn of `angle` radians about any non-zero axis."""
+        turn = _core.turn(one(axis, "axis", (3,)), one(angle, "angle", ()))
+        return cls(position, unpacked(turn, (4,)))
+
+    @property
+    def row(self) -> Floats:
+        """(x, y, z, qw, qx, qy, qz), which is also what numpy.array(pose) gives."""
+        return unpacked(self._data, (7,))
+
+    @property
+    def position(self) -> Floats:
+        """Where the body's origin is."""
+        return self.row[:3]
+
+    @property
+    def quat_wxyz(self) -> Floats:
+        """The quaternion as it was given, so not always of unit length."""
+        return self.row[3:]
+
+    @property
+    def quat_xyzw(self) -> Floats:
+        """The same with w last, as SciPy and ROS have it."""
+        return self.row[[4, 5, 6, 3]]
+
+    @property
+    def matrix(self) -> Floats:
+        """The 4x4 matrix."""
+        return unpacked(_core.pose_matrix(self._data), (4, 4))
+
+    def to_world(self, points: ArrayLike) -> Floats:
+        """Where the pose puts a point, or N. A posed mesh is its vertices as this rounds them."""
+        return unpacked(_core.to_world(self._data, one_or_many(points, "points", (3,))), (3,))
+
+    def to_local(self, points: ArrayLike) -> Floats:
+        """The inverse of `to_world`, up to rounding."""
+        return unpacked(_core.to_local(self._data, one_or_many(points, "points", (3,))), (3,))
+
+    def inverse(self) -> "Pose":
+        """The opposite motion, rounded."""
+        return Pose._of(_core.pose_inverse(self._data))
+
+    def __matmul__(self, inner: "Pose") -> "Pose":
+        if not isinstance(inner, Pose):
+            return NotImplemented
+        return Pose._of(_core.compose(self._data, inner._data))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.asarray(self.row, dtype)
+
+    def __repr__(self) -> str:
+        return f"Pose(position={self.position.tolist()}, quat_wxyz={self.quat_wxyz.tolist()})"
+
+
+PoseLike: TypeAlias = Pose | Sequence[Pose] | ArrayLike | None
+
+
+def pose_data(pose: PoseLike, name: str) -> Data:
+    if type(pose) is Pose:
+        return pose._data
+    if pose is None:
+        return _IDENTITY
+    if isinstance(pose, list | tuple) and all(type(entry) is Pose for entry in pose):
+        return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 7)
+    array = floats(pose, name)
+    shape = array.shape
+    if shape == (7,) or shape == (4, 4):
+        return array.tobytes()
+    if shape == (3,):
+        return array.tobytes() + _NO_TURN
+    if shape[1:] == (7,) or shape[1:] == (4, 4):
+        return array
+    error = wrong_shape(array, name, "be a Pose, a 4x4 matrix, a row x,y,z,qw,qx,qy,qz, or N such")
+    if shape[1:] == (3,):
+        raise InvalidInput(name, f"{error.cause}. For N positions, use abut.pose_rows(positions)")
+    raise error
+
+
+def checked_poses(pose: PoseLike, name: str) -> Data:
+    """Valid rows of seven numbers, in memory of their own."""
+    rows: Data = _core.pose_row(pose_data(pose, name), name)
+    return rows
+
+
+def only(data: Data, name: str) -> bytes:
+    if not isinstance(data, bytes):
+        raise InvalidInput(name, f"must be one pose, not a batch of {len(data)}")
+    return data
+
+
+def one_pose(pose: PoseLike, name: str = "pose") -> bytes:
+    return only(pose_data(pose, name), name)
+
+
+def poses_from(data: Data) -> Any:
+    return Pose._of(data) if isinstance(data, bytes) else unpacked(data, (7,))
+
+
+def pose_rows(
+    position: ArrayLike = (0, 0, 0),
+    quat_wxyz: ArrayLike | None = None,
+    *,
+    quat_xyzw: ArrayLike | None = None,
+) -> Floats:
+    """N poses as an array of shape (N, 7), from one or N positions and one or N quaternions."""
+    name, turn = ("quat_wxyz", quat_wxyz) if quat_xyzw is None else ("quat_xyzw", quat_xyzw)
+    if quat_xyzw is not None and quat_wxyz is not None:
+        raise InvalidInput("quat_xyzw", "cannot be given together with quat_wxyz")
+    places = np.frombuffer(one_or_many(position, "position", (3,))).reshape(-1, 3)
+    turns = np.frombuffer(_NO_TURN if turn is None else one_or_many(turn, name, (4,)))
+    turns = np.roll(turns.reshape(-1, 4), 0 if quat_xyzw is None else 1, axis=1)
+    if len(places) != len(turns) and 1 not in (len(places), len(turns)):
+        raise InvalidInput(name, f"has {len(turns)} rows, and position has {len(places)}")
+    rows = np.empty((len(turns) if len(places) == 1 else len(places), 7))
+    rows[:, :3], rows[:, 3:] = places, turns
+    return rows
+
+
+def compose(outer: PoseLike, inner: PoseLike) -> Any:
+    """The motion `inner` followed by `outer`, rounded: a Pose, or rows if either is a batch."""
+    return poses_from(_core.compose(pose_data(outer, "outer"), pose_data(inner, "inner")))
+
+
+def inverse(pose: PoseLike) -> Any:
+    """The opposite motion, rounded: a Pose, or rows for a batch."""
+    return poses_from(_core.pose_inverse(pose_data(pose, "pose")))
+
+
+class Motion(Value):
+    """A move from `start` at time 0 to `end` at time 1. With N poses for either, it is N moves.
+
+    The body's origin goes in a straight line, and the body turns about it the shorter way, both at
+    constant speed. `start` and `end` are kept as a Pose, or as rows.
+    """
+
+    start: Any
+    end: Any
+
+    def __init__(self, start: PoseLike, end: PoseLike) -> None:
+        self._set(start=poses_from(checked_poses(start, "start")))
+        self._set(end=poses_from(checked_poses(end, "end")))
+
+    def at(self, time: ArrayLike) -> Any:
+        """The Pose at a time in [0, 1], or rows for N times or moves."""
+        start, end = pose_data(self.start, "start"), pose_data(self.end, "end")
+        return poses_from(_core.pose_at(start, end, one_or_many(time, "time", ())))
+
+    def _state(self) -> State:
+        ends = {"start": self.start, "end": self.end}
+        return {name: at if isinstance(at, Pose) else at.tobytes() for name, at in ends.items()}
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        ends = (state["start"], state["end"])
+        return cls(*(at if isinstance(at, Pose) else unpacked(at, (-1, 7)) for at in ends))
+
+    def __repr__(self) -> str:
+        start, end = (
+            at if isinstance(at, Pose) else f"<{len(at)} poses>" for at in (self.start, self.end)
+        )
+        return f"Motion(start={start}, end={end})"
+
+
+class Pose2(Row):
+    """A rigid motion of the plane: turn anticlockwise by `angle` radians, then translate.
+
+    Wherever one is asked for, a row (u, v) or (u, v, angle) will do too. N rows or N Pose2s ask
+    for a batch.
+    """
+
+    __slots__ = ()
+
+    def __init__(self, position: ArrayLike = (0, 0), angle: float = 0.0) -> None:
+        self._set(_data=_core.pose2_row(one(position, "position", (2,)) + one(angle, "angle", ())))
+
+    @classmethod
+    def from_direction(cls, position: ArrayLike, direction: ArrayLike) -> Self:
+        """Turns +X to any non-zero direction: (0, 1) is exactly a quarter turn."""
+        parts = one(position, "position", (2,)), one(direction, "direction", (2,))
+        return cls._of(_core.pose2_from_direction(*parts))
+
+    @property
+    def position(self) -> Floats:
+        """Where the curve's origin is."""
+        return unpacked(self._data[:16], (2,))
+
+    @property
+    def direction(self) -> Floats:
+        """Where +X goes: the angle's cosine and sine."""
+        return unpacked(self._data[16:], (2,))
+
+    def to_world(self, points: ArrayLike) -> Floats:
+        """Where the pose puts a point, or N. A posed curve is its points as this rounds them."""
+        return unpacked(_core.to_world2(self._data, one_or_many(points, "points", (2,))), (2,))
+
+    def __repr__(self) -> str:
+        return f"Pose2.from_direction({self.position.tolist()}, {self.direction.tolist()})"
+
+
+Pose2Like: TypeAlias = Pose2 | Sequence[Pose2] | ArrayLike | None
+
+
+def pose2_data(pose: object, name: str) -> Data:
+    if isinstance(pose, Pose2):
+        return pose._data
+    if pose is None:
+        return _IDENTITY_2D
+    if isinstance(pose, list | tuple) and all(isinstance(entry, Pose2) for entry in pose):
+        return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 4)
+    array = floats(pose, name)
+    if array.ndim not in (1, 2) or array.shape[-1] not in (2, 3):
+        raise wrong_shape(array, name, "be a Pose2, a row u,v or u,v,angle, or N such")
+    if array.shape[-1] == 2:
+        array = np.concatenate([array, np.zeros((*array.shape[:-1], 1))], axis=-1)
+    return array.tobytes() if array.ndim == 1 else array

@@ -1,0 +1,350 @@
+"""Answers, read in place from the library's structs.
+
+A subclass of Result lists its fields in the order of the C++ struct, and they are laid out as a C++
+compiler would. One answer is the struct's bytes, and a batch is an array with a row of bytes for
+each. Nothing is converted until it is asked for.
+"""
+
+import copy
+import math
+import operator
+import struct
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from abut._arguments import Data, Dimensions, Floats
+from abut._pickling import State, Stored
+
+T = TypeVar("T")
+R = TypeVar("R", bound="Result")
+
+_unpack_double = struct.Struct("d").unpack_from
+
+
+def _aligned(offset: int, alignment: int) -> int:
+    return -(-offset // alignment) * alignment
+
+
+def brief(value: object) -> str:
+    """A short form of a number or an array, for a repr."""
+    if isinstance(value, np.ndarray):
+        if value.size <= 24:
+            return repr(value.tolist())
+        if value.ndim > 1:
+            return f"<{' x '.join(map(str, value.shape))} array>"
+        return f"[{', '.join(map(repr, value[:3].tolist()))}, ..., {value[-1].item()!r}]"
+    return repr(value.value if isinstance(value, StrEnum) else value)
+
+
+class Field(Generic[T]):
+    """A member that is a number or an array of numbers."""
+
+    name = ""
+    offset = 0
+
+    def __init__(self, doc: str, dtype: DTypeLike, shape: Dimensions = ()) -> None:
+        self.__doc__ = doc
+        self.dtype = np.dtype(dtype)
+        self.shape = shape
+        self.alignment = self.dtype.itemsize
+        self.size = self.dtype.itemsize * math.prod(shape)
+
+    def one(self, result: "Result", data: bytes) -> Any:
+        array = np.ndarray(self.shape, self.dtype, data, self.offset)
+        return array.copy() if self.shape else array.item()
+
+    def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
+        part = rows[..., self.offset : self.offset + self.size]
+        column = part.view(self.dtype).reshape(rows.shape[:-1] + self.shape)
+        if self.dtype.kind == "f" and result._found is not None and not result._found.all():
+            column = column.copy()
+            column[~result._found] = np.nan
+        return column
+
+    def leaves(self) -> Iterator[tuple[str, int, int]]:
+        """The name, offset and size of each run of numbers within."""
+        yield self.name, self.offset, self.size
+
+    @overload
+    def __get__(self, result: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, result: "Result", owner: type) -> T: ...
+    def __get__(self, result: "Result | None", owner: type) -> Any:
+        if result is None:
+            return self
+        data = result._data
+        if isinstance(data, bytes):
+            return self.one(result, data)
+        columns = vars(result)
+        if self.name not in columns:
+            columns[self.name] = self.many(result, data)
+        return columns[self.name]
+
+    def __set__(self, result: "Result", value: object) -> None:
+        raise AttributeError(f"the {self.name} of an answer cannot be changed")
+
+
+class Real(Field[Any]):
+    """A float, or an array of N."""
+
+    def __init__(self, doc: str) -> None:
+        super().__init__(doc, np.float64)
+
+    # A loop over single queries reads little else, so this takes the shortest way.
+    def __get__(self, result: "Result | None", owner: type) -> Any:
+        if result is not None and type(data := result._data) is bytes:
+            return _unpack_double(data, self.offset)[0]
+        return super().__get__(result, owner)
+
+
+class Index(Field[Any]):
+    """An int, or an array of N."""
+
+    def __init__(self, doc: str, dtype: DTypeLike = np.int64) -> None:
+        super().__init__(doc, dtype)
+
+
+class Flag(Field[Any]):
+    """A bool, or an array of N."""
+
+    def __init__(self, doc: str) -> None:
+        super().__init__(doc, np.bool_)
+
+
+class Vector(Field[Floats]):
+    """An array of coordinates, or N rows of them."""
+
+    def __init__(self, doc: str, shape: Dimensions = (3,)) -> None:
+        super().__init__(doc, np.float64, shape)
+
+
+def chosen(members: Sequence[StrEnum], data: Data) -> Any:
+    """The member that one byte stands for, or an array of strings for rows of one byte."""
+    if isinstance(data, bytes):
+        return members[data[0]]
+    return np.array([member.value for member in members])[data[..., 0]]
+
+
+class Choice(Field[Any]):
+    """A member of an enumeration, or an array of N strings, which compare equal to members."""
+
+    def __init__(self, doc: str, members: Sequence[StrEnum]) -> None:
+        super().__init__(doc, np.uint8)
+        self.members = tuple(members)
+
+    def one(self, result: "Result", data: bytes) -> Any:
+        return self.members[data[self.offset]]
+
+    def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
+        return chosen(self.members, rows[..., self.offset : self.offset + 1])
+
+
+class Name(Field[Any]):
+    """A body's name, or an array of N, which is empty where nothing was found."""
+
+    def __init__(self, doc: str) -> None:
+        super().__init__(doc, np.int64)
+
+    def one(self, result: "Result", data: bytes) -> Any:
+        return result._names[super().one(result, data)]
+
+    def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
+        pairs = zip(super().many(result, rows).tolist(), result.found.tolist(), strict=True)
+        return np.array([result._names[body] if found else "" for body, found in pairs], str)
+
+
+class Nested(Field[R]):
+    """A member that is a struct, or a short array of structs."""
+
+    def __init__(self, doc: str, kind: type[R], shape: Dimensions = ()) -> None:
+        super().__init__(doc, np.uint8, (*shape, kind._size))
+        self.kind = kind
+        self.alignment = kind._alignment
+
+    def one(self, result: "Result", data: bytes) -> Any:
+        if len(self.shape) > 1:
+            return self.kind(super().one(result, data))
+        return self.kind(data[self.offset : self.offset + self.size])
+
+    def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
+        inner = self.kind(super().many(result, rows))
+        if result._found is not None and len(self.shape) == 1:
+            inner._found = result._found
+        return inner
+
+    def leaves(self) -> Iterator[tuple[str, int, int]]:
+        for index, start in enumerate(range(self.offset, self.offset + self.size, self.kind._size)):
+            for name, offset, size in self.kind._leaves():
+                yield f"{self.name}.{index}.{name}", start + offset, size
+
+
+class Optional(Field[Any]):
+    """A struct and whether it is there: None if not, or in a batch, an answer with `found`."""
+
+    def __init__(self, doc: str, kind: type["Result"]) -> None:
+        super().__init__(doc, np.uint8, (kind._size + kind._alignment,))
+        self.kind = kind
+        self.alignment = kind._alignment
+
+    def one(self, result: "Result", data: bytes) -> Any:
+        end = self.offset + self.kind._size
+        return self.kind(data[self.offset : end]) if data[end] else None
+
+    def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
+        return self.kind._maybe(super().many(result, rows))
+
+    def leaves(self) -> Iterator[tuple[str, int, int]]:
+        for name, offset, size in self.kind._leaves():
+            yield f"{self.name}.{name}", self.offset + offset, size
+        yield f"{self.name}.found", self.offset + self.kind._size, 1
+
+
+class Result(Stored):
+    """One answer, or a batch of N.
+
+    In one answer a field is a Python number or a small array. In a batch it is an array with N
+    rows, and the batch has a length, and can be indexed, sliced, masked and iterated like an array.
+    """
+
+    _fields: ClassVar[dict[str, Field[Any]]] = {}
+    _size: ClassVar[int]
+    _alignment: ClassVar[int]
+    _found: NDArray[np.bool_] | None = None
+    _names: Sequence[str] = ()
+
+    def __init_subclass__(cls) -> None:
+        """The inherited fields come last: they are those of the struct's last member."""
+        super().__init_subclass__()
+        fields = {name: field for name, field in vars(cls).items() if isinstance(field, Field)}
+        fields |= {name: copy.copy(field) for name, field in cls._fields.items()}
+        end = 0
+        for name, field in fields.items():
+            field.name, field.offset = name, _aligned(end, field.alignment)
+            end = field.offset + field.size
+            setattr(cls, name, field)
+        cls._fields = fields
+        cls._alignment = max(field.alignment for field in fields.values())
+        cls._size = _aligned(end, cls._alignment)
+
+    def __init__(self, _data: Data) -> None:
+        self._data = _data
+
+    @classmethod
+    def _maybe(cls, data: Data | None) -> Any:
+        """From a query that may find nothing. Each row of a batch ends with whether it did."""
+        if not isinstance(data, np.ndarray):
+            return None if data is None else cls(data)
+        batch = cls(data[..., : cls._size])
+        batch._found = data[..., cls._size].view(np.bool_)
+        return batch
+
+    @classmethod
+    def _leaves(cls) -> Iterator[tuple[str, int, int]]:
+        for field in cls._fields.values():
+            yield from field.leaves()
+
+    @classmethod
+    def _public_names(cls) -> list[str]:
+        """A private field has a property of the same name."""
+        return [name.lstrip("_") for name in cls._fields]
+
+    @classmethod
+    def _joined(cls, batches: Sequence[Self]) -> Self:
+        whole = cls(np.concatenate([batch._rows() for batch in batches]))
+        whole._names = batches[0]._names
+        if batches[0]._found is not None:
+            whole._found = np.concatenate([batch.found for batch in batches])
+        return whole
+
+    def _rows(self) -> NDArray[np.uint8]:
+        if isinstance(self._data, bytes):
+            raise TypeError(f"this {type(self).__name__} is one answer, not a batch")
+        return self._data
+
+    @property
+    def is_batch(self) -> bool:
+        """Whether this holds N answers, and its fields have N rows."""
+        return not isinstance(self._data, bytes)
+
+    @property
+    def found(self) -> Any:
+        """Which rows hold an answer. The others, where one query gives None, hold NaN and zeros."""
+        if isinstance(self._data, bytes):
+            return True
+        return np.ones(self._data.shape[:-1], np.bool_) if self._found is None else self._found
+
+    def as_dict(self) -> dict[str, Any]:
+        """The fields by name."""
+        return {name: getattr(self, name) for name in self._public_names()}
+
+    def __len__(self) -> int:
+        return len(self._rows())
+
+    def __bool__(self) -> bool:
+        return not self.is_batch or len(self) > 0
+
+    def __getitem__(self, key: Any) -> Any:
+        """One answer for an integer, or None if it was not found. Otherwise a smaller batch."""
+        rows = self._rows()
+        index = (*key, slice(None)) if isinstance(key, tuple) else (key, slice(None))
+        if isinstance(key, str):
+            raise TypeError(f"fields are attributes: write .{key}")
+        part = rows[index]
+        if part.ndim > 1:
+            answer = type(self)(part)
+            answer._found = None if self._found is None else self._found[key]
+        elif self._found is None or self._found[key]:
+            answer = type(self)(part.tobytes())
+        else:
+            return None
+        answer._names = self._names
+        return answer
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Result) or type(other) is not type(self):
+            return NotImplemented
+        if not np.array_equal(self.found, other.found):
+            return False
+        return all(map(_same, self.as_dict().values(), other.as_dict().values()))
+
+    def __repr__(self) -> str:
+        fields = {"found": self._found} if self._found is not None else {}
+        for name, value in self.as_dict().items():
+            if not self.is_batch or (isinstance(value, np.ndarray) and value.ndim == 1):
+                fields[name] = value
+        listed = ", ".join(f"{name}={brief(value)}" for name, value in fields.items())
+        if self.is_batch:
+            return f"<{len(self)} x {type(self).__name__}{listed and ': '}{listed}>"
+        return f"{type(self).__name__}({listed})"
+
+    def _state(self) -> State:
+        rows = np.frombuffer(self._data, np.uint8) if isinstance(self._data, bytes) else self._data
+        leaves = {name: rows[..., at : at + size].tobytes() for name, at, size in self._leaves()}
+        found = None if self._found is None else self._found.tobytes()
+        return {"shape": rows.shape[:-1], "fields": leaves, "found": found, "names": [*self._names]}
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        shape = tuple(map(operator.index, state["shape"]))
+        rows = np.zeros((*shape, cls._size), np.uint8)
+        for name, at, size in cls._leaves():
+            leaf = np.frombuffer(state["fields"][name], np.uint8)
+            rows[..., at : at + size] = leaf.reshape(*shape, size)
+        answer = cls(rows if shape else rows.tobytes())
+        answer._names = state["names"]
+        if state["found"] is not None:
+            answer._found = np.frombuffer(state["found"], np.bool_).reshape(shape)
+        return answer
+
+
+def _same(a: object, b: object) -> bool:
+    if isinstance(a, np.ndarray):
+        return np.array_equal(a, np.asarray(b), equal_nan=a.dtype.kind == "f")
+    return bool(a == b)

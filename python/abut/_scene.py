@@ -1,0 +1,179 @@
+"""Many named bodies."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+
+from abut import _core
+from abut._answers import ScenePair
+from abut._arguments import number, text, thread_count, unpacked, wrong_type
+from abut._errors import InvalidInput
+from abut._mesh import Mesh, native_body
+from abut._pickling import State, Stored
+from abut._pose import Pose, PoseLike, checked_poses, one_pose
+from abut._shapes import Shape
+
+
+def body_from(native: _core.Body, meshes: dict[int, Mesh]) -> Mesh | Shape:
+    """The Python object for a body. Those that share a mesh's data share one Mesh, in `meshes`."""
+    mesh = native.mesh()
+    body: Mesh | Shape
+    if mesh is None:
+        body = Shape._of(native.shape())
+    else:
+        body = meshes.setdefault(mesh.vertices().ctypes.data, Mesh._of(mesh))
+    body._set(_body=native)
+    return body
+
+
+class Scene(Stored):
+    """Named meshes and shapes at poses, taken as solids, and which pairs of them matter.
+
+    Queries give what a loop over all those pairs gives. Iterating gives the names, in the order in
+    which they were added. Other threads may change the scene while a query runs on it as it was.
+    """
+
+    def __init__(self) -> None:
+        self._native = _core.Scene()
+        self._bodies: dict[str, tuple[int, Mesh | Shape]] = {}
+        # By the native number. Answers share this list, so it only grows.
+        self._names: list[str] = []
+
+    @classmethod
+    def _of(cls, native: _core.Scene) -> Self:
+        """For a scene from which nothing has been removed."""
+        scene = cls()
+        scene._native = native
+        meshes: dict[int, Mesh] = {}
+        for index in native.ids():
+            scene._names.append(native.name(index))
+            scene._bodies[native.name(index)] = index, body_from(native.body(index), meshes)
+        return scene
+
+    def _number(self, name: str, argument: str = "name") -> int:
+        if text(name, argument) not in self._bodies:
+            raise InvalidInput(argument, f"the scene has no body called {name!r}")
+        return self._bodies[name][0]
+
+    def add(self, name: str, body: Mesh | Shape, pose: PoseLike = None, *, group: str = "") -> None:
+        """Adds a body under a new name. `group` is any label, for `exclude_groups`."""
+        parts = text(name, "name"), native_body(body, "body"), one_pose(pose), text(group, "group")
+        self._bodies[name] = self._native.add(*parts), body
+        self._names.append(name)
+
+    def move(self, name: str, pose: PoseLike) -> None:
+        """Puts a body at a pose."""
+        self._native.move(self._number(name), one_pose(pose))
+
+    def remove(self, name: str) -> None:
+        """Takes a body out, with the pairs that were excluded for it."""
+        self._native.remove(self._number(name))
+        del self._bodies[name]
+
+    def exclude(self, a: str, b: str) -> None:
+        """No query will consider this pair."""
+        self._native.exclude(self._number(a, "a"), self._number(b, "b"))
+
+    def exclude_groups(self, a: str, b: str) -> None:
+        """The same for each pair with a body in each group, now or later. The two may be one."""
+        self._native.exclude_groups(text(a, "a"), text(b, "b"))
+
+    def is_excluded(self, a: str, b: str) -> bool:
+        """Whether queries leave this pair out."""
+        return self._native.is_excluded(self._number(a, "a"), self._number(b, "b"))
+
+    @property
+    def names(self) -> list[str]:
+        """In the order in which the bodies were added."""
+        return list(self._bodies)
+
+    def body(self, name: str) -> Mesh | Shape:
+        """The mesh or shape of this name."""
+        self._number(name)
+        return self._bodies[name][1]
+
+    def pose(self, name: str) -> Pose:
+        """Where the body is."""
+        return Pose._of(self._native.pose(self._number(name)))
+
+    def group(self, name: str) -> str:
+        """The body's group, which is empty for none."""
+        return self._native.group(self._number(name))
+
+    def _named(self, pairs: Any) -> Any:
+        if pairs is not None:
+            pairs._names = self._names
+        return pairs
+
+    def pairs_within(self, limit: float = 0.0, *, threads: int | None = None) -> ScenePair:
+        """A batch of the pairs whose clearance is at most `limit`, and so of all that collide."""
+        table = self._native.pairs_within(number(limit, "limit"), thread_count(threads))
+        pairs: ScenePair = self._named(ScenePair(table))
+        return pairs
+
+    def nearest_pair(self, *, threads: int | None = None) -> ScenePair | Any:
+        """The first pair with the least clearance, or None if there is no pair to consider."""
+        return self._named(ScenePair._maybe(self._native.nearest_pair(thread_count(threads))))
+
+    def any_collision(self, *, threads: int | None = None) -> bool:
+        """Whether any pair touches, overlaps or is nested."""
+        return self._native.any_collision(thread_count(threads))
+
+    def nearest_pairs(
+        self, poses: Mapping[str, PoseLike], *, threads: int | None = None
+    ) -> ScenePair:
+        """A batch with `nearest_pair` for each of N configurations. The scene does not change.
+
+        `poses` gives N poses, or one, for each body that moves. The others stay where they are.
+        """
+        if not isinstance(poses, Mapping):
+            raise wrong_type(poses, "poses", "a dict from names to poses")
+        if not poses:
+            raise InvalidInput("poses", "names no body")
+        moving = [self._number(name, "poses") for name in poses]
+        paths = {name: _checked_rows(path, f"poses[{name!r}]") for name, path in poses.items()}
+        lengths = {len(rows): name for name, rows in paths.items() if len(rows) != 1}
+        if len(lengths) > 1:
+            listed = " and ".join(f"{length} for {name!r}" for length, name in lengths.items())
+            raise InvalidInput("poses", f"has paths of different lengths: {listed}")
+        table = np.stack(np.broadcast_arrays(*paths.values()), axis=1).reshape(-1, 7)
+        found = self._native.nearest_pairs(moving, table, thread_count(threads))
+        pairs: ScenePair = self._named(ScenePair._maybe(found))
+        return pairs
+
+    def __len__(self) -> int:
+        return len(self._bodies)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._bodies
+
+    def __repr__(self) -> str:
+        names = [repr(name) for name in self.names[:5]] + ["..."] * (len(self) > 5)
+        return f"<Scene of {len(self)} bodies{': ' * bool(names)}{', '.join(names)}>"
+
+    def _state(self) -> State:
+        pairs = self._native.excluded_pairs()
+        return {
+            "bodies": [(name, self.body(name), self.pose(name), self.group(name)) for name in self],
+            "exclude": [(self._names[a], self._names[b]) for a, b in pairs],
+            "exclude_groups": self._native.excluded_groups(),
+        }
+
+    @classmethod
+    def _from_state(cls, state: State) -> Self:
+        scene = cls()
+        for name, body, pose, group in state["bodies"]:
+            scene.add(name, body, pose, group=group)
+        for pair in state["exclude"]:
+            scene.exclude(*pair)
+        for pair in state["exclude_groups"]:
+            scene.exclude_groups(*pair)
+        return scene
+
+
+def _checked_rows(poses: PoseLike, name: str) -> Any:
+    return unpacked(checked_poses(poses, name), (7,)).reshape(-1, 7)

@@ -1,0 +1,180 @@
+"""Meshes and shapes as solids: how two lie, when two moving ones meet, and points against one.
+
+A mesh has an inside if it is closed. The first such query on a mesh examines its edges.
+"""
+
+import math
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from abut import _core
+from abut._answers import FirstContact, Location, RayHit, Separation, SurfacePoint
+from abut._arguments import (
+    Data,
+    instance,
+    number,
+    one_or_many,
+    thread_count,
+    verdicts,
+    whole_number,
+    wrong_type,
+)
+from abut._mesh import Mesh, conversion_advice, native_body
+from abut._pose import Motion, PoseLike, pose_data
+from abut._result import chosen
+from abut._shapes import Shape
+
+
+def _pair(
+    a: object, b: object, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
+) -> tuple[_core.Body, _core.Body, Data, Data, int]:
+    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
+    return native_body(a, "a"), native_body(b, "b"), *poses, thread_count(threads)
+
+
+def separation(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Separation:
+    """How two solids lie: separated, touching, overlapping or one inside the other, and how far.
+
+    A shape counts with its true curved surface. N poses give a batch, as in `distance`.
+    """
+    return Separation(_core.separation(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def separation_within(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    limit: float,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Separation | Any:
+    """The answer of `separation` if its clearance is at most `limit`, or else None."""
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    return Separation._maybe(_core.separation_within(*pair, number(limit, "limit")))
+
+
+def collides(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """Whether two solids touch, overlap or are nested. A bool, or an array of N."""
+    return verdicts(_core.collides(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def only_grazes(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    tolerance: float,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """Whether the surfaces come within `tolerance`, and neither solid is deeper in the other.
+
+    A bool, or an array of N. Beside an edge or a corner, depth is measured as little as 0.57 of
+    what it is. Overlap with an open mesh never grazes.
+    """
+    pair = _pair(a, b, pose_a, pose_b, threads)
+    return verdicts(_core.only_grazes(*pair, number(tolerance, "tolerance")))
+
+
+def _ends(motion: Motion | PoseLike, name: str) -> tuple[Data, Data]:
+    if isinstance(motion, Motion):
+        return pose_data(motion.start, name), pose_data(motion.end, name)
+    still = pose_data(motion, name)
+    if not isinstance(still, bytes):
+        advice = "One pose stands still; to move, give abut.Motion(start, end)"
+        raise wrong_type(motion, name, "a Motion or one pose", advice)
+    return still, still
+
+
+def first_contact(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    motion_a: Motion | PoseLike = None,
+    motion_b: Motion | PoseLike = None,
+    *,
+    tolerance: float | None = None,
+    max_steps: int = 10_000_000,
+    threads: int | None = None,
+) -> FirstContact:
+    """When two moving solids first touch. No contact is missed or reported late.
+
+    Each side has a Motion, or one pose at which it stands still. A Motion of N moves gives a batch.
+    Bodies that stay farther apart than `tolerance` are never in contact; it is 1e-9 of the smaller
+    one's radius by default. After `max_steps` the outcome is undecided.
+    """
+    return FirstContact(
+        _core.first_contact(
+            native_body(a, "a"),
+            native_body(b, "b"),
+            *_ends(motion_a, "motion_a"),
+            *_ends(motion_b, "motion_b"),
+            thread_count(threads),
+            tolerance is not None,
+            0.0 if tolerance is None else number(tolerance, "tolerance"),
+            whole_number(max_steps, "max_steps", most=2**63 - 1),
+        )
+    )
+
+
+def _probe(
+    body: object, points: ArrayLike, pose: PoseLike, threads: int | None
+) -> tuple[_core.Body, Data, Data, int]:
+    rows = one_or_many(points, "points", (3,)), pose_data(pose, "pose")
+    return native_body(body, "body"), *rows, thread_count(threads)
+
+
+def locate(
+    body: Mesh | Shape, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
+) -> Any:
+    """The exact Location of a point in the world frame, or an array of strings for N points."""
+    return chosen(list(Location), _core.locate(*_probe(body, points, pose, threads)))
+
+
+def closest_surface_point(
+    body: Mesh | Shape, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
+) -> SurfacePoint:
+    """The closest point of a body's surface, and the signed distance, for a point or for N."""
+    return SurfacePoint(_core.closest_surface_point(*_probe(body, points, pose, threads)))
+
+
+def cast_ray(
+    mesh: Mesh,
+    origin: ArrayLike,
+    direction: ArrayLike,
+    pose: PoseLike = None,
+    *,
+    max_t: float = math.inf,
+    threads: int | None = None,
+) -> RayHit | Any:
+    """The first point of a mesh on the ray origin + t * direction, up to `max_t`, or else None.
+
+    N origins or directions give a batch. Whether a ray meets a face is exact, so none slips between
+    two.
+    """
+    advice = "For a shape use abut.crossing" if isinstance(mesh, Shape) else conversion_advice(mesh)
+    return RayHit._maybe(
+        _core.cast_ray(
+            instance(mesh, "mesh", Mesh, advice)._native,
+            one_or_many(origin, "origin", (3,)),
+            one_or_many(direction, "direction", (3,)),
+            pose_data(pose, "pose"),
+            thread_count(threads),
+            number(max_t, "max_t"),
+        )
+    )

@@ -1,0 +1,66 @@
+"""Contacts in Q32.32, correctly rounded, for programs that must agree to the bit.
+
+Every number here, in and out, is a raw value: an integer that stands for raw / 2**32, as in
+`abut query --fixed`. So a radius of 1 is `ONE`, and one of 0.3 is `from_float(0.3)`.
+"""
+
+from abut._pickling import publish as _publish
+from abut.fixed._contacts import (
+    AnchorPair,
+    Contact,
+    Manifold,
+    PatchContact,
+    contact,
+    manifold,
+    parse_query,
+    patch_contact,
+    support_contact,
+)
+from abut.fixed._frames import Anchor, Pose, compose_rotations, inverse_rotation, rotate
+from abut.fixed._numbers import (
+    MAX,
+    MIN,
+    ONE,
+    PI,
+    absolute,
+    add,
+    cross,
+    divide,
+    dot,
+    from_float,
+    from_text,
+    length,
+    multiply,
+    normalized,
+    sqrt,
+    subtract,
+    to_float,
+    to_text,
+)
+from abut.fixed._shapes import (
+    Box,
+    Capsule,
+    CapsuleSlab,
+    CircleSlab,
+    Cone,
+    Cylinder,
+    FlatPatch,
+    Hull,
+    Point,
+    Prism,
+    Segment,
+    Shape,
+    Sphere,
+    Triangle,
+)
+
+__all__ = [
+    "Anchor", "AnchorPair", "Box", "Capsule", "CapsuleSlab", "CircleSlab", "Cone", "Contact",
+    "Cylinder", "FlatPatch", "Hull", "MAX", "MIN", "Manifold", "ONE", "PI", "PatchContact", "Point",
+    "Pose", "Prism", "Segment", "Shape", "Sphere", "Triangle", "absolute", "add",
+    "compose_rotations", "contact", "cross", "divide", "dot", "from_float", "from_text",
+    "inverse_rotation", "length", "manifold", "multiply", "normalized", "parse_query",
+    "patch_contact", "rotate", "sqrt", "subtract", "support_contact", "to_float", "to_text",
+]  # fmt: skip
+
+_publish(globals())

@@ -1,0 +1,139 @@
+"""Contacts in Q32.32. Each query takes one pose or N for either side, as those in doubles do."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from abut import _core
+from abut._answers import CONVEX_RELATIONS, Relation, counted
+from abut._arguments import Data, Integers, text, thread_count, wrong_type
+from abut._result import Choice, Field, Flag, Index, Nested, Result
+from abut.fixed._frames import Anchor, Pose, PoseLike, pose_data
+from abut.fixed._numbers import vectors
+from abut.fixed._shapes import FlatPatch, Shape, Triangle
+
+
+class Contact(Result):
+    """The shortest exit of one shape from another. Unless `in_contact`, only `relation` is set."""
+
+    relation = Choice(
+        "Exact. DEGENERATE if a shape is a triangle without area.",
+        (*CONVEX_RELATIONS, Relation.DEGENERATE),
+    )
+    depth = Index("Raw, and rounded once, so a slight overlap may have none.")
+    depth_is_clamped = Flag("Whether the exact depth is above MAX.")
+    normal: Field[Integers] = Field(
+        "The unit exit, from b toward a, in raw values.", np.int64, (3,)
+    )
+    anchor_a = Nested("The witness on a, as an Anchor.", Anchor)
+    anchor_b = Nested("The witness on b.", Anchor)
+
+    @property
+    def in_contact(self) -> Any:
+        """Whether the shapes touch or overlap."""
+        return (self.relation == Relation.TOUCHING) | (self.relation == Relation.OVERLAPPING)
+
+
+class PatchContact(Contact):
+    """A shape against coplanar triangles, which are b."""
+
+    is_face_exit = Flag("Whether the exit along the patch's normal is proven the shortest.")
+    triangle = Index("One that holds the witness on the patch.")
+
+
+class AnchorPair(Result):
+    """A point of each shape. One is the other moved by the exact exit."""
+
+    a = Nested("The Anchor on a.", Anchor)
+    b = Nested("The Anchor on b.", Anchor)
+
+
+class Manifold(Result):
+    """A contact, and up to four points that share its depth and normal."""
+
+    primary = Nested("The answer of `contact`.", Contact)
+    count = Index("How many points there are.")
+    _points = Nested("", AnchorPair, (4,))
+
+    @property
+    def points(self) -> Any:
+        """A batch of `count` AnchorPairs. For N manifolds its shape is (N, 4)."""
+        return counted(self._points, self.count)
+
+
+def _checked(value: object, name: str, kind: Any) -> Any:
+    if not isinstance(value, kind):
+        advice = "The shapes in raw values are those of abut.fixed"
+        raise wrong_type(value, name, f"a {kind._kind}", advice)
+    return value
+
+
+def _pair(
+    a: Shape, native_b: Any, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
+) -> tuple[_core.FixedShape, Any, Data, Data, int]:
+    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
+    return _checked(a, "a", Shape)._native, native_b, *poses, thread_count(threads)
+
+
+def contact(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Contact:
+    """The exact relation, and the correctly rounded depth and normal: the same bits everywhere."""
+    pair = _pair(a, _checked(b, "b", Shape)._native, pose_a, pose_b, threads)
+    return Contact(_core.fixed_contact(*pair))
+
+
+def manifold(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Manifold:
+    """The contact, with one to four points if a box's face lies square on a cap, and else none."""
+    pair = _pair(a, _checked(b, "b", Shape)._native, pose_a, pose_b, threads)
+    return Manifold(_core.fixed_manifold(*pair))
+
+
+def patch_contact(
+    a: Shape,
+    b: FlatPatch,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> PatchContact | Any:
+    """A shape against a flat patch. None if they are apart, or the shape is degenerate."""
+    pair = _pair(a, _checked(b, "b", FlatPatch)._native, pose_a, pose_b, threads)
+    return PatchContact._maybe(_core.fixed_patch_contact(*pair))
+
+
+def support_contact(
+    a: Shape,
+    b: Triangle,
+    direction: ArrayLike,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Contact | Any:
+    """Projects a shape's farthest point along `direction`, in the world frame, on a triangle.
+
+    None if that point is in front of the triangle's plane or does not project into it. That does
+    not show that they are apart, and an answer need not be the shortest exit: `contact` decides.
+    """
+    pair = _pair(a, _checked(b, "b", Triangle)._numbers, pose_a, pose_b, threads)
+    return Contact._maybe(_core.fixed_support_contact(*pair, vectors(direction, "direction")))
+
+
+def parse_query(line: str) -> tuple[Any, Any, Pose, Pose]:
+    """A line of `abut query --fixed` as (a, b, pose_a, pose_b), ready for `contact(*query)`."""
+    (a, pose_a), (b, pose_b) = _core.fixed_parse_query(text(line, "line"))
+    return Shape._of(a), Shape._of(b), Pose._of(pose_a), Pose._of(pose_b)
