@@ -1,0 +1,23 @@
+# Part of abut's tests, and also a user's project that tests/same_bits/check builds in many ways.
+cmake_minimum_required(VERSION 3.25)
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+if(NOT TARGET abut)
+  project(abut_same_bits LANGUAGES CXX)
+  set(ABUT_BUILD_IO OFF)
+  add_subdirectory(${root} abut EXCLUDE_FROM_ALL)
+endif()
+
+find_package(Threads REQUIRED)
+add_executable(same_bits main.cpp inputs.cpp workloads.cpp ../convex/fixed_pairs.cpp)
+target_include_directories(same_bits PRIVATE ${root}/src ${root}/tests)
+target_link_libraries(same_bits PRIVATE abut::abut hwy::hwy Threads::Threads)
+
+if(ABUT_PLAIN_THREADS)
+  target_sources(same_bits PRIVATE plain_threads.cpp)
+  target_link_options(same_bits PRIVATE LINKER:--allow-multiple-definition)
+endif()
+if(PROJECT_NAME STREQUAL abut)
+  abut_configure_target(same_bits)
+  target_compile_options(same_bits PRIVATE -O0)
+  add_test(NAME same_bits COMMAND same_bits)
+endif()

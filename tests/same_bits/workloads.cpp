@@ -1,0 +1,117 @@
+#include "same_bits/workloads.hpp"
+
+#include <string>
+
+#include "convex/fixed_pairs.hpp"
+#include "same_bits/inputs.hpp"
+
+namespace abut::test {
+namespace {
+
+constexpr int kinds = 12;
+
+void add_probes(const Mesh& mesh, Inputs& inputs, Threads threads, Workload& work) {
+  std::vector<Vec3> points(8);
+  for (Vec3& point : points) point = inputs.point(4);
+  std::vector<Ray> rays(8);
+  for (Ray& ray : rays) ray = {inputs.point(2), inputs.direction()};
+  work.emplace_back([=, body = Body(mesh), pose = inputs.pose(1)](Digest& digest) {
+    digest.add(mesh.bounds(), mesh.area(), find_bodies(mesh, threads).facet_body,
+               closest_surface_point_batch(body, pose, points, threads),
+               cast_ray_batch(mesh, pose, rays, max_coordinate, threads));
+  });
+}
+
+// Large enough for the tree to be built on several threads.
+void add_large_mesh(Threads threads, Workload& work) {
+  Inputs inputs(7, 0, false);
+  const Mesh ball = tessellate(Sphere{1}, 160).moved(inputs.pose(1), threads);
+  work.emplace_back([=, poses = inputs.poses(8, 12)](Digest& digest) {
+    digest.add(distance_batch(ball, poses, ball, std::vector<Pose>(1), threads));
+  });
+}
+
+}  // namespace
+
+Workload mesh_queries(Threads threads) {
+  Workload work;
+  add_large_mesh(threads, work);
+  for (Inputs& inputs : all_styles(100)) {
+    const std::vector<Mesh> meshes = inputs.meshes(threads);
+    Scene scene;
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+      work.emplace_back([threads, a = meshes[i], at_a = inputs.poses(6, 1),
+                         b = meshes[(i + 1) % meshes.size()],
+                         at_b = inputs.poses(6, 6)](Digest& digest) {
+        digest.add(distance_batch(a, at_a, b, at_b, threads),
+                   intersects_batch(a, at_a, b, at_b, threads));
+      });
+      add_probes(meshes[i], inputs, threads, work);
+      scene.add("mesh " + std::to_string(i), Body(meshes[i]), inputs.pose(7));
+      const Body shape(inputs.shape(static_cast<int>(i) + 5));
+      scene.add("shape " + std::to_string(i), shape, inputs.pose(7));
+    }
+    work.emplace_back([=, limit = inputs.length(2, 2)](Digest& digest) {
+      digest.add(scene.pairs_within(limit, threads), scene.nearest_pair(threads));
+    });
+    work.emplace_back([a = inputs.curve(), b = inputs.curve(),
+                       shift = Vec2{inputs.length(4, 6), inputs.length(0, 2)}](Digest& digest) {
+      digest.add(distance(a, b), distance(a, {}, b, Pose2(shift, 0.7)));
+    });
+  }
+  return work;
+}
+
+Workload convex_queries(Threads threads) {
+  Workload work;
+  for (Inputs& inputs : all_styles(200)) {
+    for (int pair = 0; pair < kinds * kinds; ++pair) {
+      work.emplace_back([threads, a = inputs.shape(pair / kinds), at_a = inputs.poses(3, 2),
+                         b = inputs.shape(pair % kinds), at_b = inputs.poses(3, 3),
+                         line = Line{inputs.point(2), inputs.direction()}](Digest& digest) {
+        const std::vector<Proximity> found = proximity_batch(a, at_a, b, at_b, threads);
+        digest.add(found, manifold(a, at_a[0], b, at_b[0], found[0]), bounds(a, at_a[0]),
+                   gjk_signed_distance(a, at_a[0], b, at_b[0], {.max_iterations = 16}),
+                   crossing(line, a, at_a[0]));
+        // Within rounding of contact, where the exact stage decides.
+        const Pose a_touching = compose({found[0].half_axis}, at_a[0]);
+        const Pose b_touching = compose(inverse({found[0].half_axis}), at_b[0]);
+        digest.add(proximity(a, a_touching, b, b_touching));
+      });
+    }
+  }
+  return work;
+}
+
+Workload fixed_contacts(Threads /*threads*/) {
+  Workload work;
+  for (Inputs inputs : {Inputs(300, 0, false), Inputs(301, 0, true), Inputs(302, -29, true),
+                        Inputs(303, 30, false)}) {
+    for (int pair = 0; pair < kinds * kinds; ++pair) {
+      work.emplace_back([a = to_fixed(inputs.shape(pair / kinds)), at_a = to_fixed(inputs.pose(1)),
+                         b = to_fixed(inputs.shape(pair % kinds)), at_b = to_fixed(inputs.pose(2))](
+                            Digest& digest) { digest.add(fixed::manifold(a, at_a, b, at_b)); });
+    }
+  }
+  return work;
+}
+
+Workload sweeps(Threads threads) {
+  Workload work;
+  for (Inputs& inputs : all_styles(400)) {
+    std::vector<Body> bodies;
+    for (const Mesh& mesh : inputs.meshes(threads)) bodies.emplace_back(mesh);
+    for (int kind = 0; kind < kinds; ++kind) bodies.emplace_back(inputs.shape(kind));
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      work.emplace_back([a = bodies[i], move_a = Motion{inputs.pose(12), inputs.pose(1)},
+                         b = bodies[(5 * i + 2) % bodies.size()],
+                         move_b = Motion{inputs.pose(12), inputs.pose(3)}](Digest& digest) {
+        const FirstContact found = first_contact(a, move_a, b, move_b, {.max_steps = 2000});
+        digest.add(found, pose_at(move_a, found.time));
+      });
+    }
+  }
+  return work;
+}
+
+}  // namespace abut::test

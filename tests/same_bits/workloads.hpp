@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "abut/threads.hpp"
+#include "same_bits/digest.hpp"
+
+namespace abut::test {
+
+/// Queries on objects that are already built. Several threads may run one workload at once, and
+/// then share those objects.
+using Workload = std::vector<std::function<void(Digest&)>>;
+
+Workload mesh_queries(Threads threads);
+Workload convex_queries(Threads threads);
+Workload fixed_contacts(Threads threads);
+Workload sweeps(Threads threads);
+
+}  // namespace abut::test
