@@ -8,6 +8,11 @@ function(abut_configure_target target)
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
     -Wno-missing-field-initializers
     $<$<BOOL:${ABUT_WARNINGS_AS_ERRORS}>:-Werror>)
+  # Joined sources see each other's file-local names, and GCC takes them for headers.
+  if(CMAKE_UNITY_BUILD)
+    target_compile_options(${target} PRIVATE
+      -Wno-shadow $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
 endfunction()
 
 # An installable library, known to users as abut::<public_name>.

@@ -3,15 +3,17 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import check_layers
 
 ROOT = Path(__file__).resolve().parent.parent
-BUILD = ROOT / "build" / "release"
+BUILD = ROOT / "build" / "lint"
 
 
 def checkout_files() -> list[Path]:
@@ -20,29 +22,45 @@ def checkout_files() -> list[Path]:
     return [ROOT / name for name in names if (ROOT / name).is_file()]
 
 
-def passes(command: list[str], files: list[Path]) -> bool:
-    if not files:
-        return True
-    run = subprocess.run([*command, *map(str, files)], cwd=ROOT, capture_output=True, text=True)
+def succeeds(command: Sequence[str]) -> bool:
+    run = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     if run.returncode != 0:
         print(run.stdout + run.stderr, flush=True)
     return run.returncode == 0
 
 
+def passes(command: list[str], files: list[Path]) -> bool:
+    return not files or succeeds([*command, *map(str, files)])
+
+
+def units_by_source() -> dict[Path, Path]:
+    """The unit in which the build compiles each source: a folder's sources together, or itself."""
+    units: dict[Path, Path] = {}
+    for entry in json.loads((BUILD / "compile_commands.json").read_text()):
+        unit = Path(entry["file"])
+        is_joined = unit.parent.name == "Unity"
+        for source in re.findall(r'#include "(.+)"', unit.read_text()) if is_joined else [unit]:
+            units.setdefault(Path(source).resolve(), unit)
+    return units
+
+
 def tidy_passes(files: list[Path]) -> bool:
-    """Headers are checked through the sources that include them."""
-    database = json.loads((BUILD / "compile_commands.json").read_text())
-    compiled = {Path(entry["file"]) for entry in database}
+    """Headers are checked through the sources that include them.
 
-    def check(source: Path) -> bool:
-        if source in compiled:
-            return passes(["clang-tidy", "--quiet", "-p", str(BUILD)], [source])
-        return passes(
-            ["clang-tidy", "--quiet", str(source), "--", "-std=c++20", "-I"], [ROOT / "include"]
-        )
-
+    Most of clang-tidy's time goes to the standard headers, so it reads a folder's sources at once.
+    """
+    sources = [file for file in files if file.suffix == ".cpp"]
+    units = units_by_source() if sources else {}
+    tidy = ["clang-tidy", "--quiet"]
+    plain_flags = ["-std=c++20", "-Iinclude", "-Isrc"]
+    commands = [
+        (*tidy, "-p", str(BUILD), str(units[source]))
+        if source in units
+        else (*tidy, str(source), "--", *plain_flags)
+        for source in sources
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return all(list(pool.map(check, [file for file in files if file.suffix == ".cpp"])))
+        return all(list(pool.map(succeeds, dict.fromkeys(commands))))
 
 
 def main() -> int:
