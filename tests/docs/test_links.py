@@ -1,0 +1,40 @@
+"""Every link in the manual leads somewhere, and the README leads to every page."""
+
+import re
+import unittest
+
+from manual import ROOT, pages
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```$", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def links(page):
+    for target in re.findall(r"\]\(([^)\s]+)\)", prose(page)):
+        if "://" not in target:
+            path, _, anchor = target.partition("#")
+            yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Links(unittest.TestCase):
+    def test_each_leads_to_a_file_and_its_heading(self):
+        for page in pages():
+            for target, anchor in links(page):
+                with self.subTest(page=page.name, target=target.name):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors(target))
+
+    def test_the_readme_lists_every_page(self):
+        listed = {target for target, _ in links(ROOT / "README.md")}
+        self.assertEqual([page.name for page in pages()[1:] if page not in listed], [])
+
+
+if __name__ == "__main__":
+    unittest.main()
