@@ -22,6 +22,7 @@ add_subdirectory(curve)
 add_subdirectory(mesh)
 add_subdirectory(sweep)
 add_subdirectory(scene)
+add_subdirectory(sim)
 
 if(ABUT_BUILD_IO)
   add_subdirectory(io)

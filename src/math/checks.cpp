@@ -7,7 +7,8 @@
 
 namespace abut::detail {
 
-std::string to_text(double value) {
+// Exported for abut::sim.
+ABUT_API std::string to_text(double value) {
   if (std::isnan(value)) return "NaN";
   std::array<char, 32> text{};
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};

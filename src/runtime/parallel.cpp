@@ -13,9 +13,10 @@
 
 namespace abut::detail {
 
-void parallel_ranges(std::size_t count, [[maybe_unused]] std::size_t grain,
-                     [[maybe_unused]] Threads threads,
-                     const std::function<void(std::size_t, std::size_t)>& work) {
+// Exported for abut::sim.
+ABUT_API void parallel_ranges(std::size_t count, [[maybe_unused]] std::size_t grain,
+                              [[maybe_unused]] Threads threads,
+                              const std::function<void(std::size_t, std::size_t)>& work) {
   const auto strict_work = [&](std::size_t begin, std::size_t end) {
     const StrictFloats strict;
     work(begin, end);

@@ -1,0 +1,298 @@
+#include "sim/broad_phase.hpp"
+
+#include "abut/bounding.hpp"
+#include "abut/scene.hpp"
+#include "mesh/nearby_facets.hpp"
+#include "shape/shape_data.hpp"
+#include "sim/burial.hpp"
+#include "sim/contacts.hpp"
+
+namespace abut::detail::dynamics {
+namespace {
+
+/// Of a body's radius: the most that its contact distance may be.
+constexpr double contact_share = 0.05;
+/// Of a body's radius: the room in a new cell. More makes more pairs, and less renews them sooner.
+constexpr double cell_share = 0.1;
+
+Bounds padded(const Bounds& box, double margin) {
+  return grown(box, margin + 0x1p-44 * max_abs(box));
+}
+
+Bounds turned_extent(const Entry& entry) {
+  const Pose turn = {.rotation = entry.rotation};
+  if (const Shape* shape = entry.body.shape()) return bounds(*shape, turn);
+  const Bounds own = entry.body.mesh()->bounds();
+  const auto& [x, y, z] = entry.rotation.matrix();
+  const Vec3 half = Matrix3{abs(x), abs(y), abs(z)} * (0.5 * (own.max - own.min));
+  const Vec3 middle = to_world(turn, centre(own));
+  return padded({middle - half, middle + half}, 0);
+}
+
+// All that the body can cover or touch from within its cell.
+Bounds range_of(const WorldData& world, Index body) {
+  const Bounds& cell = world.movers[body].cell;
+  const Entry& entry = world.entries[body];
+  return padded({cell.min + entry.extent.min, cell.max + entry.extent.max}, entry.contact_distance);
+}
+
+// False only if the balls about the two positions stay clear of each other.
+bool balls_can_meet(const WorldData& world, Index a, Index b) {
+  const Entry& of_a = world.entries[a];
+  const Entry& of_b = world.entries[b];
+  if (!of_a.core || !of_b.core) return true;
+  const double reach = of_a.core->reach + of_b.core->reach + of_a.contact_distance;
+  return squared_norm(gaps(world.movers[a].cell, world.movers[b].cell)) <=
+         (1 + 0x1p-40) * reach * reach;
+}
+
+bool reaches_half_space(const WorldData& world, Index half_space, const Bounds& range) {
+  const Vec3 outward = world.piece(half_space).outward();
+  const Vec3& origin = world.movers[half_space].position;
+  const double lowest =
+      dot(outward, centre(range) - origin) - 0.5 * dot(abs(outward), range.max - range.min);
+  return lowest <= 0x1p-44 * (max_abs(range) + max_abs(origin));
+}
+
+// In order, the pairs of bodies that can meet from within their cells.
+std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world) {
+  std::vector<Index> bounded;
+  std::vector<Index> half_spaces;
+  std::vector<Bounds> ranges;
+  for (Index i = 0; i < world.entries.size(); ++i) {
+    const bool is_bounded = !world.entries[i].is_half_space();
+    (is_bounded ? bounded : half_spaces).push_back(i);
+    if (is_bounded) ranges.push_back(range_of(world, i));
+  }
+  std::vector<std::array<Index, 2>> found;
+  for (const auto& [i, j] : overlapping_pairs(ranges)) {
+    const Index a = bounded[i];
+    const Index b = bounded[j];
+    if (balls_can_meet(world, a, b) && can_meet(world, a, b)) found.push_back({a, b});
+  }
+  const auto sorted = std::ssize(found);
+  for (const Index half_space : half_spaces) {
+    for (std::size_t i = 0; i < bounded.size(); ++i) {
+      const Index a = std::min(bounded[i], half_space);
+      const Index b = std::max(bounded[i], half_space);
+      if (reaches_half_space(world, half_space, ranges[i]) && can_meet(world, a, b)) {
+        found.push_back({a, b});
+      }
+    }
+  }
+  std::sort(found.begin() + sorted, found.end());
+  std::inplace_merge(found.begin(), found.begin() + sorted, found.end());
+  return found;
+}
+
+// Makes the new list of pairs, in order, and carries over those that the old one has.
+class PairMerger {
+ public:
+  explicit PairMerger(WorldData& world)
+      : world_(world), old_(world.pairs), merged_(world.spare_pairs) {
+    merged_.clear();
+  }
+
+  void add_bodies(Index a, Index b) {
+    const bool a_is_mesh = world_.entries[a].core == nullptr;
+    const bool has_mesh = a_is_mesh || world_.entries[b].core == nullptr;
+    if (!has_mesh || world_.entries[a].properties.sensor || world_.entries[b].properties.sensor) {
+      return add(a, b, no_facet);
+    }
+    const Index mesh = a_is_mesh ? a : b;
+    const Index body = a_is_mesh ? b : a;
+    skip_to({a, b, 0});
+    const auto is_of_these = [&] { return !old_.empty() && old_[0].a == a && old_[0].b == b; };
+    const bool is_unchanged = !world_.movers[a].cell_changed && !world_.movers[b].cell_changed;
+    if (is_unchanged || (is_of_these() && old_[0].buried)) {
+      for (; is_of_these(); old_ = old_.subspan(1)) merged_.push_back(old_[0]);
+      return;
+    }
+    const std::vector<Index> facets = facets_meeting(*world_.entries[mesh].body.mesh(),
+                                                     world_.pose(mesh), range_of(world_, body));
+    if (world_.movers[a].placed || world_.movers[b].placed) {
+      if (const std::optional<Pair> pair = burial(world_, mesh, body, facets)) return keep(*pair);
+    }
+    for (const Index facet : facets) add(a, b, facet);
+  }
+
+ private:
+  void skip_to(const std::tuple<Index, Index, Index>& key) {
+    while (!old_.empty() && old_[0].key() < key) old_ = old_.subspan(1);
+  }
+
+  void add(Index a, Index b, Index facet) {
+    skip_to({a, b, facet});
+    if (!old_.empty() && old_[0].key() == std::tuple(a, b, facet)) {
+      merged_.push_back(old_[0]);
+    } else {
+      keep(make_pair_of(world_, a, b, facet));
+    }
+  }
+
+  void keep(const Pair& pair) {
+    merged_.push_back(pair);
+    if (!pair.touching) return;
+    for (const Index i : {pair.a, pair.b}) {
+      world_.movers[i].wake();
+      world_.movers[i].has_new_contact = true;
+    }
+  }
+
+  WorldData& world_;
+  std::span<const Pair> old_;
+  std::vector<Pair>& merged_;
+};
+
+void find_clusters(WorldData& world) {
+  Clusters& clusters = world.clusters;
+  const auto moving = [&](Index body) { return world.movers[body].is_fixed() ? no_set : body; };
+  clusters.sets.reset(world.movers.size());
+  for (const Pair& pair : world.pairs) {
+    if (!pair.senses) clusters.sets.join(moving(pair.a), moving(pair.b));
+  }
+  for (const Link& link : world.links) clusters.sets.join(moving(link.a), moving(link.b));
+  clusters.count = clusters.sets.number();
+
+  const auto cluster_of = [&](Index a, Index b) {
+    const Index body = std::min(moving(a), moving(b));
+    return body == no_set ? no_set : clusters.sets.set_of(body);
+  };
+  clusters.bodies.fill(clusters.count, world.movers.size(),
+                       [&](Index i) { return cluster_of(i, i); });
+  clusters.pairs.fill(clusters.count, world.pairs.size(), [&](Index i) {
+    const Pair& pair = world.pairs[i];
+    return pair.senses ? no_set : cluster_of(pair.a, pair.b);
+  });
+  clusters.links.fill(clusters.count, world.links.size(),
+                      [&](Index i) { return cluster_of(world.links[i].a, world.links[i].b); });
+  for (Index cluster = 0; cluster < clusters.count; ++cluster) {
+    Index place = 0;
+    for (const Index i : clusters.bodies[cluster]) world.movers[i].place = place++;
+  }
+  world.clusters_are_stale = false;
+}
+
+void drop_removed(WorldData& world) {
+  std::vector<Index> places(world.movers.size());
+  Index kept = 0;
+  for (Index i = 0; i < places.size(); ++i) {
+    if (world.movers[i].removed) continue;
+    if (kept != i) {
+      world.movers[kept] = world.movers[i];
+      world.entries[kept] = std::move(world.entries[i]);
+    }
+    places[i] = kept++;
+  }
+  world.movers.resize(kept);
+  world.entries.erase(world.entries.begin() + kept, world.entries.end());
+  for (Pair& pair : world.pairs) {
+    pair.a = places[pair.a];
+    pair.b = places[pair.b];
+  }
+}
+
+}  // namespace
+
+bool can_meet(const WorldData& world, Index a, Index b) {
+  const sim::Properties& of_a = world.entries[a].properties;
+  const sim::Properties& of_b = world.entries[b].properties;
+  using enum sim::Motion;
+  if (of_a.sensor || of_b.sensor) {
+    if (of_a.sensor == of_b.sensor || (of_a.sensor ? of_b : of_a).motion == fixed) return false;
+  } else if (of_a.motion == collision_free || of_b.motion == collision_free ||
+             (of_a.motion == fixed && of_b.motion == fixed)) {
+    return false;
+  }
+  if (world.excluded.contains({world.entries[a].id, world.entries[b].id})) return false;
+  return world.excluded_groups.empty() ||
+         !world.excluded_groups.contains(
+             {std::min(of_a.group, of_b.group), std::max(of_a.group, of_b.group)});
+}
+
+Index place_of(const WorldData& world, BodyId id) {
+  return static_cast<Index>(std::ranges::lower_bound(world.entries, id, {}, &Entry::id) -
+                            world.entries.begin());
+}
+
+void place_body(WorldData& world, Index body) {
+  Entry& entry = world.entries[body];
+  const Shape* shape = entry.body.shape();
+  entry.core = shape ? &ShapeData::of(*shape).prepared.core() : nullptr;
+  entry.extent = turned_extent(entry);
+  entry.radius = 0.5 * max_abs(entry.extent.max - entry.extent.min);
+  entry.contact_distance = world.settings.contact_distance;
+  if (const double most = contact_share * entry.radius; most >= 1 / sim::max_magnitude) {
+    entry.contact_distance = std::min(entry.contact_distance, most);
+  }
+
+  Mover& mover = world.movers[body];
+  const bool is_fixed = entry.properties.motion == sim::Motion::fixed;
+  mover = {.position = mover.position,
+           .goal = mover.position,
+           .velocity = mover.velocity,
+           .inverse_mass = is_fixed ? 0 : 1 / entry.properties.mass,
+           .cell = {mover.position, mover.position},
+           .resting_place = mover.position};
+}
+
+void derive_link(const WorldData& world, Link& link) {
+  link.a = place_of(world, link.distance.a);
+  link.b = place_of(world, link.distance.b);
+  link.anchors = world.entries[link.a].rotation.matrix() * link.distance.anchor_a -
+                 world.entries[link.b].rotation.matrix() * link.distance.anchor_b;
+}
+
+void tidy(WorldData& world) {
+  if (std::ranges::none_of(world.movers, &Mover::placed)) return;
+  const auto is_void = [&](const auto& joined) {
+    return world.movers[joined.a].placed || world.movers[joined.b].placed;
+  };
+  const auto wake_both = [&](const auto& joined) {
+    world.movers[joined.a].wake();
+    world.movers[joined.b].wake();
+  };
+  for (const Pair& pair : world.pairs) {
+    if (pair.touching && !pair.senses && is_void(pair)) wake_both(pair);
+  }
+  std::erase_if(world.pairs, is_void);
+  drop_removed(world);
+  for (Link& link : world.links) {
+    derive_link(world, link);
+    if (is_void(link)) wake_both(link);
+  }
+  world.clusters_are_stale = true;
+}
+
+void fit_cells(WorldData& world) {
+  for (std::size_t i = 0; i < world.movers.size(); ++i) {
+    Mover& body = world.movers[i];
+    if (!body.is_awake()) continue;
+    const Entry& entry = world.entries[i];
+    const Vec3 move = world.settings.time_step * body.velocity;
+    const Bounds here = {body.position, body.position};
+    // Position correction needs a little room too.
+    const Bounds needed =
+        grown(merged(here, limited(body.position + move)), entry.contact_distance);
+    const Bounds fresh =
+        grown(merged(needed, limited(body.position + 2 * move)), cell_share * entry.radius);
+    const bool is_loose =
+        max_abs(body.cell.max - body.cell.min) > 2 * max_abs(fresh.max - fresh.min);
+    if (contains(body.cell, needed) && !is_loose) continue;
+    body.cell = fresh;
+    body.cell_changed = true;
+  }
+}
+
+void update_pairs(WorldData& world) {
+  if (std::ranges::any_of(world.movers, &Mover::cell_changed)) {
+    PairMerger merger(world);
+    for (const auto& [a, b] : pairs_of_bodies(world)) merger.add_bodies(a, b);
+    std::swap(world.pairs, world.spare_pairs);
+    for (Mover& body : world.movers) body.cell_changed = body.placed = false;
+    world.clusters_are_stale = true;
+  }
+  if (world.clusters_are_stale) find_clusters(world);
+}
+
+}  // namespace abut::detail::dynamics

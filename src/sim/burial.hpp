@@ -1,0 +1,15 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "sim/state.hpp"
+
+namespace abut::detail::dynamics {
+
+/// If a body was placed deep in a mesh's surface or inside it, the one pair that leads it out. The
+/// facets' own ways out would disagree. `facets` are all those near the body.
+std::optional<Pair> burial(const WorldData& world, Index mesh, Index body,
+                           std::span<const Index> facets);
+
+}  // namespace abut::detail::dynamics

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <concepts>
+
+#include "sim/solver.hpp"
+
+namespace abut::detail::dynamics {
+
+enum class Stage : std::uint8_t {
+  /// Bearing the step's gravity, starting from the last step's loads.
+  load,
+  /// The same again, now that the motion across each link is known: the link also pulls its
+  /// bodies round, so that they end the step at its length.
+  swing,
+  /// Bearing an impact, starting from nothing.
+  impact,
+};
+
+/// A constraint states what it asks of its bodies' velocities, and of their goals. The solver then
+/// meets those of a whole island together.
+template <class Kind>
+concept Constraint = requires(const Kind constraint, Stage stage) {
+  { constraint.constrain_velocity(stage) } -> std::same_as<Row>;
+  { constraint.constrain_position() } -> std::same_as<Row>;
+};
+
+/// A pair that touches.
+class ContactConstraint {
+ public:
+  ContactConstraint(const WorldData& world, const Pair& pair)
+      : world_(world), pair_(pair), a_(world.movers[pair.a]), b_(world.movers[pair.b]) {}
+
+  /// As a resting contact: without restitution.
+  [[nodiscard]] Row constrain_velocity(Stage stage) const;
+  [[nodiscard]] Row constrain_position() const;
+
+  /// Whether it bore weight in the last step, or has no restitution anyway.
+  [[nodiscard]] bool is_resting() const;
+
+  /// The closing speed if this is an impact, and otherwise zero. `moment` is the share of the step
+  /// since the time that the velocities stand for.
+  [[nodiscard]] double impact_speed(double moment) const;
+
+  /// As an impact: with the materials' restitution.
+  [[nodiscard]] Row constrain_velocity_with_restitution(double moment) const;
+
+ private:
+  [[nodiscard]] bool bears_weight() const;
+  [[nodiscard]] double relative_fall() const { return dot(pair_.plane.normal, a_.fall - b_.fall); }
+
+  const WorldData& world_;
+  const Pair& pair_;
+  const Mover& a_;
+  const Mover& b_;
+};
+
+class DistanceConstraint {
+ public:
+  DistanceConstraint(const WorldData& world, const Link& link)
+      : world_(world), link_(link), a_(world.movers[link.a]), b_(world.movers[link.b]) {}
+
+  [[nodiscard]] Row constrain_velocity(Stage stage) const;
+  [[nodiscard]] Row constrain_position() const;
+
+ private:
+  [[nodiscard]] double damping(double length) const;
+
+  const WorldData& world_;
+  const Link& link_;
+  const Mover& a_;
+  const Mover& b_;
+};
+
+static_assert(Constraint<ContactConstraint> && Constraint<DistanceConstraint>);
+
+}  // namespace abut::detail::dynamics

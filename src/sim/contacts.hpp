@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/state.hpp"
+
+namespace abut::detail::dynamics {
+
+/// Takes the first look at a new pair, whose bodies have these places.
+Pair make_pair_of(const WorldData& world, Index a, Index b, Index facet);
+
+/// Sets what follows from the pair's two bodies alone.
+void derive_pair(const WorldData& world, Pair& pair);
+
+/// Brings the pairs' planes, `touching` and `acts` up to date with the positions, and lists those
+/// that act. Returns whether one of them has just begun to.
+bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting);
+
+/// Whether a pair that is apart collides on the way to its goals. If so, its plane is where.
+bool collides_on_way(const WorldData& world, Pair& pair);
+
+}  // namespace abut::detail::dynamics

@@ -1,0 +1,212 @@
+#include "sim/plane.hpp"
+
+#include <bit>
+#include <optional>
+
+#include "abut/proximity.hpp"
+#include "convex/simplex_solver.hpp"
+
+namespace abut::detail::dynamics {
+namespace {
+
+/// Of a piece's reach: more than the errors in its core, its rotation and one support value.
+constexpr double height_error = 0x1p-44;
+
+constexpr int most_simplex_steps = 24;
+constexpr int most_advances = 16;
+
+// Up to four points of A - B, moved by `between`.
+class DifferenceSimplex {
+ public:
+  DifferenceSimplex(const Pieces& pieces, const Vec3& between)
+      : pieces_(pieces), between_(between) {}
+
+  void put(int slot, const std::array<Index, 2>& vertices) {
+    vertices_[slot] = vertices;
+    points_[slot] = between_ + (pieces_.a.vertex(vertices[0]) - pieces_.b.vertex(vertices[1]));
+  }
+
+  void start(const Features& features, const Vec3& normal) {
+    if (features.count == 0) put(0, least_along(normal));
+    for (int i = 0; i < features.count; ++i) put(i, features.vertices[i]);
+    const unsigned mask = (1U << std::max<int>(features.count, 1)) - 1;
+    nearest_ = nearest_on_simplex(points_, mask, simplex::no_slot);
+  }
+
+  // From the origin toward the simplex, unless they meet.
+  [[nodiscard]] std::optional<Vec3> direction() const {
+    Vec3 toward = nearest_.point;
+    if (std::popcount(nearest_.mask) == 2) {
+      // A short vector to a segment leans along it by rounding, which a long edge would magnify.
+      const unsigned mask = nearest_.mask;
+      const Vec3 edge = points_[std::countr_zero(mask)] - points_[std::bit_width(mask) - 1];
+      toward = across(toward, edge);
+    }
+    const double square = squared_norm(toward);
+    if (!(square > least_square)) return {};
+    return (1 / std::sqrt(square)) * toward;
+  }
+
+  // Takes in the least point along `normal`, if that gains more than `slack`.
+  bool improve(const Vec3& normal, double slack) {
+    const int slot = std::countr_one(nearest_.mask);
+    put(slot, least_along(normal));
+    if (dot(normal, nearest_.point - points_[slot]) <= slack) return false;
+    nearest_ = nearest_on_simplex(points_, nearest_.mask | 1U << slot, slot);
+    return true;
+  }
+
+  [[nodiscard]] Features features() const {
+    Features found;
+    for (unsigned mask = nearest_.mask; mask != 0; mask &= mask - 1) {
+      found.vertices[found.count++] = vertices_[std::countr_zero(mask)];
+    }
+    return found;
+  }
+
+ private:
+  [[nodiscard]] std::array<Index, 2> least_along(const Vec3& normal) const {
+    return {pieces_.a.farthest_vertex(-normal), pieces_.b.farthest_vertex(normal)};
+  }
+
+  const Pieces& pieces_;
+  Vec3 between_;
+  SimplexSlots points_;
+  std::array<std::array<Index, 2>, 4> vertices_{};
+  SimplexNearest nearest_;
+};
+
+// GJK from the last features, for cores that are apart. While the nearest point stays on one face
+// of A - B, the normal is the known one and no vertex is looked at.
+std::optional<Vec3> normal_between_vertices(const Pieces& pieces, const Vec3& between,
+                                            const Vec3& known, Features& features) {
+  const double slack = 0x1p-40 * (pieces.a.reach() + pieces.b.reach());
+  DifferenceSimplex simplex(pieces, between);
+  simplex.start(features, known);
+  for (int step = 0; step < most_simplex_steps; ++step) {
+    const std::optional<Vec3> normal = simplex.direction();
+    if (!normal) break;
+    const bool is_known = step == 0 && features.count > 0 && max_abs(*normal - known) < 0x1p-44;
+    if (is_known || !simplex.improve(*normal, slack)) {
+      features = simplex.features();
+      return is_known ? known : *normal;
+    }
+  }
+  features.count = 0;
+  return {};
+}
+
+Vec3 best_normal(const Pieces& pieces, const Vec3& between, const Vec3& known, Features& features) {
+  const auto& [a, b] = pieces;
+  if (a.is_point() && b.is_point()) {
+    const Vec3 apart = between + (a.vertex(0) - b.vertex(0));
+    const double square = squared_norm(apart);
+    if (square > least_square) return (1 / std::sqrt(square)) * apart;
+  } else if (a.has_vertices() && b.has_vertices()) {
+    if (const auto normal = normal_between_vertices(pieces, between, known, features)) {
+      return *normal;
+    }
+  }
+  const auto [shape_a, pose_a] = a.moved_by(between);
+  const auto [shape_b, pose_b] = b.moved_by({});
+  return proximity(shape_a, pose_a, shape_b, pose_b).normal;
+}
+
+Triangle posed_facet(const Mesh& mesh, Index facet, const Rotation& rotation,
+                     const Vec3& position) {
+  Triangle triangle = mesh.triangle(facet);
+  for (Vec3& corner : triangle.points) corner = rotation.matrix() * corner + position;
+  return triangle;
+}
+
+}  // namespace
+
+Piece::Piece(const Body& body, const Core* core, const Rotation& rotation, const Vec3& position,
+             Index facet)
+    : body_(body), core_(core), rotation_(rotation), facet_(facet) {
+  if (core) {
+    reach_ = is_half_space() ? 0 : core->reach;
+    return;
+  }
+  corners_ = posed_facet(*body.mesh(), facet, rotation, position).points;
+  for (Vec3& corner : corners_) {
+    corner = corner - position;
+    reach_ = std::max(reach_, 2 * max_abs(corner));
+  }
+}
+
+Index Piece::farthest_vertex(const Vec3& direction) const {
+  if (!core_) return scan_vertices(corners_, direction);
+  return support_vertex(*core_, transposed_times(rotation_.matrix(), direction));
+}
+
+double Piece::height(const Vec3& direction) const {
+  if (is_half_space()) return 0;
+  const Vec3 local = core_ ? transposed_times(rotation_.matrix(), direction) : direction;
+  double top = -infinity;
+  if (is_kind(CoreKind::round)) {
+    top = support_value(core_->round, local);
+  } else if (core_ && core_->is_box) {
+    top = dot(abs(local), core_->vertices[7]);
+  } else {
+    // A walk over the hull could stop short among vertices that tie within rounding.
+    for (const Vec3& point : core_ ? core_->vertices : corners_) {
+      top = std::max(top, dot(local, point));
+    }
+  }
+  return top + ball() + height_error * reach_;
+}
+
+std::pair<Shape, Pose> Piece::placed_at(const Vec3& position) const {
+  if (core_) return {*body_.shape(), {position, rotation_}};
+  return {posed_facet(*body_.mesh(), facet_, rotation_, position), {}};
+}
+
+std::pair<Shape, Pose> Piece::moved_by(const Vec3& shift) const {
+  if (core_) return placed_at(shift);
+  return {Triangle{corners_}, {shift}};
+}
+
+Plane Pieces::plane_along(const Vec3& normal) const {
+  Vec3 allowed = normal;
+  if (a.is_half_space()) allowed = -a.outward();
+  if (b.is_half_space()) allowed = b.outward();
+  return {allowed, a.height(-allowed) + b.height(allowed)};
+}
+
+Plane Pieces::best_plane(const Vec3& between, const Plane& known, Features& features) const {
+  if (a.is_half_space() || b.is_half_space()) return known;
+  const Vec3 normal = best_normal(*this, between, known.normal, features);
+  if (normal == known.normal) return known;
+  const Plane found = plane_along(normal);
+  if (found.gap(between) >= known.gap(between)) return found;
+  features.count = 0;
+  return known;
+}
+
+bool Pieces::meet_on_path(const Vec3& from, const Vec3& to, double least, Plane& plane,
+                          Features& features) const {
+  // Each plane clears the path as far as `reached`, where the next one takes over.
+  Plane current = plane;
+  Vec3 reached = from;
+  for (int advance = 0; advance < most_advances && current.gap(to) < least; ++advance) {
+    const double gap = current.gap(reached);
+    if (advance > 0 && gap <= 2 * least) break;
+    reached = reached + std::max((gap - least) / (gap - current.gap(to)), 0.0) * (to - reached);
+    current = best_plane(reached, current, features);
+  }
+  if (current.gap(from) >= least) {
+    plane = current;
+  } else {
+    features.count = 0;
+  }
+  return !(current.gap(to) >= least);
+}
+
+bool Pieces::overlap_at(const Vec3& position_a, const Vec3& position_b) const {
+  const auto [shape_a, pose_a] = a.placed_at(position_a);
+  const auto [shape_b, pose_b] = b.placed_at(position_b);
+  return closer_than(shape_a, pose_a, shape_b, pose_b, 0);
+}
+
+}  // namespace abut::detail::dynamics

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/state.hpp"
+
+namespace abut::detail::dynamics {
+
+/// One constraint, made linear: it keeps the velocity of `a` relative to `b`, along `normal`,
+/// between `low` and `high`. For positions, read displacement for velocity.
+struct Row {
+  /// Places among the solver's bodies, or `no_set` for a fixed body.
+  Index a = 0;
+  Index b = 0;
+  Vec3 normal;
+  double low = 0;
+  double high = infinity;
+  /// The shear is at most this many times the normal impulse.
+  double friction = 0;
+  /// In place of friction: the share of the motion across the normal that is damped away.
+  double damping = 0;
+  /// Added to the relative velocity when the row's work is reckoned.
+  double lag = 0;
+  /// The first guess, and then the answer.
+  Load load;
+  /// An island is solved only if it has such a row.
+  bool is_urgent = true;
+  /// It may do work on the bodies, so their energy is no check on the answer.
+  bool may_work = false;
+};
+
+/// How hard to try, for each island.
+struct Effort {
+  /// The error in velocity that is good enough.
+  double tolerance = 0;
+  /// At most so many visits to rows, unless that allows fewer sweeps than `least_sweeps`.
+  std::size_t visits = 0;
+  std::size_t least_sweeps = 0;
+};
+
+/// Projected Gauss-Seidel with Nesterov's momentum, island by island.
+class Solver {
+ public:
+  struct Node {
+    Vec3 velocity;
+    double inverse_mass = 0;
+    Vec3 previous;
+    Vec3 initial;
+  };
+
+  std::vector<Node> nodes;
+  std::vector<Row> rows;
+
+  /// Changes the nodes' velocities and the rows' loads. Unless a row `may_work`, an island's
+  /// kinetic energy does not grow, however far from converged it is.
+  void solve(const Effort& effort);
+
+ private:
+  // A row as the sweeps read it.
+  struct Work {
+    Index a = 0;
+    Index b = 0;
+    Vec3 normal;
+    double low = 0;
+    double high = 0;
+    double friction = 0;
+    double damping = 0;
+    double mass = 0;
+    Load load;
+    Load previous;
+  };
+
+  struct Progress {
+    double largest_error = 0;
+    /// Negative once the momentum leads uphill.
+    double alignment = 0;
+  };
+
+  void solve_island(std::span<const Index> bodies, std::span<const Index> island_rows,
+                    const Effort& effort);
+  void push(const Work& row, const Vec3& impulse);
+  Progress sweep(double momentum);
+  void limit_energy(std::span<const Index> bodies, std::span<const Index> island_rows,
+                    double share_of_limit);
+
+  DisjointSets islands_;
+  Buckets island_bodies_;
+  Buckets island_rows_;
+  std::vector<Work> work_;
+};
+
+}  // namespace abut::detail::dynamics

@@ -1,0 +1,214 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "abut/world.hpp"
+#include "sim/plane.hpp"
+#include "sim/sets.hpp"
+
+namespace abut::detail {
+namespace dynamics {
+
+// Fractions of a pair's contact distance.
+
+/// Where impacts and position correction aim.
+inline constexpr double rest_ratio = 0.5;
+/// Where a contact begins. It ends only at 1, so that a resting one does not flicker.
+inline constexpr double arrival_ratio = 0.625;
+/// The least gap that is aimed at: bodies that are placed touching are parted by this much.
+inline constexpr double least_gap_ratio = 0.005;
+
+/// What a step does not change in a body.
+struct Entry {
+  BodyId id = 0;
+  Body body;
+  Rotation rotation;
+  /// Its velocity is not kept here.
+  sim::Properties properties;
+
+  // These follow from the rest, and the settings.
+  /// Null for a mesh.
+  const Core* core = nullptr;
+  /// The box of the turned body, about its position.
+  Bounds extent;
+  /// Half the longest side of `extent`.
+  double radius = 0;
+  double contact_distance = 0;
+
+  [[nodiscard]] bool is_half_space() const { return core && core->kind == CoreKind::half_space; }
+};
+
+/// What a step changes. Nothing of a fixed body is written during one, as threads share it.
+struct Mover {
+  Vec3 position;
+  /// Where the present stretch of the step is to take it. Otherwise its position.
+  Vec3 goal;
+  Vec3 velocity;
+  /// Zero for a fixed body.
+  double inverse_mass = 0;
+  /// Its place among its cluster's bodies, or `no_set` if it is fixed.
+  Index place = no_set;
+  bool asleep = false;
+  /// It was added, moved or changed since the last step, and its pairs are void.
+  bool placed = true;
+  bool removed = false;
+  bool cell_changed = true;
+  /// A pair of it was made in this step, and touches already.
+  bool has_new_contact = false;
+  /// Its cluster has still to travel in this step.
+  bool must_travel = false;
+  /// What gravity and its supports together added to its velocity in the latest step.
+  Vec3 fall;
+  /// Its position stays in here. The pairs are those that can meet while all bodies do so.
+  Bounds cell;
+  /// Where and how fast it set out in this step.
+  Vec3 start;
+  Vec3 start_velocity;
+  /// It has stayed close to `resting_place` for `still_time`.
+  Vec3 resting_place;
+  double still_time = 0;
+
+  [[nodiscard]] bool is_fixed() const { return inverse_mass == 0; }
+  [[nodiscard]] bool is_awake() const { return !is_fixed() && !asleep; }
+  void wake() {
+    if (is_fixed()) return;
+    asleep = false;
+    still_time = 0;
+  }
+};
+
+/// What a constraint did to `a` in a step. It starts the next step's solution.
+struct Load {
+  double normal = 0;
+  Vec3 shear;
+};
+
+/// Two bodies, or a body and a facet, that may meet.
+struct Pair {
+  /// Places in the world's lists, `a` < `b`.
+  Index a = 0;
+  Index b = 0;
+  Index facet = no_facet;
+  /// Within the contact distance; or, with a sensor, meeting it.
+  bool touching = false;
+  /// The same when the bodies set out in this step.
+  bool touched_at_start = false;
+  /// It touches and is a constraint: no nearer contact with the ground stands in for it.
+  bool acts = false;
+  /// The bodies have just run into `plane`, which stays until that impact is resolved.
+  bool struck = false;
+  /// One body is a sensor.
+  bool senses = false;
+  Plane plane;
+  /// The gap that position correction restores.
+  double target = 0;
+  double contact_distance = 0;
+  /// The value of `between` at which `plane` was last the best.
+  Vec3 fitted_at;
+  sim::Material material;
+  Load load;
+  Features features;
+  /// The body is sunk in a mesh, and leaves it through `plane`, heeding none of its facets.
+  bool buried = false;
+
+  [[nodiscard]] auto key() const { return std::tuple(a, b, facet); }
+};
+
+/// A distance constraint.
+struct Link {
+  sim::ConstraintId id = 0;
+  sim::Distance distance;
+  Load load;
+
+  // These follow from the rest.
+  Index a = 0;
+  Index b = 0;
+  /// Added to the position of `a` less that of `b`, it leads from one anchor to the other.
+  Vec3 anchors;
+};
+
+/// The bodies that pairs and links join. In a step, no cluster can affect another.
+struct Clusters {
+  Index count = 0;
+  DisjointSets sets;
+  Buckets bodies;
+  Buckets pairs;
+  Buckets links;
+};
+
+using IdPair = std::array<BodyId, 2>;
+
+}  // namespace dynamics
+
+struct WorldData {
+  sim::Settings settings;
+  std::uint64_t step_count = 0;
+  /// The clock's reading and the step count when the time step was last set.
+  double epoch_time = 0;
+  std::uint64_t epoch_step = 0;
+  BodyId next_body = 0;
+  sim::ConstraintId next_link = 0;
+
+  /// Side by side, by ascending id. A removed body stays until the next step.
+  std::vector<dynamics::Entry> entries;
+  std::vector<dynamics::Mover> movers;
+  /// By ascending key.
+  std::vector<dynamics::Pair> pairs;
+  /// By ascending id.
+  std::vector<dynamics::Link> links;
+  std::set<dynamics::IdPair> excluded;
+  std::set<std::array<std::string, 2>> excluded_groups;
+
+  /// Ascending: what the events have told of so far. In `sensed` the sensor comes first.
+  std::vector<dynamics::IdPair> touched;
+  std::vector<dynamics::IdPair> sensed;
+  std::vector<sim::Event> events;
+
+  // Kept only to spare work.
+  dynamics::Clusters clusters;
+  bool clusters_are_stale = true;
+  std::vector<dynamics::Pair> spare_pairs;
+
+  [[nodiscard]] double time() const {
+    return epoch_time + static_cast<double>(step_count - epoch_step) * settings.time_step;
+  }
+
+  [[nodiscard]] Pose pose(Index body) const {
+    return {movers[body].position, entries[body].rotation};
+  }
+
+  [[nodiscard]] Vec3 between(const dynamics::Pair& pair) const {
+    return movers[pair.a].position - movers[pair.b].position;
+  }
+
+  [[nodiscard]] dynamics::Piece piece(Index body, Index facet = dynamics::no_facet) const {
+    const dynamics::Entry& entry = entries[body];
+    return {entry.body, entry.core, entry.rotation, movers[body].position, facet};
+  }
+
+  [[nodiscard]] dynamics::Pieces pieces(const dynamics::Pair& pair) const {
+    return {piece(pair.a, pair.facet), piece(pair.b, pair.facet)};
+  }
+
+  /// Whether the pair is of a whole mesh, and so has no pieces.
+  [[nodiscard]] bool is_whole_mesh(const dynamics::Pair& pair) const {
+    return pair.facet == dynamics::no_facet && !(entries[pair.a].core && entries[pair.b].core);
+  }
+};
+
+namespace dynamics {
+
+/// Within `max_magnitude`. Any NaN becomes zero.
+inline Vec3 limited(const Vec3& v) {
+  const auto limit = [](double x) {
+    if (std::abs(x) <= sim::max_magnitude) return x;
+    return std::isnan(x) ? 0 : std::copysign(sim::max_magnitude, x);
+  };
+  return {limit(v.x), limit(v.y), limit(v.z)};
+}
+
+}  // namespace dynamics
+}  // namespace abut::detail
