@@ -1,1 +1,1 @@
-target_sources(abut PRIVATE box_fit.cpp box_sweep.cpp box_tree.cpp pair_frame.cpp pair_search.cpp partition.cpp ray_search.cpp)
+target_sources(abut PRIVATE box_fit.cpp box_sweep.cpp box_tree.cpp height_bound.cpp tie_search.cpp pair_frame.cpp pair_search.cpp partition.cpp ray_search.cpp)

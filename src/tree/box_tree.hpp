@@ -44,6 +44,12 @@ struct alignas(32) BoxNode {
   Slots<std::int32_t> least_facet;
 };
 
+/// The boxes from `first` up to `last`, which is not one of them.
+struct BoxRange {
+  std::uint32_t first;
+  std::uint32_t last;
+};
+
 /// A box grown by a disc across its third axis, and then by a ball. It is exactly a box, sphere,
 /// capsule, cylinder or slab, and can hold any other bounded shape.
 struct Envelope {
@@ -66,6 +72,21 @@ struct BoxTree {
 
   /// A tree whose one facet is the envelope. In a search it must be `b`.
   explicit BoxTree(const Envelope& shape);
+
+  // A box's index is its node's times `node_width`, plus its slot.
+
+  [[nodiscard]] std::uint32_t child(std::uint32_t box) const {
+    return nodes[box / node_width].child[box % node_width];
+  }
+  [[nodiscard]] std::uint32_t least_facet(std::uint32_t box) const {
+    return static_cast<std::uint32_t>(nodes[box / node_width].least_facet[box % node_width]);
+  }
+  [[nodiscard]] BoxRange boxes_in(std::uint32_t node) const {
+    std::uint32_t count = node_width;
+    while (nodes[node].least_facet[count - 1] == BoxNode::empty) --count;
+    const auto first = static_cast<std::uint32_t>(node * node_width);
+    return {first, first + count};
+  }
 
   /// Of the vertices that facets use, in the mesh's frame.
   Bounds bounds;

@@ -78,6 +78,9 @@ class PairFrame {
     return static_cast<float>(std::clamp(gap, -1.0, 1e30));
   }
 
+  /// What `largest_gap` allows for rounding at any reach.
+  [[nodiscard]] float padding() const { return static_cast<float>(padding_); }
+
  private:
   double scale_;
   double baseline_;

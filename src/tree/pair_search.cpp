@@ -31,11 +31,10 @@ constexpr float least_gap = std::numeric_limits<float>::min();
 constexpr float size_weight = 0.125F;
 
 // Past this many fans, as when flat faces tie everywhere, the queue stops growing.
-constexpr std::size_t most_queued_fans = 1 << 15;
+constexpr std::size_t most_queued_fans = 1 << 13;
 
 struct BoxPair {
-  // Of each tree, as node * node_width + slot.
-  std::array<std::uint32_t, 2> boxes;
+  BoxIndices boxes;
   std::uint32_t side_to_open;
 };
 
@@ -67,7 +66,9 @@ struct Fan {
   }
 };
 
-template <SearchOrder order>
+enum class Walk { best_first, depth_first, filtered };
+
+template <Walk walk>
 class Search {
  public:
   Search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
@@ -85,6 +86,13 @@ class Search {
     if (!open(pair, fan)) return;
     for (Key key = fan.least_key(); key <= last_key_; key = fan.least_key())
       depth_first(fan.take(key));
+  }
+
+  void filtered(const BoxPair& pair, const BoxFilter& admits, std::uint32_t depth, bool ties) {
+    Fan fan;
+    if (!admits({pair.boxes, depth, ties}) || !open(pair, fan)) return;
+    for (Key key = fan.least_key(); key <= last_key_; key = fan.least_key())
+      filtered(fan.take(key), admits, depth + 1, key < 0);
   }
 
   // The queue holds each fan once, under its least key: most pairs never enter it.
@@ -122,9 +130,9 @@ class Search {
     largest_gap_ = frame_.largest_gap(limit_.reach);
     if (limit_.reach < 0) {
       last_key_ = lowest_key;
-    } else if (order == SearchOrder::depth_first) {
+    } else if (walk == Walk::depth_first) {
       last_key_ = no_key - 1;
-    } else if (limit_.reach == 0) {
+    } else if (walk == Walk::best_first && limit_.reach == 0) {
       last_key_ = first_facet_key + 2 * static_cast<Key>(limit_.facet_a) + 1;
     } else {
       last_key_ = std::bit_cast<Key>(std::max(least_gap, largest_gap_)) | 1;
@@ -173,10 +181,15 @@ class Search {
       const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
 
       Integers keys = hn::BitCast(integers, hn::Max(gaps, all(least_gap)));
-      if constexpr (order == SearchOrder::depth_first) {
+      if constexpr (walk == Walk::depth_first) {
         // Boxes whose centres are close are the likeliest to hold a contact.
         if (!frame_.is_far) keys = hn::BitCast(integers, dot(between + offset, between + offset));
         keys = select(gaps > all(largest_gap_), all_integers(no_key), keys);
+      } else if constexpr (walk == Walk::filtered) {
+        const Floats doubt = hn::MulAdd(all(4 * box_rounding), one.prism.size() + many.prism.size(),
+                                        all(box_rounding * largest_gap_ + 4 * frame_.padding()));
+        const auto ties = hn::And(gaps <= all(largest_gap_), gaps + doubt > all(largest_gap_));
+        keys = select(ties, facets + facets + all_integers(first_facet_key), keys);
       } else {
         const Integers facets_a =
             hn::IfThenElse(side == all_integers(0), facets, all_integers(kept.least_facet[slot]));
@@ -206,10 +219,15 @@ class Search {
 void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                       const SearchLimit& limit, const PairVisitor& visit) {
   if (order == SearchOrder::best_first) {
-    Search<SearchOrder::best_first>(a, b, limit, visit).best_first();
+    Search<Walk::best_first>(a, b, limit, visit).best_first();
   } else {
-    Search<SearchOrder::depth_first>(a, b, limit, visit).depth_first({});
+    Search<Walk::depth_first>(a, b, limit, visit).depth_first({});
   }
+}
+
+void filter_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                      const BoxFilter& admits, const PairVisitor& visit) {
+  Search<Walk::filtered>(a, b, limit, visit).filtered({}, admits, 0, true);
 }
 
 }  // namespace abut::detail::HWY_NAMESPACE
@@ -219,10 +237,16 @@ HWY_AFTER_NAMESPACE();
 namespace abut::detail {
 
 HWY_EXPORT(search_on_target);
+HWY_EXPORT(filter_on_target);
 
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                   const SearchLimit& limit, const PairVisitor& visit) {
   HWY_DYNAMIC_DISPATCH(search_on_target)(a, b, order, limit, visit);
+}
+
+void search_filtered_pairs(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                           const BoxFilter& admits, const PairVisitor& visit) {
+  HWY_DYNAMIC_DISPATCH(filter_on_target)(a, b, limit, admits, visit);
 }
 
 }  // namespace abut::detail

@@ -31,4 +31,23 @@ using PairVisitor = std::function<void(std::uint32_t facet_a, std::uint32_t face
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                   const SearchLimit& limit, const PairVisitor& visit);
 
+/// A box of each tree.
+using BoxIndices = std::array<std::uint32_t, 2>;
+
+struct OfferedBoxes {
+  BoxIndices boxes = {};
+  /// Greater in the pairs below this one, which follow it.
+  std::uint32_t depth = 0;
+  /// Whether single precision cannot tell the boxes' gap from the limit.
+  bool ties = true;
+};
+
+/// Whether to look into a pair of boxes.
+using BoxFilter = std::function<bool(const OfferedBoxes&)>;
+
+/// `search_pairs`, depth first, with the tie rule left to `admits`. Of boxes that seem as far apart
+/// as the limit, those with the earliest facets go first.
+void search_filtered_pairs(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                           const BoxFilter& admits, const PairVisitor& visit);
+
 }  // namespace abut::detail

@@ -57,6 +57,19 @@ TEST(CurveDistance, CollinearSegmentsMeetOnlyIfTheyOverlap) {
   EXPECT_FALSE(intersects(stroke(0, 2), stroke(2 + 0x1p-49, 3)));
 }
 
+TEST(CurveDistance, CurvesThatTieAllAlongEqualTheLoop) {
+  Loop line = {.closed = false};
+  for (int i = 400; i >= 0; --i) line.points.push_back({i / 400.0, 0});
+  const Curve straight({line});
+  for (const double angle : {0.0, 0.3, 2.0}) {
+    const Pose2 p({1, 2}, angle);
+    for (const double gap : {1e-10, 0.1, 50.0}) {
+      const Pose2 q(p.to_world({0.013, gap}), angle);
+      EXPECT_EQ(distance(straight, p, straight, q), brute_force_distance(straight, p, straight, q));
+    }
+  }
+}
+
 TEST(CurveDistance, PosesEqualMovingAndTheLoop) {
   const Curve a = circle(300);
   const Curve b = square();

@@ -9,7 +9,7 @@
 #include "abut/closest_points.hpp"
 #include "abut/io.hpp"
 #include "mesh/mesh_data.hpp"
-#include "support/meshes.hpp"
+#include "support/awkward.hpp"
 #include "support/placing.hpp"
 
 namespace abut::test {
@@ -29,6 +29,15 @@ void on_every_target(const Check& check) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
+// Few pairs never reach the search for ties, so this starts there.
+ClosestPair closest_by_tie_search(const PlacedFacets<3>& a, const PlacedFacets<3>& b,
+                                  double reach) {
+  ClosestPair best = {{reach}};
+  search_ties(a, b, false, best,
+              [&](std::uint32_t i, std::uint32_t j) { offer_pair(a, i, b, j, best); });
+  return best;
+}
+
 void expect_same_as_loop(const Mesh& mesh_a, const Mesh& mesh_b, const PosePairs& poses) {
   std::vector<MeshDistance> expected;
   for (const auto& [p, q] : poses) expected.push_back(brute_force_distance(mesh_a, p, mesh_b, q));
@@ -40,6 +49,9 @@ void expect_same_as_loop(const Mesh& mesh_a, const Mesh& mesh_b, const PosePairs
       const double above = std::nextafter(expected[i].distance, INFINITY);
       ASSERT_EQ(distance(a, p, b, q), expected[i]) << i;
       ASSERT_EQ(distance_below(a, p, b, q, above), expected[i]) << i;
+      const ClosestPair tie = closest_by_tie_search(place(a, p), place(b, q), above);
+      ASSERT_EQ(tie.facet_a, expected[i].facet_a) << i;
+      ASSERT_EQ(tie.facet_b, expected[i].facet_b) << i;
       ASSERT_EQ(intersects(a, p, b, q), expected[i].intersecting) << i;
       ASSERT_TRUE(closer_than(a, p, b, q, above)) << i;
       ASSERT_FALSE(closer_than(a, p, b, q, expected[i].distance)) << i;
@@ -85,6 +97,40 @@ TEST(TreeAgainstLoop, FlatSheetsOnWhichEveryFacetTies) {
   expect_same_as_loop(sheet(12), sheet(9), poses);
 }
 
+TEST(TreeAgainstLoop, AwkwardGeometry) {
+  for (const auto& [name, make] : awkward_cases) {
+    SCOPED_TRACE(name);
+    const auto [a, pose_a, b, pose_b] = make(100);
+    expect_same_as_loop(a, b, {{pose_a, pose_b}});
+  }
+}
+
+// The facets in another order, so that the first of a tie can be anywhere.
+Mesh shuffled(const Mesh& mesh, double scale, Random& random) {
+  std::vector<Triangle> triangles = triangles_of(mesh);
+  for (std::size_t i = triangles.size(); i > 1; --i)
+    std::swap(triangles[i - 1], triangles[random.bits() % i]);
+  return Mesh(triangles, {.scale = {scale, scale, scale}});
+}
+
+TEST(TreeAgainstLoop, AwkwardGeometryShuffledScaledAndTurnedAgain) {
+  Random random(5);
+  for (std::size_t i = 0; i < 2 * awkward_cases.size(); ++i) {
+    const auto [a, pose_a, b, pose_b] =
+        awkward_cases[i % awkward_cases.size()].make(random.integer(24, 150));
+    const double scale = std::array{1.0, 3.0, 1e-7, 1e60, 1e-200}[random.integer(0, 4)];
+    const Pose both = i % 2 == 0 ? random.pose(scale) : Pose{.rotation = {1, 1, 0, 0}};
+    const auto again = [&](const Pose& pose) {
+      return compose(both, {scale * pose.position.vec(), pose.rotation});
+    };
+    const Mesh first = shuffled(a, scale, random);
+    const Mesh second = shuffled(b, scale, random);
+    ASSERT_EQ(distance(first, again(pose_a), second, again(pose_b)),
+              brute_force_distance(first, again(pose_a), second, again(pose_b), {1}))
+        << i;
+  }
+}
+
 TEST(TreeAgainstLoop, MoreTiesThanTheQueueHolds) {
   const Mesh sheet = grid_mesh(100, 100, [](double u, double v) { return Vec3{u, v, 0}; });
   EXPECT_EQ(distance(sheet, {}, sheet, {.position = {0, 0, 500}}),
@@ -112,8 +158,10 @@ TEST(TreeAgainstLoop, SoupsOfAnySizeAtAnyDistance) {
     const double size = std::array{1.0, 1e-6, 1e70, 1e-200, 1e-318}[i % 5];
     const Vec3 centre = random.point(size * std::pow(10, 3 * random.integer(0, 4)));
     const double ratio = i % 3 == 0 ? std::pow(10, random.integer(-12, 12)) : 1;
-    const Mesh a = random_soup(random, random.integer(1, 90), centre, size);
-    const Mesh b = random_soup(random, random.integer(1, 90), {}, size * ratio);
+    // Among subnormal numbers no box rules anything out, so more facets would show nothing more.
+    const int most = size < 1e-308 ? 12 : 90;
+    const Mesh a = random_soup(random, random.integer(1, most), centre, size);
+    const Mesh b = random_soup(random, random.integer(1, most), {}, size * ratio);
     PosePairs poses;
     for (const double apart : {0.0, 2.0, 20.0, 40.0, 1e6, 1e13}) {
       const Pose p = random.pose(size);

@@ -1,0 +1,1 @@
+abut_add_benchmark(awkward main.cpp)
