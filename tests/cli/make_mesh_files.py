@@ -539,6 +539,9 @@ def broken_files(solid):
     )
 
 
+FAMILIES = (ascii_stl_files, binary_stl_files, obj_files, ply_files, off_files, broken_files)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path, help="where to write; made if missing")
@@ -548,14 +551,7 @@ def main():
     solid = make_solid(args.seed)
     args.folder.mkdir(parents=True, exist_ok=True)
     manifest = {}
-    for family in (
-        ascii_stl_files,
-        binary_stl_files,
-        obj_files,
-        ply_files,
-        off_files,
-        broken_files,
-    ):
+    for family in FAMILIES:
         for file in family(solid):
             data = file.content.encode() if isinstance(file.content, str) else file.content
             (args.folder / file.name).write_bytes(data)

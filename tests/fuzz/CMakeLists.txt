@@ -1,0 +1,25 @@
+# With ABUT_LIBFUZZER, which the preset `fuzz` sets, the program fuzzes. Otherwise it replays seeds.
+add_executable(fuzz_readers targets.cpp $<IF:$<BOOL:${ABUT_LIBFUZZER}>,fuzzer.cpp,replay.cpp>)
+abut_configure_target(fuzz_readers)
+target_include_directories(fuzz_readers PRIVATE
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
+target_compile_options(fuzz_readers PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(fuzz_readers PRIVATE abut::io)
+
+get_target_property(io_libraries abut_io LINK_LIBRARIES)
+if("assimp::assimp" IN_LIST io_libraries)
+  target_compile_definitions(fuzz_readers PRIVATE ABUT_WITH_ASSIMP)
+  target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_MINIZIP_INCLUDE_DIR})
+endif()
+
+if(ABUT_LIBFUZZER)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+else()
+  set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
+  add_test(NAME make_fuzz_seeds
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/make_seeds.py ${seeds})
+  add_test(NAME fuzz_seeds COMMAND fuzz_readers ${seeds})
+  set_tests_properties(make_fuzz_seeds PROPERTIES FIXTURES_SETUP fuzz_seeds)
+  set_tests_properties(fuzz_seeds PROPERTIES FIXTURES_REQUIRED fuzz_seeds)
+endif()

@@ -1,0 +1,177 @@
+// Whatever the bytes are, a reader must either refuse them with its documented error or give what
+// its contract promises.
+
+#include "fuzz/targets.hpp"
+
+#include <utf8.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "abut/io.hpp"
+#include "abut/query_format.hpp"
+#include "io/readers.hpp"
+#include "io/text.hpp"
+
+#ifdef ABUT_WITH_ASSIMP
+#include <minizip/zip.h>
+
+#include "io/three_mf.hpp"
+#endif
+
+namespace abut::test {
+
+namespace {
+
+using namespace detail::io;
+
+void require(bool holds, const char* promise) {
+  if (!holds) throw std::logic_error(promise);
+}
+
+// Every file that a reader is given, or may open, is in here.
+class Folder {
+ public:
+  Folder() { require(mkdtemp(path_.data()) != nullptr, "a temporary folder can be made"); }
+  ~Folder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+  Folder(const Folder&) = delete;
+  Folder& operator=(const Folder&) = delete;
+
+  [[nodiscard]] std::string file(std::string_view name) const {
+    return path_ + '/' + std::string(name);
+  }
+
+ private:
+  std::string path_ = std::filesystem::temp_directory_path() / "abut-fuzz-XXXXXX";
+};
+
+std::string saved(std::string_view name, std::string_view bytes) {
+  static const Folder folder;
+  std::string path = folder.file(name);
+  // Truncating a file makes some file systems flush it.
+  std::remove(path.c_str());
+  std::ofstream(path, std::ios::binary) << bytes;
+  return path;
+}
+
+// Any exception but `Refusal` escapes, as a fault.
+template <class Refusal, class Read>
+bool accepts(const Read& read) {
+  try {
+    read();
+    return true;
+  } catch (const Refusal& error) {
+    const std::string_view message = error.what();
+    require(message.size() < 1000 && utf8::is_valid(message), "a message is short, in UTF-8");
+    return false;
+  }
+}
+
+// Assimp is not ours to fuzz, and would follow references out of the folder.
+bool goes_to_assimp(const std::string& path) {
+  Input input(path);
+  const Content content = detect(input);
+  return content == Content::collada || content == Content::gltf || content == Content::three_mf;
+}
+
+bool feed_mesh(std::string_view name, std::string_view bytes) {
+  return accepts<FileError>([path = saved(name, bytes)] {
+    if (goes_to_assimp(path)) return;
+    const MeshFile file = read_mesh_file(path);
+    std::size_t end = 0;
+    for (const MeshPart& part : file.parts) {
+      require(part.first_facet >= end && part.facet_count > 0, "parts are in order");
+      end = part.first_facet + part.facet_count;
+    }
+    require(end <= file.facets.size(), "parts are within the facets");
+    const Mesh valid(file.vertices, file.facets, {.threads = {1}});
+  });
+}
+
+bool feed_curve(std::string_view bytes) {
+  return accepts<FileError>([&] {
+    require(!read_curve(saved("curve.txt", bytes)).loops().empty(), "a curve has a loop");
+  });
+}
+
+bool feed_poses(std::string_view bytes) {
+  const std::string path = saved("poses.csv", bytes);
+  const bool in_space =
+      accepts<FileError>([&] { require(!read_poses(path).empty(), "there is a pose"); });
+  const bool in_plane =
+      accepts<FileError>([&] { require(!read_curve_poses(path).empty(), "there is a pose"); });
+  return in_space || in_plane;
+}
+
+bool feed_query(std::string_view bytes) {
+  std::string id;
+  const bool in_doubles = accepts<Error>([&] { static_cast<void>(parse_query(bytes, id)); });
+  const bool in_fixed = accepts<Error>([&] { static_cast<void>(fixed::parse_query(bytes, id)); });
+  return in_doubles || in_fixed;
+}
+
+// A path leaves the folder only if it starts with a slash or has two dots in a row. Either may be
+// spelt with escapes, and the text may be in UTF-16.
+bool may_leave_folder(std::string_view bytes) {
+  std::string text = lower_case(bytes);
+  std::erase(text, '\0');
+  return contains(text, "\"/") || contains(text, "\"\\") || contains(text, "..") ||
+         contains(text, "\\u002e");
+}
+
+bool feed_scene(std::string_view bytes) {
+  [[maybe_unused]] static const std::string mesh =
+      saved("cube.off", "OFF 4 2\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 2 1\n3 0 1 3\n");
+  return !may_leave_folder(bytes) && accepts<FileError>([&] {
+    const SceneFile file = read_scene(saved("scene.json", bytes), {1});
+    require(file.mesh_paths.size() == file.scene.ids().size(), "each body has a path");
+  });
+}
+
+#ifdef ABUT_WITH_ASSIMP
+// Checksums would stop nearly every mutation of an archive. So the bytes may also be the relations,
+// a zero and the model, which are packed here.
+bool feed_three_mf(std::string_view bytes) {
+  const std::string path = saved("model.3mf", bytes);
+  if (const std::size_t zero = bytes.find('\0'); !bytes.starts_with("PK") && zero < bytes.size()) {
+    std::remove(path.c_str());
+    zipFile zip = zipOpen(path.c_str(), APPEND_STATUS_CREATE);
+    for (const auto& [name, text] : {std::pair("_rels/.rels", bytes.substr(0, zero)),
+                                     std::pair("3D/3dmodel.model", bytes.substr(zero + 1))}) {
+      zipOpenNewFileInZip(zip, name, nullptr, nullptr, 0, nullptr, 0, nullptr, 0, 0);
+      zipWriteInFileInZip(zip, text.data(), static_cast<unsigned>(text.size()));
+    }
+    zipClose(zip, nullptr);
+  }
+  return accepts<FileError>(
+      [&] { require(read_three_mf_notes(Input(path)).metres_per_unit > 0, "3MF has a unit"); });
+}
+#endif
+
+}  // namespace
+
+Feed find_reader(std::string_view name) {
+  using Bytes = std::string_view;
+  if (name == "stl") return [](Bytes bytes) { return feed_mesh("mesh.stl", bytes); };
+  if (name == "obj") return [](Bytes bytes) { return feed_mesh("mesh.obj", bytes); };
+  if (name == "ply") return [](Bytes bytes) { return feed_mesh("mesh.ply", bytes); };
+  if (name == "off") return [](Bytes bytes) { return feed_mesh("mesh.off", bytes); };
+  if (name == "curve") return feed_curve;
+  if (name == "poses") return feed_poses;
+  if (name == "query") return feed_query;
+  if (name == "scene") return feed_scene;
+#ifdef ABUT_WITH_ASSIMP
+  if (name == "3mf") return feed_three_mf;
+#endif
+  return nullptr;
+}
+
+}  // namespace abut::test
