@@ -1,13 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
-find_package(Threads REQUIRED)
 
 add_executable(abut_cli
   assembly.cpp
   clash.cpp
   clash_output.cpp
-  crash_notice.cpp
   csv.cpp
   distance.cpp
   distance_output.cpp
@@ -18,7 +16,6 @@ add_executable(abut_cli
   main.cpp
   model.cpp
   output.cpp
-  parallel.cpp
   parser.cpp
   progress.cpp
   query.cpp
@@ -26,12 +23,10 @@ add_executable(abut_cli
   query_lines.cpp
   sweep.cpp
   values.cpp
-  whole_file.cpp
 )
 abut_configure_target(abut_cli)
 target_include_directories(abut_cli SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
-target_link_libraries(abut_cli PRIVATE abut::io CLI11::CLI11 fmt::fmt FastFloat::fast_float
-  Threads::Threads)
+target_link_libraries(abut_cli PRIVATE abut::io CLI11::CLI11 fmt::fmt FastFloat::fast_float)
 
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(abut_cli PROPERTIES

@@ -13,6 +13,7 @@
 #include "abut/io.hpp"
 #include "model.hpp"
 #include "output.hpp"
+#include "values.hpp"
 
 namespace abut::cli {
 
@@ -164,11 +165,6 @@ Assembly from_scene(const SceneFile& file) {
   return assembly;
 }
 
-std::variant<MeshFile, SceneFile> read_content(const std::string& path, Threads threads) {
-  const std::unique_ptr<CrashNotice> notice = crash_notice_for(path);
-  return read_mesh_or_scene(path, threads);
-}
-
 }  // namespace
 
 std::string Assembly::label(BodyId id) const {
@@ -181,7 +177,8 @@ std::string Assembly::label(BodyId id) const {
 Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions& options) {
   Loader loader(options);
   for (const std::string& path : paths) {
-    std::variant<MeshFile, SceneFile> content = read_content(path, options.threads);
+    std::variant<MeshFile, SceneFile> content =
+        read_mesh_or_scene(input_path(path), options.threads);
     if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
       if (paths.size() == 1 && !options.split && !options.unit) return from_scene(*scene);
       throw FileError(path, std::nullopt,

@@ -6,11 +6,11 @@
 #include <array>
 #include <memory>
 
+#include "abut/parallel.hpp"
 #include "clash_output.hpp"
 #include "export.hpp"
 #include "model.hpp"
 #include "output.hpp"
-#include "parallel.hpp"
 #include "progress.hpp"
 #include "values.hpp"
 

@@ -39,6 +39,8 @@ struct Command {
   std::vector<Argument> arguments;
   /// Owns what the arguments point to. It may throw abut::Error, whose message main() prints.
   std::function<ExitStatus(Threads)> run;
+  /// Only the Python package has it, and this program says so in place of `run`.
+  bool is_in_python = false;
 };
 
 }  // namespace abut::cli

@@ -34,7 +34,7 @@ struct DistanceArguments {
   bool json = false;
 };
 
-// Calls `work(begin, count)` on consecutive slices of [0, total) while it returns true. Slices grow
+// Calls `work(begin, count)` on consecutive slices of [0, total). Slices grow
 // until one takes a tenth of a second: long enough for all threads, short enough for the bar.
 template <class Work>
 void in_slices(std::size_t total, ProgressBar& bar, const Work& work) {
@@ -43,27 +43,10 @@ void in_slices(std::size_t total, ProgressBar& bar, const Work& work) {
   for (std::size_t done = 0, size = 64; done < total; bar.show(done)) {
     const std::size_t count = std::min(size, total - done);
     const Clock::time_point start = Clock::now();
-    if (!work(done, count)) return;
+    work(done, count);
     done += count;
     if (Clock::now() - start < std::chrono::milliseconds(100)) size = std::min(2 * size, largest);
   }
-}
-
-// The loop over all pairs, a slice of A at a time so that it can show progress.
-MeshDistance brute_force_with_progress(const Mesh& a, const Pose& pose_a, const Mesh& b,
-                                       const Pose& pose_b, Threads threads) {
-  ProgressBar bar("facets", a.facets().size());
-  MeshDistance best = {.distance = std::numeric_limits<double>::infinity()};
-  in_slices(a.facets().size(), bar, [&](std::size_t begin, std::size_t count) {
-    std::vector<Triangle> slice(count);
-    for (std::size_t i = 0; i < count; ++i) slice[i] = a.triangle(begin + i);
-    MeshDistance found =
-        brute_force_distance(Mesh(slice, {.threads = threads}), pose_a, b, pose_b, threads);
-    found.facet_a += begin;
-    if (found.distance < best.distance) best = found;
-    return !best.intersecting;
-  });
-  return best;
 }
 
 struct MeshQueries {
@@ -78,7 +61,9 @@ struct MeshQueries {
     if (!brute) return distance_batch(a, {&pose_a, 1}, b, poses_b, threads);
     std::vector<MeshDistance> answers;
     for (const Pose& pose_b : poses_b) {
-      answers.push_back(brute_force_with_progress(a, pose_a, b, pose_b, threads));
+      ProgressBar bar("facets", a.facets().size());
+      const auto show = [&](std::size_t done) { bar.show(done); };
+      answers.push_back(brute_force_distance(a, pose_a, b, pose_b, threads, show));
     }
     return answers;
   }
@@ -148,7 +133,7 @@ class Measurement {
     };
     const BodyPose pose_a = pose(options_.pose_a, "--pose-a");
     const std::vector<BodyPose> poses_b = options_.poses
-                                              ? Queries::read(*options_.poses)
+                                              ? Queries::read(input_path(*options_.poses))
                                               : std::vector{pose(options_.pose_b, "--pose-b")};
     ProgressBar bar("poses", poses_b.size());
     in_slices(poses_b.size(), bar, [&](std::size_t begin, std::size_t count) {
@@ -158,7 +143,6 @@ class Measurement {
                           std::span(poses_b).subspan(begin, count), options_.brute, threads_);
       bar.erase();
       for (std::size_t i = 0; i < count; ++i) record(closest(answers[i]), a, begin + i);
-      return true;
     });
     if constexpr (std::same_as<Queries, MeshQueries>) {
       if (options_.export_path) export_pair(a, pose_a, poses_b.at(least_pose_));

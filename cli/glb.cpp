@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "abut/error.hpp"
+#include "abut/whole_file.hpp"
 #include "model.hpp"
-#include "whole_file.hpp"
 
 namespace abut::cli {
 

@@ -28,10 +28,11 @@ struct BodySummary {
   Bounds bounds;
 };
 
-std::vector<BodySummary> measure_bodies(const Mesh& mesh, Threads threads) {
-  const Bodies found = find_bodies(mesh, threads);
-  std::vector<BodySummary> bodies(found.count);
+// Of the first `most` bodies.
+std::vector<BodySummary> measure_bodies(const Mesh& mesh, const Bodies& found, std::size_t most) {
+  std::vector<BodySummary> bodies(std::min(found.count, most));
   for (std::size_t facet = 0; facet < found.facet_body.size(); ++facet) {
+    if (found.facet_body[facet] >= bodies.size()) continue;
     BodySummary& body = bodies[found.facet_body[facet]];
     const auto corners = mesh.triangle(facet).points;
     if (body.facets == 0) body = {.first_facet = facet, .bounds = {corners[0], corners[0]}};
@@ -46,39 +47,59 @@ std::string size_text(const Bounds& bounds) {
   return fmt::format("{:.6g} x {:.6g} x {:.6g}", high.x - low.x, high.y - low.y, high.z - low.z);
 }
 
-void print_mesh_json(const Model& model, const Mesh& mesh, const std::vector<BodySummary>& bodies) {
-  std::vector<JsonObject> body_list;
-  for (const BodySummary& body : bodies) {
-    body_list.emplace_back()
+// One entry at a time, since a mesh may have a body for each facet.
+template <class Entry, class Describe>
+void print_list(std::string_view key, const std::vector<Entry>& entries, const Describe& describe) {
+  print(fmt::format(", {}: [", to_json(key)));
+  for (const Entry& entry : entries) {
+    if (&entry != entries.data()) print(", ");
+    print(describe(entry).text());
+  }
+  print("]");
+}
+
+RawJson unit_json(std::optional<double> metres_per_unit) {
+  return {metres_per_unit ? to_json(*metres_per_unit) : "null"};
+}
+
+void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found) {
+  const std::vector<BodySummary> bodies = measure_bodies(mesh, found, found.count);
+  std::string opening = JsonObject()
+                            .add("format", model.format_name())
+                            .add("metres_per_unit", unit_json(model.metres_per_unit))
+                            .add("facets", mesh.facets().size())
+                            .add("vertices", mesh.vertices().size())
+                            .add("bounds_min", mesh.bounds().min)
+                            .add("bounds_max", mesh.bounds().max)
+                            .add("area", mesh.area())
+                            .add("bodies", found.count)
+                            .text();
+  opening.pop_back();
+  print(opening);
+  print_list("body_list", bodies, [&](const BodySummary& body) {
+    return JsonObject()
         .add("name", model.part_name(body.first_facet))
         .add("first_facet", body.first_facet)
         .add("facets", body.facets)
         .add("bounds_min", body.bounds.min)
         .add("bounds_max", body.bounds.max);
-  }
-  std::vector<JsonObject> parts;
-  for (const MeshPart& part : model.parts) {
-    parts.emplace_back()
+  });
+  print_list("parts", model.parts, [](const MeshPart& part) {
+    return JsonObject()
         .add("name", part.name)
         .add("first_facet", part.first_facet)
         .add("facets", part.facet_count);
-  }
-  print(JsonObject()
-            .add("format", model.format_name())
-            .add("metres_per_unit",
-                 RawJson{model.metres_per_unit ? to_json(*model.metres_per_unit) : "null"})
-            .add("facets", mesh.facets().size())
-            .add("vertices", mesh.vertices().size())
-            .add("bounds_min", mesh.bounds().min)
-            .add("bounds_max", mesh.bounds().max)
-            .add("area", mesh.area())
-            .add("bodies", bodies.size())
-            .add("body_list", body_list)
-            .add("parts", parts)
-            .line());
+  });
+  print("}\n");
 }
 
-void print_mesh_text(const Model& model, const Mesh& mesh, const std::vector<BodySummary>& bodies) {
+void print_unlisted(std::size_t bodies) {
+  if (bodies <= most_bodies_in_text) return;
+  print(fmt::format("  and {} more; --json lists them all\n", bodies - most_bodies_in_text));
+}
+
+void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) {
+  const std::vector<BodySummary> bodies = measure_bodies(mesh, found, most_bodies_in_text);
   print_field("file", model.path);
   print_field("format", model.format_name());
   print_field("unit", model.metres_per_unit ? unit_name(*model.metres_per_unit) : "not stated");
@@ -87,18 +108,40 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const std::vector<Bod
   print_field("bounds", rounded(mesh.bounds().min) + " to " + rounded(mesh.bounds().max));
   print_field("size", size_text(mesh.bounds()));
   print_field("area", rounded(mesh.area()));
-  print_field("bodies", std::to_string(bodies.size()));
-  for (std::size_t i = 0; i < std::min(bodies.size(), most_bodies_in_text); ++i) {
+  print_field("bodies", std::to_string(found.count));
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::string_view name = model.part_name(bodies[i].first_facet);
     print_field(
         fmt::format("  body {}", i),
         fmt::format("{}, {}{}", counted(bodies[i].facets, "facet"), size_text(bodies[i].bounds),
                     name.empty() ? "" : fmt::format(", \"{}\"", name)));
   }
-  if (bodies.size() > most_bodies_in_text) {
-    print(
-        fmt::format("  and {} more; --json lists them all\n", bodies.size() - most_bodies_in_text));
+  print_unlisted(found.count);
+}
+
+void print_scene(const std::string& path, const SceneFile& file, bool json) {
+  const std::vector<BodyId> ids = file.scene.ids();
+  if (json) {
+    print(fmt::format(R"({{"format": "scene", "metres_per_unit": {}, "bodies": {})",
+                      unit_json(file.metres_per_unit).text, ids.size()));
+    print_list("body_list", ids, [&](BodyId id) {
+      return JsonObject()
+          .add("name", file.scene.name(id))
+          .add("group", file.scene.group(id))
+          .add("mesh", file.mesh_paths[id].string());
+    });
+    return print("}\n");
   }
+  print_field("file", path);
+  print_field("format", "scene");
+  print_field("unit", file.metres_per_unit ? unit_name(*file.metres_per_unit) : "not stated");
+  print_field("bodies", std::to_string(ids.size()));
+  for (const BodyId id : std::span(ids).first(std::min(ids.size(), most_bodies_in_text))) {
+    const std::string mesh = file.mesh_paths[id].string();
+    print_field(fmt::format("  body {}", id),
+                fmt::format("{}, \"{}\"", mesh.empty() ? "a shape" : mesh, file.scene.name(id)));
+  }
+  print_unlisted(ids.size());
 }
 
 void print_curve(const Model& model, const Curve& curve, bool json) {
@@ -125,10 +168,17 @@ void print_curve(const Model& model, const Curve& curve, bool json) {
 }
 
 ExitStatus run_info(const InfoArguments& options, Threads threads) {
+  if (lower_case_extension(options.path) == ".json" && !options.scale.text) {
+    // A mesh under such a name is rare enough to be read twice.
+    const auto content = read_mesh_or_scene(options.path, threads);
+    if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
+      print_scene(options.path, *scene, options.json);
+      return ExitStatus::answered;
+    }
+  }
   const Model model = load_model(options.path, options.scale, threads);
   if (const Mesh* mesh = std::get_if<Mesh>(&model.body)) {
-    (options.json ? print_mesh_json : print_mesh_text)(model, *mesh,
-                                                       measure_bodies(*mesh, threads));
+    (options.json ? print_mesh_json : print_mesh_text)(model, *mesh, find_bodies(*mesh, threads));
   } else {
     print_curve(model, std::get<Curve>(model.body), options.json);
   }
@@ -140,12 +190,13 @@ ExitStatus run_info(const InfoArguments& options, Threads threads) {
 Command info_command() {
   const auto options = std::make_shared<InfoArguments>();
   return {.name = "info",
-          .summary = "Describe a mesh or curve file: its size, unit and bodies",
+          .summary = "Describe a mesh, a curve or a scene: its size, unit and bodies",
           .examples =
               "Examples:\n"
               "  abut info examples/bracket.stl\n"
               "  abut info robot.dae --json",
-          .arguments = {{"FILE", "", "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve",
+          .arguments = {{"FILE", "",
+                         "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, a curve or a scene in JSON",
                          &options->path},
                         options->scale.argument("the model"),
                         {"--json", "", "Print one JSON object", &options->json}},

@@ -1,5 +1,6 @@
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 #include <string>
@@ -19,7 +20,17 @@ namespace {
 
 ExitStatus run(const std::vector<std::string>& words) {
   const std::vector<Command> commands = {
-      distance_command(), clash_command(), info_command(), query_command(), sweep_command(),
+      distance_command(),
+      clash_command(),
+      info_command(),
+      query_command(),
+      sweep_command(),
+      {.name = "view",
+       .summary = "Look at meshes or a scene in a browser (needs abut[view])",
+       .is_in_python = true},
+      {.name = "testbed",
+       .summary = "Play with the simulator in a browser (needs abut[view])",
+       .is_in_python = true},
   };
   Command unnamed = distance_option_command();
   unnamed.summary = "Exact distance, contact and depth between bodies.";
@@ -36,20 +47,35 @@ ExitStatus run(const std::vector<std::string>& words) {
   return status;
 }
 
+// Of the exception that is being handled.
+void report_exception() {
+  try {
+    throw;
+  } catch (const std::bad_alloc&) {
+    std::fputs("abut: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    report(error.what());
+  }
+}
+
 }  // namespace
 }  // namespace abut::cli
 
 int main(int count, char** words) {
   using namespace abut::cli;
+  // Memory may also run out where nothing can catch it: in a destructor, or in the thread pool.
+  std::set_terminate([] {
+    if (!std::current_exception()) std::abort();
+    report_exception();
+    std::_Exit(static_cast<int>(ExitStatus::no_answer));
+  });
   // A closed pipe or a file size limit then fails the write, and we can say so.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     return static_cast<int>(run({words + 1, words + count}));
-  } catch (const std::bad_alloc&) {
-    std::fputs("abut: out of memory\n", stderr);
-  } catch (const std::exception& error) {
-    report(error.what());
+  } catch (const std::exception&) {
+    report_exception();
   }
   return static_cast<int>(ExitStatus::no_answer);
 }

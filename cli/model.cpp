@@ -17,11 +17,6 @@ namespace {
 constexpr std::array<std::pair<double, std::string_view>, 6> units = {
     {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
 
-std::variant<MeshFile, Curve> read_content(const std::string& path) {
-  const std::unique_ptr<CrashNotice> notice = crash_notice_for(path);
-  return read_mesh_or_curve(path);
-}
-
 Curve scaled(const Curve& curve, const Vec2& scale) {
   std::vector<Loop> loops(curve.loops().begin(), curve.loops().end());
   for (Loop& loop : loops) {
@@ -46,7 +41,7 @@ Argument ScaleOption::argument(std::string_view whose) {
 }
 
 Model load_model(const std::string& path, const ScaleOption& scale, Threads threads) {
-  std::variant<MeshFile, Curve> content = read_content(path);
+  std::variant<MeshFile, Curve> content = read_mesh_or_curve(input_path(path));
   const std::string factors = scale.text.value_or("1");
   try {
     if (const Curve* curve = std::get_if<Curve>(&content)) {
@@ -77,15 +72,6 @@ std::string lower_case_extension(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension().string();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return extension;
-}
-
-std::unique_ptr<CrashNotice> crash_notice_for(const std::string& path) {
-  const std::string extension = lower_case_extension(path);
-  if (extension == ".stl" || extension == ".obj" || extension == ".ply" || extension == ".off")
-    return nullptr;
-  return std::make_unique<CrashNotice>(path +
-                                       (extension == ".json" ? ": a file that it names" : ": it") +
-                                       " is damaged in a way that crashes its reader");
 }
 
 void extend(Bounds& bounds, const Vec3& point) {

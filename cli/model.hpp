@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,7 +10,6 @@
 #include "abut/io.hpp"
 #include "abut/mesh.hpp"
 #include "command.hpp"
-#include "crash_notice.hpp"
 
 namespace abut::cli {
 
@@ -48,10 +46,6 @@ void require_same_unit(const Model& a, const Model& b);
 
 /// With its dot.
 std::string lower_case_extension(const std::string& path);
-
-/// To hold while `path` is read, since Assimp trusts the counts and references in a file. Null for
-/// the formats that our own readers take.
-std::unique_ptr<CrashNotice> crash_notice_for(const std::string& path);
 
 void extend(Bounds& bounds, const Vec3& point);
 Vec3 centre_of(const Bounds& bounds);

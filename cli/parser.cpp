@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <limits>
 
 #include "abut/error.hpp"
@@ -53,9 +54,10 @@ std::string names_of(std::span<const Command> commands) {
   return names;
 }
 
-// People also write `abut help info` and `abut --threads 2 info`.
+// People also write `abut version`, `abut help info` and `abut --threads 2 info`.
 std::vector<std::string> with_command_first(std::vector<std::string> words) {
   if (words.empty()) return words;
+  if (words[0] == "version") words[0] = "--version";
   if (words[0] == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
@@ -67,6 +69,26 @@ std::vector<std::string> with_command_first(std::vector<std::string> words) {
   return words;
 }
 
+[[noreturn]] void refuse_command(const std::string& word, std::span<const Command> commands) {
+  if (std::error_code missing; std::filesystem::is_regular_file(word, missing)) {
+    throw Error("a command must come before the files, as in 'abut info " + word +
+                "' or 'abut distance A B'; see 'abut --help'");
+  }
+  throw Error((word.empty() ? "no command is given" : "'" + word + "' is not a command") +
+              ". The commands are " + names_of(commands) + "; see 'abut --help'");
+}
+
+// A word that was not understood is the likelier fault, and often why another seems to be missing.
+std::string complaint(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> left = app.remaining();
+  if (left.empty()) return error.what();
+  const std::string& word = left.front();
+  if (word.find_first_not_of("+-.,0123456789") == std::string::npos) {
+    return "'" + word + "' is left over: join the numbers of a pose with commas and no spaces";
+  }
+  return "'" + word + (word.starts_with('-') ? "' is not an option" : "' is one argument too many");
+}
+
 }  // namespace
 
 ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> commands,
@@ -76,9 +98,9 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
   const auto named = std::find_if(commands.begin(), commands.end(),
                                   [&](const Command& command) { return command.name == first; });
   const bool is_named = named != commands.end();
-  if (!is_named && !first.starts_with('-')) {
-    throw Error((words.empty() ? "no command is given" : "'" + first + "' is not a command") +
-                ". The commands are " + names_of(commands) + "; see 'abut --help'");
+  if (!is_named && !first.starts_with('-')) refuse_command(first, commands);
+  if (is_named && named->is_in_python) {
+    throw Error("'" + first + "' comes with the Python package: pip install 'abut[view]'");
   }
 
   const Command& command = is_named ? *named : unnamed;
@@ -105,7 +127,7 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
     print(version_line.what() + std::string("\n"));
     return ExitStatus::answered;
   } catch (const CLI::ParseError& error) {
-    throw Error(error.what() + ("; see '" + program + " --help'"));
+    throw Error(complaint(app, error) + "; see '" + program + " --help'");
   }
   if (!app.get_subcommands().empty()) throw Error("the command must come first; see 'abut --help'");
   constexpr unsigned most_threads = std::numeric_limits<unsigned>::max();

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "abut/error.hpp"
+#include "abut/parallel.hpp"
 #include "output.hpp"
-#include "parallel.hpp"
 #include "query_answer.hpp"
 #include "query_lines.hpp"
 
@@ -55,7 +55,7 @@ ExitStatus run_query(const QueryArguments& options, Threads threads) {
 Command query_command() {
   const auto options = std::make_shared<QueryArguments>();
   return {.name = "query",
-          .summary = "Signed distance between convex shapes: JSON Lines in, JSON Lines out.",
+          .summary = "Find distance or depth between convex shapes: JSON Lines in and out",
           .examples =
               "Each line is one query, and is answered as soon as it is read:\n"
               R"(  {"id": 1, "a": {"type": "sphere", "radius": 1, "position": [0, 3, 0]},)"

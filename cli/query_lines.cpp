@@ -57,7 +57,8 @@ bool LineSource::read_more() {
     ::poll(&request, 1, -1);
   }
   const std::string_view part(block.data(), static_cast<std::size_t>(count));
-  if (lines_read_ == 0 && buffer_.empty() && part.substr(0, 4).find('\0') != std::string::npos) {
+  const std::string_view first_line = part.substr(0, part.find('\n', 4));
+  if (lines_read_ == 0 && buffer_.empty() && first_line.find('\0') != std::string::npos) {
     throw Error(name_ + ": is UTF-16 or binary, but JSON Lines is UTF-8 text");
   }
   buffer_ += part;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <string>
 
 #include "abut/error.hpp"
@@ -18,6 +19,16 @@ namespace {
   throw InvalidInput(std::string(option), fmt::format("'{}' is not {}", text, wanted));
 }
 
+std::vector<std::string_view> separated(std::string_view text, char separator) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    words.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return words;
+}
+
 double parse_number(std::string_view text, std::string_view option) {
   std::string_view digits = text;
   while (digits.starts_with(' ')) digits.remove_prefix(1);
@@ -26,15 +37,23 @@ double parse_number(std::string_view text, std::string_view option) {
   double value = 0;
   const char* end = digits.data() + digits.size();
   const auto parsed = fast_float::from_chars(digits.data(), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end) refuse(text, option, "a number");
+  if (parsed.ec != std::errc()) refuse(text, option, "a number");
+  if (parsed.ptr != end) refuse(text, option, "a number: write it like 0.5 or 1e-3, with no unit");
   if (!std::isfinite(value)) refuse(text, option, "a finite number");
   return value;
 }
 
+// Also as points are printed, "(1, 2, 3)" or "[1, 2, 3]", and with spaces in place of all commas.
 std::vector<double> parse_numbers(std::string_view text, std::string_view option) {
+  if ((text.starts_with('(') && text.ends_with(')')) ||
+      (text.starts_with('[') && text.ends_with(']'))) {
+    text = text.substr(1, text.size() - 2);
+  }
+  const bool has_commas = text.find(',') != std::string_view::npos;
   std::vector<double> numbers;
-  for (const std::string_view word : comma_separated(text))
-    numbers.push_back(parse_number(word, option));
+  for (const std::string_view word : separated(text, has_commas ? ',' : ' ')) {
+    if (has_commas || !word.empty()) numbers.push_back(parse_number(word, option));
+  }
   return numbers;
 }
 
@@ -61,13 +80,12 @@ auto made_for(std::string_view option, const Make& make) {
 }  // namespace
 
 std::vector<std::string_view> comma_separated(std::string_view text) {
-  std::vector<std::string_view> words;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(',', start), text.size());
-    words.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return words;
+  return separated(text, ',');
+}
+
+std::string input_path(const std::string& text) {
+  std::error_code unknown;
+  return text == "-" && !std::filesystem::exists(text, unknown) ? "/dev/stdin" : text;
 }
 
 std::size_t parse_choice(std::string_view text, std::string_view option,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -12,6 +13,9 @@
 namespace abut::cli {
 
 std::vector<std::string_view> comma_separated(std::string_view text);
+
+/// The path to read for a file that the user names: "-" is standard input.
+std::string input_path(const std::string& text);
 
 /// The place of `text` among the choices.
 std::size_t parse_choice(std::string_view text, std::string_view option,

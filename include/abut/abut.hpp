@@ -18,6 +18,7 @@
 #include "abut/mesh.hpp"
 #include "abut/mesh_contact.hpp"
 #include "abut/mesh_distance.hpp"
+#include "abut/parallel.hpp"
 #include "abut/pose.hpp"
 #include "abut/predicates.hpp"
 #include "abut/probes.hpp"

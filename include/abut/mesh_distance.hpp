@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -68,6 +69,10 @@ class ABUT_API MeshWarmStart {
 [[nodiscard]] ABUT_API MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a,
                                                          const Mesh& b, const Pose& pose_b,
                                                          Threads threads = {});
+/// Now and then it calls `progress`, on the calling thread, with the number of A's facets done.
+[[nodiscard]] ABUT_API MeshDistance
+brute_force_distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
+                     Threads threads, const std::function<void(std::size_t)>& progress);
 
 /// The answer of `distance` if its distance is less than `cutoff`. Faster the smaller the cutoff.
 [[nodiscard]] ABUT_API std::optional<MeshDistance> distance_below(const Mesh& a, const Pose& pose_a,

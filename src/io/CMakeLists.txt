@@ -2,7 +2,7 @@ abut_add_library(abut_io io)
 target_sources(abut_io PRIVATE
   curve_file.cpp detect.cpp input.cpp mesh_builder.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp shape_json.cpp stl.cpp
-  table.cpp text.cpp)
+  table.cpp text.cpp whole_file.cpp)
 
 abut_find_dependency(fmt REQUIRED)
 target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
@@ -24,7 +24,7 @@ if(ABUT_WITH_ASSIMP)
   endif()
 endif()
 if(ABUT_WITH_ASSIMP AND assimp_FOUND)
-  target_sources(abut_io PRIVATE assimp.cpp three_mf.cpp)
+  target_sources(abut_io PRIVATE assimp.cpp assimp_child.cpp child_process.cpp three_mf.cpp)
   set_source_files_properties(read.cpp PROPERTIES COMPILE_DEFINITIONS ABUT_WITH_ASSIMP)
   target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_MINIZIP_INCLUDE_DIR})
   target_link_libraries(abut_io PRIVATE assimp::assimp ${ABUT_MINIZIP_LIBRARY})

@@ -1,17 +1,18 @@
 // COLLADA, glTF and 3MF, through Assimp.
 
+#include "io/assimp.hpp"
+
 #include <assimp/DefaultIOSystem.h>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
+#include <utf8.h>
 
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
-#include <mutex>
 #include <vector>
 
 #include "io/mesh_builder.hpp"
-#include "io/readers.hpp"
 #include "io/text.hpp"
 #include "io/three_mf.hpp"
 #include "math/checks.hpp"
@@ -24,8 +25,8 @@ namespace {
 // Gives Assimp the bytes that we have read, under a name that fits them, since it goes by the name.
 class SceneFiles : public Assimp::DefaultIOSystem {
  public:
-  SceneFiles(std::string name, std::string bytes)
-      : name_(std::move(name)), bytes_(std::move(bytes)) {}
+  SceneFiles(std::string name, std::string_view bytes, ParentLink& parent)
+      : name_(std::move(name)), bytes_(bytes), parent_(parent) {}
 
   // A scene may refer to other files. A device or a pipe among them might never end.
   bool Exists(const char* name) const override {
@@ -33,28 +34,29 @@ class SceneFiles : public Assimp::DefaultIOSystem {
     return name == name_ || std::filesystem::is_regular_file(name, is_missing);
   }
   Assimp::IOStream* Open(const char* name, const char* mode) override {
-    if (name != name_) return Exists(name) ? DefaultIOSystem::Open(name, mode) : nullptr;
-    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
-                                      bytes_.size());
+    if (name == name_) {
+      return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
+                                        bytes_.size());
+    }
+    Assimp::IOStream* other = Exists(name) ? DefaultIOSystem::Open(name, mode) : nullptr;
+    if (other != nullptr) parent_.allow_for(other->FileSize());
+    return other;
   }
 
  private:
   std::string name_;
-  std::string bytes_;
+  std::string_view bytes_;
+  ParentLink& parent_;
 };
 
 // Only its log tells that Assimp has left a part of the surface out.
 class LossWatch : public Assimp::Logger {
  public:
-  static inline thread_local std::string loss;
+  static inline std::string loss;
 
-  // Assimp has one log for the whole process. A host's own stays in place.
+  // A host's own log stays in place, since setting another would destroy it.
   static void start() {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      if (Assimp::DefaultLogger::isNullLogger()) Assimp::DefaultLogger::set(new LossWatch);
-    });
-    loss.clear();
+    if (Assimp::DefaultLogger::isNullLogger()) Assimp::DefaultLogger::set(new LossWatch);
   }
 
   bool attachStream(Assimp::LogStream* /*stream*/, unsigned /*severity*/) override { return false; }
@@ -73,29 +75,19 @@ class LossWatch : public Assimp::Logger {
   }
 };
 
-std::string_view extension_for(Input& input, MeshFormat format) {
-  const std::string_view start = input.peek(4);
-  if (format == MeshFormat::collada) return start.starts_with("PK") ? ".zae" : ".dae";
-  if (format == MeshFormat::gltf) return start.starts_with("glTF") ? ".glb" : ".gltf";
+std::string_view extension_for(const AssimpJob& job) {
+  if (job.format == MeshFormat::collada) return job.bytes.starts_with("PK") ? ".zae" : ".dae";
+  if (job.format == MeshFormat::gltf) return job.bytes.starts_with("glTF") ? ".glb" : ".gltf";
   return ".3mf";
 }
 
-std::string take_all(Input& input, MeshFormat format) {
-  std::string bytes;
-  for (std::string_view ahead; !(ahead = input.peek(1)).empty(); input.skip(ahead.size())) {
-    bytes += ahead;
-    if (input.size().value_or(bytes.size()) > max_scene_bytes) {
-      input.fail("it is larger than the limit of {} GiB for {}", max_scene_bytes >> 30,
-                 format_name(format));
-    }
-  }
-  return bytes;
-}
-
 // No post-processing: it would merge, reorder and drop facets.
-const aiScene& import_scene(Assimp::Importer& importer, Input& input, MeshFormat format) {
-  const std::string alias = input.path().string().append(extension_for(input, format));
-  importer.SetIOHandler(new SceneFiles(alias, take_all(input, format)));
+const aiScene& import_scene(Assimp::Importer& importer, const AssimpJob& job, ParentLink& parent) {
+  constexpr std::uint64_t ample_zip_ratio = 50;
+  parent.allow_for(job.bytes.size() * (job.bytes.starts_with("PK") ? ample_zip_ratio : 1));
+  const Input& input = job.input;
+  const std::string alias = input.path().string().append(extension_for(job));
+  importer.SetIOHandler(new SceneFiles(alias, job.bytes, parent));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   LossWatch::start();
@@ -104,11 +96,13 @@ const aiScene& import_scene(Assimp::Importer& importer, Input& input, MeshFormat
 
   std::string cause = scene != nullptr ? LossWatch::loss : importer.GetErrorString();
   if (contains(cause, "No suitable reader")) cause = "it is truncated or malformed";
+  if (contains(cause, "bad_alloc")) cause = "its reader ran out of memory";
   if (cause.empty()) cause = "it has no scene";
   if (const std::size_t at = cause.find(alias); at != std::string::npos) {
     cause.replace(at, alias.size(), input.path().string());
   }
-  input.fail("it cannot be read as {}: {}", format_name(format), trimmed(cause));
+  input.fail("it cannot be read as {}: {}", format_name(job.format),
+             utf8::replace_invalid(trimmed(cause).substr(0, 500)));
 }
 
 struct Affine {
@@ -215,20 +209,19 @@ std::optional<double> collada_unit(const aiMatrix4x4& root) {
 
 }  // namespace
 
-MeshFile read_with_assimp(Input& input, MeshFormat format) {
-  ThreeMfNotes notes;
-  if (format == MeshFormat::three_mf) notes = read_three_mf_notes(input);
-
+MeshFile import_with_assimp(const AssimpJob& job, ParentLink& parent) {
+  const MeshFormat format = job.format;
   Assimp::Importer importer;
-  const aiScene& scene = import_scene(importer, input, format);
+  const aiScene& scene = import_scene(importer, job, parent);
+  parent.end_allowance();
   const aiMatrix4x4& root = scene.mRootNode->mTransformation;
   const bool is_collada = format == MeshFormat::collada;
-  MeshFile file =
-      SceneWalk(input, scene, notes).read(is_collada ? Affine{} : Affine{}.after(root), format);
+  MeshFile file = SceneWalk(job.input, scene, job.notes)
+                      .read(is_collada ? Affine{} : Affine{}.after(root), format);
   if (is_collada) {
     file.metres_per_unit = collada_unit(root);
   } else {
-    file.metres_per_unit = format == MeshFormat::gltf ? 1 : notes.metres_per_unit;
+    file.metres_per_unit = format == MeshFormat::gltf ? 1 : job.notes.metres_per_unit;
   }
   return file;
 }

@@ -24,7 +24,7 @@ namespace abut::detail::io {
 
 namespace {
 
-constexpr std::size_t block_bytes = std::size_t{1} << 17;
+constexpr std::size_t block_bytes = std::size_t{1} << 16;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 

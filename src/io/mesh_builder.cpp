@@ -94,7 +94,8 @@ void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {
 void MeshBuilder::start_part(std::string_view name) {
   part_.facet_count = facet_count() - part_.first_facet;
   if (!part_.name.empty() && part_.facet_count > 0) file_.parts.push_back(std::move(part_));
-  part_ = {.name = utf8::replace_invalid(trimmed(name)), .first_facet = facet_count()};
+  part_ = {.name = utf8::replace_invalid(trimmed(name).substr(0, max_name_bytes)),
+           .first_facet = facet_count()};
 }
 
 MeshFile MeshBuilder::finish(MeshFormat format) && {
@@ -103,8 +104,11 @@ MeshFile MeshBuilder::finish(MeshFormat format) && {
   }
   start_part("");
   for (const Fan& fan : fans_) {
-    retriangulate(file_.vertices,
-                  std::span(file_.facets).subspan(fan.first_facet, fan.facet_count));
+    if (!retriangulate(file_.vertices,
+                       std::span(file_.facets).subspan(fan.first_facet, fan.facet_count))) {
+      input_.fail("the face at facet {} has more than the limit of {} corners at one point",
+                  fan.first_facet, max_corners_at_a_point);
+    }
   }
   file_.format = format;
   file_.vertices.shrink_to_fit();

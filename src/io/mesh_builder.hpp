@@ -12,7 +12,6 @@
 namespace abut::detail::io {
 
 inline constexpr std::size_t max_vertices = 3 * max_facets;
-inline constexpr std::size_t max_polygon_corners = 100'000;
 
 /// The cause for refusing an index that is counted from 0.
 std::string bad_index(std::int64_t index, std::int64_t vertex_count);

@@ -69,7 +69,7 @@ class Obj {
 
   // Names such as "Body#1" are common.
   static std::string_view name_in(std::string_view rest) {
-    return trimmed(rest.substr(0, rest.find(" #")));
+    return trimmed(rest.substr(0, rest.find(" #"))).substr(0, max_name_bytes);
   }
 
   void start_group(std::string_view group) {

@@ -1,6 +1,7 @@
 #include "io/polygon.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -180,16 +181,26 @@ class EarClipper {
   std::set<Rank> queue_;
 };
 
+bool crowds_a_point(const std::vector<Corner>& corners) {
+  if (corners.size() <= max_corners_at_a_point) return false;
+  std::map<std::pair<double, double>, std::size_t> counts;
+  return std::any_of(corners.begin(), corners.end(), [&](const Corner& corner) {
+    return ++counts[{corner.point.x, corner.point.y}] > max_corners_at_a_point;
+  });
+}
+
 }  // namespace
 
-void retriangulate(std::span<const Vec3> vertices, std::span<Facet> fan) {
+bool retriangulate(std::span<const Vec3> vertices, std::span<Facet> fan) {
   std::vector<Corner> corners = flat_outline(vertices, fan);
   const auto is_convex = [&](const Corner& corner) {
     return orient2d(corners[corner.previous].point, corner.point, corners[corner.next].point) > 0;
   };
-  if (std::all_of(corners.begin(), corners.end(), is_convex)) return;
+  if (std::all_of(corners.begin(), corners.end(), is_convex)) return true;
+  if (crowds_a_point(corners)) return false;
   EarClipper clipper(std::move(corners));
   for (Facet& facet : fan) facet = clipper.clip();
+  return true;
 }
 
 }  // namespace abut::detail::io

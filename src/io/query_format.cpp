@@ -6,6 +6,7 @@
 #include <array>
 #include <utility>
 
+#include "io/json_builder.hpp"
 #include "io/shape_json.hpp"
 #include "runtime/strict_floats.hpp"
 
@@ -36,28 +37,37 @@ std::string with_non_numbers_quoted(std::string_view line) {
   return text;
 }
 
-// Follows the parser, so that its errors can name a field and carry the id.
-class Trail {
+// Its errors name a field, and it stores the id as soon as that is read.
+class QueryBuilder : public JsonBuilder<QueryBuilder> {
  public:
-  explicit Trail(std::string& id) : id_(id) {}
+  QueryBuilder(std::string_view line, std::string& id, Json& query)
+      : JsonBuilder(query), line_(line), id_(id) {}
 
-  bool operator()(int depth, Json::parse_event_t event, const Json& value) {
-    using Event = Json::parse_event_t;
-    if (depth > deepest_nesting) throw Error("is nested too deeply" + place());
-    if (event == Event::key && depth == 1) {
-      keys_ = {value.get<std::string>()};
-      note(query_keys_, keys_[0] == "a" || keys_[0] == "b");
-      shape_keys_.clear();
-    } else if (event == Event::key && depth == 2) {
-      keys_[1] = value.get<std::string>();
-      // A shape with more keys than this has an unknown one, and is refused for that.
-      note(shape_keys_, (keys_[0] == "a" || keys_[0] == "b") && shape_keys_.size() < 16);
-    } else if (depth == 1 && keys_[0] == "id" && !value.is_discarded()) {
-      id_ = value.dump();
+  void on_key(bool is_repeated) {
+    const std::size_t depth = levels().size();
+    if (depth == 1) keys_ = {levels()[0].key};
+    if (depth == 2) keys_[1] = levels()[1].key;
+    if (is_repeated && depth <= 2 && (keys_[0] == "a" || keys_[0] == "b")) {
+      throw InvalidInput(field(), "is given twice");
     }
-    return true;
+  }
+  void on_value(const Json& value) {
+    if (levels().size() == 1 && keys_[0] == "id") id_ = value.dump();
+  }
+  void on_too_deep() const { throw Error("is nested too deeply" + place()); }
+
+  bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) {
+    if (dynamic_cast<const Json::out_of_range*>(&error) != nullptr) {
+      throw InvalidInput(field(), "has a number beyond the range of doubles");
+    }
+    const std::string_view what = error.what();
+    const std::string cause(what.substr(std::min(what.find(" - ") + 3, what.size())));
+    throw Error(fmt::format("is not valid JSON{} (column {}): {}{}", place(), byte,
+                            excerpt(cause, 120),
+                            byte > line_.size() ? "; a query must be on one line" : ""));
   }
 
+ private:
   [[nodiscard]] std::string place() const {
     return keys_[0].empty() ? "" : " at or after " + field();
   }
@@ -65,17 +75,9 @@ class Trail {
     return excerpt(keys_[1].empty() ? keys_[0] : keys_[0] + "." + keys_[1]);
   }
 
- private:
-  void note(std::vector<std::string>& seen, bool matters) const {
-    if (!matters) return;
-    if (std::ranges::count(seen, field()) > 0) throw InvalidInput(field(), "is given twice");
-    seen.push_back(field());
-  }
-
+  std::string_view line_;
   std::string& id_;
   std::array<std::string, 2> keys_;
-  std::vector<std::string> query_keys_;
-  std::vector<std::string> shape_keys_;
 };
 
 Json parse(std::string_view line, std::string& id) {
@@ -83,18 +85,10 @@ Json parse(std::string_view line, std::string& id) {
   if (line.find("NaN") != std::string::npos || line.find("Infinity") != std::string::npos) {
     line = quoted = with_non_numbers_quoted(line);
   }
-  Trail trail(id);
-  try {
-    return Json::parse(line.data(), line.data() + line.size(), std::ref(trail));
-  } catch (const Json::parse_error& error) {
-    const std::string_view what = error.what();
-    const std::string cause(what.substr(std::min(what.find(" - ") + 3, what.size())));
-    throw Error(fmt::format("is not valid JSON{} (column {}): {}{}", trail.place(), error.byte,
-                            excerpt(cause, 120),
-                            error.byte > line.size() ? "; a query must be on one line" : ""));
-  } catch (const Json::out_of_range&) {
-    throw InvalidInput(trail.field(), "has a number beyond the range of doubles");
-  }
+  Json query;
+  QueryBuilder builder(line, id, query);
+  Json::sax_parse(line.data(), line.data() + line.size(), &builder);
+  return query;
 }
 
 template <class Kind>

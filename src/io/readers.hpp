@@ -28,7 +28,7 @@ MeshFile read_text_stl(Input& input);
 MeshFile read_obj(Input& input);
 MeshFile read_ply(Input& input);
 MeshFile read_off(Input& input);
-/// COLLADA, glTF or 3MF.
+/// COLLADA, glTF or 3MF, in a child process.
 MeshFile read_with_assimp(Input& input, MeshFormat format);
 Curve read_loops(Input& input);
 SceneFile read_json_scene(Input& input, Threads threads);

@@ -20,6 +20,8 @@ std::size_t find_unquoted(std::string_view text, const Test& matches) {
 // A spreadsheet's failed formula must not turn its row into a comment.
 bool starts_comment(std::string_view text) {
   if (text.front() != '#') return false;
+  constexpr std::size_t longest_failure = 32;
+  text = text.substr(0, longest_failure);
   const std::string_view cell = text.substr(0, text.find_first_of(",; \t"));
   const bool is_capitals = std::none_of(cell.begin(), cell.end(), [](char c) { return c >= 'a'; });
   return !(is_among(cell, "#n/a #nv") ||
@@ -43,6 +45,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   };
   std::vector<std::string_view> cells;
   while (!text.empty()) {
+    if (cells.size() > max_row_cells) return cells;
     const std::size_t end = find_unquoted(text, separates);
     if (end > 0 || separator != ' ') cells.push_back(bare(text.substr(0, end)));
     text.remove_prefix(std::min(end + 1, text.size()));

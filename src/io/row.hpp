@@ -6,6 +6,9 @@
 
 namespace abut::detail::io {
 
+/// A longer row is cut off after one cell more.
+inline constexpr std::size_t max_row_cells = 100'000;
+
 /// One line of a table, as people and spreadsheets write it.
 struct Row {
   /// Without quotes and outer spaces. Empty ones at the end are dropped.

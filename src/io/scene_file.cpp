@@ -6,6 +6,7 @@
 #include <tuple>
 #include <utility>
 
+#include "io/json_builder.hpp"
 #include "io/readers.hpp"
 #include "io/shape_json.hpp"
 
@@ -16,30 +17,16 @@ namespace {
 constexpr int newest_version = 1;
 constexpr std::size_t max_scene_bytes = std::size_t{256} << 20;
 
-// Builds the document, and knows at each moment which field it is in. The library's own builder
-// would let the last of two equal keys win.
-class Builder {
+class Builder : public JsonBuilder<Builder> {
  public:
   Builder(const Input& input, std::string_view text, Json& document)
-      : input_(input), text_(text), document_(document) {}
+      : JsonBuilder(document), input_(input), text_(text) {}
 
-  bool null() { return put(nullptr); }
-  bool boolean(bool value) { return put(value); }
-  bool number_integer(std::int64_t value) { return put(value); }
-  bool number_unsigned(std::uint64_t value) { return put(value); }
-  bool number_float(double value, const std::string& /*text*/) { return put(value); }
-  bool string(const std::string& value) { return put(value); }
-  static bool binary(const Json::binary_t& /*value*/) { return false; }
-  bool start_object(std::size_t /*size*/) { return open(Json::object()); }
-  bool start_array(std::size_t /*size*/) { return open(Json::array()); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
-
-  bool key(const std::string& name) {
-    levels_.back().key = name;
-    if (levels_.back().value->contains(name)) input_.fail("{}: is given twice", field());
-    return true;
+  void on_key(bool is_repeated) const {
+    if (is_repeated) input_.fail("{}: is given twice", field());
   }
+  static void on_value(const Json& /*value*/) {}
+  void on_too_deep() const { input_.fail("{}: is nested too deeply", excerpt(field())); }
 
   bool parse_error(std::size_t byte, const std::string& /*token*/, const Json::exception& error) {
     const std::string_view before = text_.substr(0, byte - 1);
@@ -56,47 +43,17 @@ class Builder {
   }
 
  private:
-  struct Level {
-    Json* value;
-    std::string key;
-  };
-
-  Json& next_value() {
-    if (levels_.empty()) return document_;
-    const Level& level = levels_.back();
-    return level.value->is_array() ? level.value->emplace_back() : (*level.value)[level.key];
-  }
-
-  bool put(Json value) {
-    next_value() = std::move(value);
-    return true;
-  }
-
-  bool open(Json container) {
-    if (std::ssize(levels_) > deepest_nesting)
-      input_.fail("{}: is nested too deeply", excerpt(field()));
-    levels_.push_back({&(next_value() = std::move(container)), {}});
-    return true;
-  }
-
-  bool close() {
-    levels_.pop_back();
-    return true;
-  }
-
   [[nodiscard]] std::string field() const {
     std::string path;
-    for (const auto& [value, key] : levels_) {
+    for (const auto& [value, key] : levels()) {
       if (value->is_array() && !value->empty()) path += fmt::format("[{}]", value->size() - 1);
       if (!key.empty()) path += (path.empty() ? "" : ".") + excerpt(key);
     }
-    return path;
+    return excerpt(path, 200);
   }
 
   const Input& input_;
   std::string_view text_;
-  Json& document_;
-  std::vector<Level> levels_;
 };
 
 Json parse_document(Input& input) {

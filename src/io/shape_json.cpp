@@ -1,6 +1,7 @@
 #include "io/shape_json.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -146,7 +147,8 @@ Placement read_placement(const Json& object) {
 
 std::string excerpt(std::string text, std::size_t longest) {
   if (text.size() > longest) text.replace(longest, std::string::npos, "...");
-  return text;
+  std::ranges::replace(text, '\0', '?');
+  return utf8::replace_invalid(text);
 }
 
 [[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted) {

@@ -15,7 +15,7 @@ using Json = nlohmann::json;
 
 inline constexpr int deepest_nesting = 64;
 
-/// Shortened, for a message.
+/// For a message: shortened, valid UTF-8.
 std::string excerpt(std::string text, std::size_t longest = 40);
 
 /// Throws "field: value is not wanted".

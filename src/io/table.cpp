@@ -13,8 +13,9 @@ constexpr std::string_view label_columns =
 
 // "pose.Position.X (mm)" and "position_x_mm" become "positionx".
 std::string plain_name(std::string_view cell) {
+  cell = cell.substr(0, max_name_bytes);
   cell = trimmed(cell.substr(0, cell.find_first_of("([/")));
-  while (std::count(cell.begin(), cell.end(), '.') > 1) cell.remove_prefix(cell.find('.') + 1);
+  cell.remove_prefix(cell.substr(0, cell.rfind('.')).rfind('.') + 1);
   const std::size_t gap = cell.find_last_of("_ ");
   if (gap != std::string_view::npos && is_among(cell.substr(gap + 1), "mm cm m in s rad")) {
     cell = cell.substr(0, gap);
@@ -58,6 +59,9 @@ bool Table::next() {
     return false;
   }
   row_ = split_row(*line);
+  if (row_.cells.size() > max_row_cells) {
+    text_.fail("it has more than the limit of {} cells", max_row_cells);
+  }
   if (!in_data_) {
     if (passes_as_heading()) return true;
     adopt_header();

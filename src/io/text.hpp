@@ -13,6 +13,8 @@
 namespace abut::detail::io {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{16} << 20;
+/// Longer names are cut, since one name may be copied or searched for every later line.
+inline constexpr std::size_t max_name_bytes = 1024;
 
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }

@@ -24,8 +24,8 @@ std::string unpack(const Input& input, const std::string& member) {
       unzOpenCurrentFile(zip.get()) != UNZ_OK) {
     input.fail("it is a ZIP archive without {}, so it is not 3MF", shown(member));
   }
-  if (info.uncompressed_size > max_scene_bytes) {
-    input.fail("it unpacks to more than the limit of {} GiB", max_scene_bytes >> 30);
+  if (info.uncompressed_size > max_assimp_bytes) {
+    input.fail("it unpacks to more than the limit of {} GiB", max_assimp_bytes >> 30);
   }
   std::string text;
   std::array<char, 1 << 14> block{};
@@ -50,7 +50,8 @@ std::string_view take_tag(std::string_view& xml) {
 std::optional<std::string_view> attribute(std::string_view tag, std::string_view name) {
   for (std::size_t open = 0; (open = tag.find_first_of("\"'>")) < tag.size() && tag[open] != '>';) {
     const std::size_t close = std::min(tag.find(tag[open], open + 1), tag.size() - 1);
-    const std::string_view key = trimmed(tag.substr(0, tag.find('=')));
+    const std::string_view key =
+        trimmed(tag.substr(0, std::min(open, tag.substr(0, open).find('='))));
     if (key.substr(key.find_last_of(": \t\r\n") + 1) == name) {
       return tag.substr(open + 1, close - open - 1);
     }

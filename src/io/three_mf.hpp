@@ -8,7 +8,7 @@
 namespace abut::detail::io {
 
 /// For COLLADA, glTF and an unpacked 3MF model, which Assimp holds in memory several times over.
-inline constexpr std::uint64_t max_scene_bytes = std::uint64_t{2} << 30;
+inline constexpr std::uint64_t max_assimp_bytes = std::uint64_t{2} << 30;
 inline constexpr std::size_t max_scene_depth = 1000;
 
 /// What Assimp does not pass on from a 3MF file.

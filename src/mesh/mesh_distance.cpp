@@ -81,10 +81,16 @@ MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Po
 
 MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
                                   const Pose& pose_b, Threads threads) {
+  return brute_force_distance(a, pose_a, b, pose_b, threads, {});
+}
+
+MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
+                                  const Pose& pose_b, Threads threads,
+                                  const std::function<void(std::size_t)>& progress) {
   const StrictFloats strict;
   const PlacedFacets first = place(a, pose_a);
   const PlacedFacets second = place(b, pose_b);
-  return answer_at(closest_of_all_pairs(first, second, threads), first, second);
+  return answer_at(closest_of_all_pairs(first, second, threads, progress), first, second);
 }
 
 std::optional<MeshDistance> distance_below(const Mesh& a, const Pose& pose_a, const Mesh& b,

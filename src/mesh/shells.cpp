@@ -25,6 +25,12 @@ class Groups {
     parent_[high] = low;
   }
 
+  [[nodiscard]] std::size_t count() const {
+    std::size_t roots = 0;
+    for (std::size_t i = 0; i < parent_.size(); ++i) roots += parent_[i] == i ? 1 : 0;
+    return roots;
+  }
+
  private:
   std::vector<std::uint32_t> parent_;
 };
@@ -130,6 +136,7 @@ Shells find_shells(const MeshData& mesh) {
   join_point_facets(mesh.facets, welded, groups);
 
   Shells shells = {.wound_alike = !faults.is_unbalanced};
+  shells.list.reserve(groups.count());
   shells.facet_shell.resize(mesh.facets.size());
   for (std::uint32_t facet = 0; facet < mesh.facets.size(); ++facet) {
     const std::uint32_t root = groups.root(facet);

@@ -63,7 +63,8 @@ bool any_pair_within(const PlacedFacets<N>& a, const PlacedFacets<N>& b, double 
 /// `closest_pair` by a loop over all pairs, which shares only the kernel with it.
 template <std::size_t N>
 ClosestPair closest_of_all_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b,
-                                 Threads threads) {
+                                 Threads threads,
+                                 const std::function<void(std::size_t)>& progress = {}) {
   std::vector<Bounds> boxes_b(b.facets.size());
   constexpr std::uint32_t run = 32;
   std::vector<Bounds> runs_b((boxes_b.size() + run - 1) / run, empty_bounds);
@@ -82,23 +83,28 @@ ClosestPair closest_of_all_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>
       offer_pair(a, i, b, j, start);
   }
 
-  std::vector<ClosestPair> rows(a.facets.size(), start);
-  parallel_ranges(rows.size(), 64, threads, [&](std::size_t begin, std::size_t end) {
-    ClosestPair best = start;
-    for (auto i = static_cast<std::uint32_t>(begin); i < end; ++i) {
-      const Bounds box_a = bounds_of(a.corners(i));
-      if (!best.may_be_beaten(box_a, whole_b, i, 0)) continue;
-      for (std::uint32_t j = 0; j < boxes_b.size(); ++j) {
-        if (j % run == 0 && !best.may_be_beaten(box_a, runs_b[j / run], i, j)) {
-          j += run - 1;
-        } else if (best.may_be_beaten(box_a, boxes_b[j], i, j)) {
-          offer_pair(a, i, b, j, best);
+  constexpr std::size_t rows_between_reports = 4096;
+  for (std::size_t done = 0; done < a.facets.size();) {
+    std::vector<ClosestPair> rows(std::min(rows_between_reports, a.facets.size() - done), start);
+    parallel_ranges(rows.size(), 16, threads, [&](std::size_t begin, std::size_t end) {
+      ClosestPair best = start;
+      for (auto i = static_cast<std::uint32_t>(done + begin); i < done + end; ++i) {
+        const Bounds box_a = bounds_of(a.corners(i));
+        if (!best.may_be_beaten(box_a, whole_b, i, 0)) continue;
+        for (std::uint32_t j = 0; j < boxes_b.size(); ++j) {
+          if (j % run == 0 && !best.may_be_beaten(box_a, runs_b[j / run], i, j)) {
+            j += run - 1;
+          } else if (best.may_be_beaten(box_a, boxes_b[j], i, j)) {
+            offer_pair(a, i, b, j, best);
+          }
         }
+        rows[i - done] = best;
       }
-      rows[i] = best;
-    }
-  });
-  for (const ClosestPair& row : rows) start.offer(row.reach, row.facet_a, row.facet_b);
+    });
+    for (const ClosestPair& row : rows) start.offer(row.reach, row.facet_a, row.facet_b);
+    done += rows.size();
+    if (progress) progress(done);
+  }
   return start;
 }
 

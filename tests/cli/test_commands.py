@@ -3,14 +3,10 @@
 import csv
 import json
 import math
-import os
-import resource
 import shlex
-import struct
 import unittest
-from pathlib import Path
 
-from program import ABUT, EXAMPLES, ProgramTest
+from program import EXAMPLES, ProgramTest
 
 QUADS = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
 BRACKET, GEAR, SHAFT = (str(EXAMPLES / f"{name}.stl") for name in ("bracket", "gear", "shaft"))
@@ -168,6 +164,37 @@ class Program(CubeTest):
         self.assertEqual(self.answer("--threads=2", "info", "a.stl")["facets"], 12)
         self.assert_refused(("-i", "a.stl", "--distance", "b.stl", "info"), "must come first")
 
+    def test_slips_are_named(self):
+        pair = ("distance", "a.stl", "b.stl")
+        for words, message in [
+            (("a.stl", "b.stl"), "a command must come before the files"),
+            (("-v",), "'-v' is not an option"),
+            (("sweep", "a.stl", "b.stl", "--form", "0,0,0"), "'--form' is not an option"),
+            ((*pair, "c.stl"), "'c.stl' is one argument too many"),
+            ((*pair, "--pose-b", "1", "-2", "3"), "'-2' is left over: join the numbers"),
+            ((*pair, "--min", "1mm"), "'1mm' is not a number: write it like 0.5"),
+            ((*pair, "--pose-b", "1,5 2,5 3,5"), "'5 2' is not a number"),
+            (("view", "a.stl", "--port", "1"), "pip install 'abut[view]'"),
+        ]:
+            self.assert_refused(words, message)
+
+    def test_a_pose_may_be_written_as_points_are_printed(self):
+        words = ("distance", "a.stl", "b.stl", "--pose-b")
+        for pose in ("(7, -2, 3)", "[7.0, -2.0, 3.0]", "7  -2 3"):
+            self.assertEqual(self.answer(*words, pose), self.answer(*words, "7,-2,3"))
+
+    def test_a_dash_is_standard_input(self):
+        self.assertEqual(self.answer("info", "-", input=cube())["area"], 6)
+        words = ("distance", "a.stl", "b.stl")
+        self.assertEqual(self.answer(*words, "--poses", "-", input="0,0,0"), self.answer(*words))
+
+    def test_info_lists_the_bodies_of_a_scene(self):
+        ball = '{"shape": {"type": "sphere", "radius": 1}, "group": "g"}'
+        self.write("s.json", f'{{"version": 1, "bodies": [{{"mesh": "a.stl"}}, {ball}]}}')
+        bodies = [list(body.values()) for body in self.answer("info", "s.json")["body_list"]]
+        self.assertEqual(bodies, [["body 0", "", "a.stl"], ["body 1", "g", ""]])
+        self.assertIn('a shape, "body 1"', self.output("info", "s.json"))
+
     def test_the_examples_in_the_help_work(self):
         (self.folder / "examples").symlink_to(EXAMPLES)
         text = "".join(self.output(*words, "--help") for words in ((), ("distance",), ("info",)))
@@ -179,31 +206,6 @@ class Program(CubeTest):
     def test_the_sample_gear_clears_the_foot_and_slides_into_the_upright(self):
         found = self.answers("distance", BRACKET, GEAR, "--poses", str(EXAMPLES / "slide.csv"))
         self.assertEqual([each["distance"] for each in found], [9, 9, 9, 9, 9, 6, 3, 0, 0])
-
-    def test_a_closed_pipe_gives_a_message(self):
-        reader, writer = os.pipe()
-        os.close(reader)
-        with open(writer, "w") as pipe:
-            self.assert_refused(("info", "a.stl"), "cannot write to standard output", stdout=pipe)
-
-    def test_a_full_disk_gives_a_message(self):
-        def allow_no_writing():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
-
-        with open(self.folder / "out", "w") as out:
-            words = ("distance", "a.stl", "b.stl")
-            self.assert_refused(words, "cannot write", stdout=out, preexec_fn=allow_no_writing)
-
-    @unittest.skipIf(b"__asan_init" in Path(ABUT).read_bytes(), "ASan needs unlimited memory")
-    def test_too_little_memory_gives_a_message(self):
-        def allow_little_memory():
-            resource.setrlimit(resource.RLIMIT_DATA, (32 << 20, 32 << 20))
-
-        facets = 10_000_000
-        with open(self.folder / "large.stl", "wb") as sparse:
-            sparse.write(bytes(80) + struct.pack("<I", facets))
-            sparse.truncate(84 + 50 * facets)
-        self.assert_refused(("info", "large.stl"), "out of memory", preexec_fn=allow_little_memory)
 
 
 if __name__ == "__main__":

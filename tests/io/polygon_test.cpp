@@ -30,7 +30,7 @@ std::vector<Facet> triangulated(const Outline& outline, int plane = 0, double sc
   }
   std::vector<Facet> facets;
   for (std::uint32_t i = 2; i < outline.size(); ++i) facets.push_back({0, i - 1, i});
-  detail::io::retriangulate(vertices, facets);
+  EXPECT_TRUE(detail::io::retriangulate(vertices, facets));
   return facets;
 }
 

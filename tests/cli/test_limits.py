@@ -1,0 +1,191 @@
+"""Input past a limit, input that once took quadratic time, and a machine that runs short."""
+
+import json
+import os
+import resource
+import struct
+import subprocess
+import unittest
+from pathlib import Path
+
+from assimp_files import collada, three_mf
+from program import ABUT, EXAMPLES, ProgramTest
+
+# The sanitizers need terabytes of address space, and a thread of their own.
+SANITIZED = any(mark in Path(ABUT).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
+GEAR, BRACKET = (str(EXAMPLES / name) for name in ("gear.stl", "bracket.stl"))
+SPHERES = '"a": {"type": "sphere", "radius": 1}, "b": {"type": "sphere", "radius": 2}'
+DART = "v 0 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 0\n"
+MIB = 1 << 20
+
+
+def capped(**limits):
+    """Options that run the program under resource limits such as CPU=5."""
+
+    def apply():
+        for name, value in limits.items():
+            resource.setrlimit(getattr(resource, f"RLIMIT_{name}"), (value, value))
+
+    return {"preexec_fn": apply}
+
+
+QUICK = capped(CPU=50) if SANITIZED else capped(CPU=5, DATA=200 * MIB)
+
+
+class LimitTest(ProgramTest):
+    def sparse(self, name, start, size):
+        os.truncate(self.folder / self.write(name, start), size)
+        return name
+
+    def assert_quickly_refused(self, words, message, **options):
+        with self.subTest(message):
+            self.assert_refused([*words, "--threads", "1"], message, **QUICK | options)
+
+    def quick_output(self, *words):
+        return self.output(*words, "--threads", "1", **QUICK)
+
+
+class PastALimit(LimitTest):
+    def test_meshes_and_curves(self):
+        ply = "ply\nformat ascii 1.0\nelement vertex {}\n{}end_header\n"
+        xyz = "".join(f"property float {axis}\n" for axis in "xyz")
+        many = 500_000_001
+        for name, message in [
+            (self.write("far.obj", "v 0 1.1e100 0\n"), "line 1: '1.1e100' is beyond the limit"),
+            (self.write("far.txt", "0 0\n-2e100 0\n"), "line 2: '-2e100' is beyond the limit"),
+            (self.sparse("a.stl", bytes(80) + struct.pack("<I", many), 84 + 50 * many),
+             "it declares 500000001 facets, and the limit is 500000000"),
+            (self.sparse("a.off", f"OFF 3 {many}\n" + "\n" * 2000, 9 * many),
+             "it declares 500000001 faces, and the limit is 500000000"),
+            (self.sparse("a.ply", ply.format(3 * many, xyz), 18 * many),
+             "it declares 1500000003 vertices, and the limit is 1500000000"),
+            (self.sparse("line.obj", DART * 50, 1 << 33),
+             "line 201: it is longer than the limit of 16 MiB"),
+            (self.write("face.obj", DART + "f" + " 1" * 100_001),
+             "a face has 100001 corners, and the limit is 100000"),
+            (self.write("knot.obj", DART + "f" + " 1 2 3 4" * 25_000),
+             "the face at facet 0 has more than the limit of 1000 corners at one point"),
+            (self.write("wide.txt", "0,0\n" + "," * 15 * MIB),
+             "line 2: it has more than the limit of 100000 cells"),
+        ]:  # fmt: skip
+            self.assert_quickly_refused(["info", name], f"{name}: {message}")
+
+    def test_json(self):
+        start = '{"version": 1, "bodies": [], "note": '
+        deep = self.write("deep.json", start + "[" * MIB)
+        self.assert_quickly_refused(["clash", deep], "is nested too deeply")
+        large = self.sparse("large.json", start + " " * 2000, 257 * MIB)
+        self.assert_quickly_refused(["clash", large], "a scene may have at most 256 MiB")
+        run = self.run_abut("query", input='{"id": 7, "a": ' + "[" * MIB, **QUICK)
+        refusal = {"id": 7, "error": "line 1: is nested too deeply at or after a"}
+        self.assertEqual((run.returncode, json.loads(run.stdout)), (2, refusal))
+
+
+class LinearTime(LimitTest):
+    def test_a_query_with_many_objects(self):
+        query = f'{{"notes": [{",".join(["{}"] * 200_000)}], {SPHERES}}}'
+        answer = json.loads(self.quick_output("query", self.write("q.jsonl", query)))
+        self.assertEqual(answer["distance"], -3)
+
+    def test_a_long_name_above_many_groups(self):
+        text = DART + "o " + "n" * MIB + "\n" + "g a\n" * 100_000 + "f 1 2 3\n"
+        info = json.loads(self.quick_output("info", self.write("a.obj", text), "--json"))
+        self.assertEqual(info["parts"], [{"name": "n" * 1024, "first_facet": 0, "facets": 1}])
+
+    def test_long_cells_in_a_table(self):
+        for title in ("." * MIB + ",x,y", "a" + "#" * MIB + "!,x,y"):
+            name = self.write("a.txt", title + "\n" + "a,0,0\nb,3,4\n" * 100)
+            self.assertEqual(json.loads(self.quick_output("info", name, "--json"))["length"], 1000)
+        name = self.write("a.txt", "x,y,time (" + "s" * MIB + ")\n" + "0,0,1\n3,4,2\n" * 5000)
+        self.assertEqual(json.loads(self.quick_output("info", name, "--json"))["length"], 50_000)
+
+
+class ThroughAssimp(LimitTest):
+    def setUp(self):
+        super().setUp()
+        if "has no Assimp" in self.run_abut("info", self.write("a.dae", collada())).stderr:
+            self.skipTest("this build has no Assimp")
+
+    def test_a_large_file(self):
+        name = self.sparse("a.dae", collada(), (2 << 30) + 1)
+        self.assert_quickly_refused(["info", name], "larger than the limit of 2 GiB")
+
+    def test_a_3mf_tag_full_of_quotes(self):
+        name = self.write("a.3mf", three_mf("<vertex ", "<vertex " + '"' * 4 * MIB))
+        self.assert_quickly_refused(["info", name], "a.3mf: ")
+
+    def test_3mf_objects_that_double_again_and_again(self):
+        doubling = "".join(
+            f'<object id="{i + 1}"><components><component objectid="{i}"/>'
+            f'<component objectid="{i}"/></components></object>'
+            for i in range(3, 60)
+        )
+        name = self.write("a.3mf", three_mf("</resources>", doubling + "</resources>"))
+        self.assert_quickly_refused(["info", name], "beyond the limits of 10000000 placed objects")
+
+
+class ShortMachine(LimitTest):
+    def commands(self):
+        queries = self.write("q.jsonl", f"{{{SPHERES}}}\n" * 100)
+        return [
+            ["distance", GEAR, BRACKET, "--poses", EXAMPLES / "slide.csv"],
+            ["-i", GEAR, "--distance", BRACKET],
+            ["clash", EXAMPLES / "gearbox.json", "--within", "10", "--tolerance", "0.01"],
+            ["info", GEAR],
+            ["sweep", BRACKET, GEAR, "--from", "0,0,0", "--to", "0,0,-20"],
+            ["query", queries],
+        ]
+
+    def test_a_closed_pipe(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        with open(writer, "w") as pipe:
+            for words in [*self.commands(), ["--help"]]:
+                self.assert_refused(words, "standard output: Broken pipe", stdout=pipe)
+
+    def test_a_full_disk(self):
+        with open(self.folder / "out", "w") as out:
+            for words in self.commands():
+                self.assert_refused(
+                    words, "cannot write to standard", stdout=out, **capped(FSIZE=0)
+                )
+
+    @unittest.skipIf(SANITIZED, "no caps on memory under a sanitizer")
+    def test_a_mesh_too_large_for_memory(self):
+        facets = 10_000_000
+        large = self.sparse("a.stl", bytes(80) + struct.pack("<I", facets), 84 + 50 * facets)
+        for words in (["info"], ["distance", GEAR], ["clash", "--export", "out.glb"]):
+            self.assert_refused([*words, large], "out of memory", **capped(DATA=32 * MIB))
+        self.assertEqual(os.listdir(self.folder), [large])
+
+    @unittest.skipIf(SANITIZED, "no caps on memory under a sanitizer")
+    def test_any_amount_of_memory_gives_the_answer_or_a_message(self):
+        """The caps pass from too little for the data to enough for the stacks of threads."""
+        caps = [capped(DATA=size * MIB // 2) for size in (2, 3, 4, 5, 6, 8, 12, 16, 22, 32)]
+        caps = [cap for cap in caps if self.run_abut("--version", **cap).returncode == 0]
+        self.assertTrue(caps)
+        for words in self.commands():
+            answer = self.output(*words)
+            for run in (self.run_abut(*words, **cap) for cap in caps):
+                if run.returncode == 0:
+                    self.assertEqual(run.stdout, answer)
+                else:
+                    self.assertEqual((run.returncode, run.stderr), (2, "abut: out of memory\n"))
+
+    @unittest.skipIf(SANITIZED, "a sanitizer needs a thread")
+    def test_without_threads_the_answer_is_the_same(self):
+        queries = f"{{{SPHERES}}}\n" * 100
+        # The limit does not bind root.
+        alone = capped(NPROC=1) | ({"user": 65534} if os.getuid() == 0 else {})
+        self.folder.chmod(0o755)
+        try:
+            subprocess.run([ABUT, "--version"], capture_output=True, check=True, **alone)
+        except (OSError, subprocess.CalledProcessError):
+            self.skipTest("no other user may run the program")
+        self.assertEqual(
+            self.output("query", input=queries, **alone), self.output("query", input=queries)
+        )
+
+
+if __name__ == "__main__":
+    unittest.main()
