@@ -1,3 +1,6 @@
+#include <utf8.h>
+
+#include <algorithm>
 #include <vector>
 
 #include "io/binary.hpp"
@@ -39,6 +42,26 @@ void add_binary_facet(const Input& input, const char* record, MeshBuilder& mesh)
 
 [[noreturn]] void fail_truncated(const Input& input, std::uint64_t declared, std::uint64_t held) {
   input.fail("it is truncated: it declares {} facets and holds {}", declared, held);
+}
+
+bool has_added_returns(std::string_view bytes, std::uint64_t count) {
+  std::uint64_t feeds = 0;
+  for (auto at = bytes.find('\n'); at != bytes.npos; at = bytes.find('\n', at + 1), ++feeds) {
+    if (at == 0 || bytes[at - 1] != '\r') return false;
+  }
+  return feeds == count;
+}
+
+// Saving as text puts a CR before every LF, or spells high bytes in UTF-8. That shifts the numbers,
+// and in a small file the few bytes too many would pass for padding.
+void refuse_saved_as_text(Input& input, std::uint64_t declared, std::uint64_t surplus) {
+  const std::string_view bytes = input.peek(std::size_t{1} << 20);
+  const std::string_view facets = bytes.substr(0, declared * facet_bytes);
+  const bool is_recoded =
+      utf8::is_valid(bytes) && std::ranges::any_of(facets, [](unsigned char c) { return c > 127; });
+  if (is_recoded || has_added_returns(bytes, surplus)) {
+    input.fail("it is binary STL, and was damaged by being written or sent as text");
+  }
 }
 
 void read_counted_facets(Input& input, std::uint64_t declared, MeshBuilder& mesh) {
@@ -148,6 +171,9 @@ MeshFile read_binary_stl(Input& input) {
   if (room < declared) fail_truncated(input, declared, room);
   mesh.check_declared(static_cast<std::int64_t>(declared > 0 ? declared : room), "facets",
                       max_facets);
+  if (const std::uint64_t needed = header_bytes + facet_bytes * declared; size > needed) {
+    refuse_saved_as_text(input, declared, *size - needed);
+  }
   declared > 0 ? read_counted_facets(input, declared, mesh) : read_uncounted_facets(input, mesh);
   return std::move(mesh).finish(MeshFormat::stl);
 }
