@@ -5,7 +5,7 @@ target_include_directories(fuzz_readers PRIVATE
   ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
 target_compile_options(fuzz_readers PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(fuzz_readers PRIVATE abut::io)
+target_link_libraries(fuzz_readers PRIVATE abut::io abut::sim)
 
 get_target_property(io_libraries abut_io LINK_LIBRARIES)
 if("assimp::assimp" IN_LIST io_libraries)

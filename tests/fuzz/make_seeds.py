@@ -1,6 +1,7 @@
 """make_seeds.py FOLDER: writes seeds to FOLDER/NAME/ and a dictionary to FOLDER/NAME.dict."""
 
 import json
+import struct
 import sys
 from pathlib import Path
 
@@ -94,8 +95,15 @@ def seeds():
         "poses": in_two_encodings(POSES),
         "query": query_seeds(),
         "scene": scene_seeds(),
+        "state": [(TESTS / "sim" / "state-version-1.abutsim").read_bytes()],
         "3mf": [assimp_files.three_mf(), assimp_files.RELATIONS + "\0" + assimp_files.MODEL],
     }
+
+
+def dictionary(name):
+    if name == "state":
+        return [struct.pack("<d", x) for x in (0, 1, -1, 1e30, 1e-30, 1e69, 5e-324, 1e200)]
+    return [word.encode() for word in f"{WORDS[name]} {NUMBERS}".split()] + MARKS
 
 
 def main():
@@ -105,8 +113,7 @@ def main():
         for number, content in enumerate(contents):
             data = content.encode() if isinstance(content, str) else content
             (folder / name / str(number)).write_bytes(data)
-        words = [word.encode() for word in f"{WORDS[name]} {NUMBERS}".split()] + MARKS
-        entries = ("".join(f"\\x{byte:02x}" for byte in word) for word in words)
+        entries = ("".join(f"\\x{byte:02x}" for byte in word) for word in dictionary(name))
         (folder / f"{name}.dict").write_text("".join(f'"{entry}"\n' for entry in entries))
 
 

@@ -12,9 +12,11 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "abut/io.hpp"
 #include "abut/query_format.hpp"
+#include "abut/world.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
 
@@ -136,6 +138,23 @@ bool feed_scene(std::string_view bytes) {
   });
 }
 
+// The checksum, FNV-1a in the last eight bytes, is put right, or no mutation would get past it.
+bool feed_state(std::string_view bytes) {
+  const auto* first = reinterpret_cast<const std::byte*>(bytes.data());
+  std::vector<std::byte> state(first, first + bytes.size());
+  if (state.size() > 8) {
+    std::uint64_t sum = 0xcbf29ce484222325;
+    for (const unsigned char c : bytes.substr(0, bytes.size() - 8)) sum = (sum ^ c) * 0x100000001b3;
+    for (std::size_t i = 0; i < 8; ++i) state[state.size() - 8 + i] = std::byte(sum >> 8 * i);
+  }
+  sim::World world;
+  if (!accepts<InvalidInput>([&] { world = sim::World::load(state); })) return false;
+  if (accepts<Error>([&] { world.step({1}); })) {
+    require(sim::World::load(world.save()).hash() == world.hash(), "a saved world loads again");
+  }
+  return true;
+}
+
 #ifdef ABUT_WITH_ASSIMP
 // Checksums would stop nearly every mutation of an archive. So the bytes may also be the relations,
 // a zero and the model, which are packed here.
@@ -168,6 +187,7 @@ Feed find_reader(std::string_view name) {
   if (name == "poses") return feed_poses;
   if (name == "query") return feed_query;
   if (name == "scene") return feed_scene;
+  if (name == "state") return feed_state;
 #ifdef ABUT_WITH_ASSIMP
   if (name == "3mf") return feed_three_mf;
 #endif
