@@ -93,8 +93,8 @@ class LinearTime(LimitTest):
         self.assertEqual(info["parts"], [{"name": "n" * 1024, "first_facet": 0, "facets": 1}])
 
     def test_long_cells_in_a_table(self):
-        for title in ("." * MIB + ",x,y", "a" + "#" * MIB + "!,x,y"):
-            name = self.write("a.txt", title + "\n" + "a,0,0\nb,3,4\n" * 100)
+        for title in ("." * MIB, "a" + "#" * MIB + "!"):
+            name = self.write("a.txt", title + "\n" + "0,0\n3,4\n" * 100)
             self.assertEqual(json.loads(self.quick_output("info", name, "--json"))["length"], 1000)
         name = self.write("a.txt", "x,y,time (" + "s" * MIB + ")\n" + "0,0,1\n3,4,2\n" * 5000)
         self.assertEqual(json.loads(self.quick_output("info", name, "--json"))["length"], 50_000)

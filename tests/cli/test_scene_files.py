@@ -96,7 +96,7 @@ class SceneFileTest(ProgramTest):
 
     def test_a_scene_stands_alone(self):
         self.assert_refused(["clash", VERSION_1, VERSION_1], "give it without other files")
-        self.assert_refused(["info", VERSION_1], "a single mesh is wanted here")
+        self.assert_refused(["distance", VERSION_1, VERSION_1], "a single mesh is wanted here")
 
 
 if __name__ == "__main__":
