@@ -1,4 +1,5 @@
-find_package(CLI11 REQUIRED)
+find_package(CLI11 QUIET)
+abut_require("${CLI11_FOUND}" CLI11 libcli11-dev)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
 

@@ -39,6 +39,19 @@ function(abut_add_library target public_name)
   endif()
 endfunction()
 
+# Stops with advice if a package was not found.
+function(abut_require found name debian_package)
+  if(NOT found)
+    message(FATAL_ERROR
+      "abut needs ${name}, which was not found. On Debian or Ubuntu:\n"
+      "  apt-get install ${debian_package}\n"
+      "Or, for all that abut uses:\n"
+      "  apt-get install libhwy-dev libboost-dev libfmt-dev libfast-float-dev nlohmann-json3-dev"
+      " libutfcpp-dev libcli11-dev libtbb-dev libassimp-dev\n"
+      "Elsewhere install their equivalents, and name the place in CMAKE_PREFIX_PATH.")
+  endif()
+endfunction()
+
 # find_package, noted so that the installed static library asks for the same package.
 macro(abut_find_dependency name)
   find_package(${name} ${ARGN})

@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND ABUT_USE_INSTALLED)
   install(PROGRAMS ${ABUT_PROGRAM} DESTINATION _abut_command)
 elseif(PROJECT_IS_TOP_LEVEL)
   set(ABUT_BUILD_CLI ON)
+  set(ABUT_BUILD_C OFF)
   add_subdirectory(.. library)
   install(PROGRAMS $<TARGET_FILE:abut_cli> DESTINATION _abut_command)
 endif()
@@ -27,12 +28,13 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
   src/batch.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp src/rows.cpp
-  src/scenes.cpp)
+  src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)
-target_link_libraries(abut_python PRIVATE abut::io Threads::Threads)
+target_link_libraries(abut_python PRIVATE abut::io abut::sim Threads::Threads)
 set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)
-# Every row of a batch passes through this file.
-set_source_files_properties(src/rows.cpp PROPERTIES COMPILE_OPTIONS -O2)
+# The rest is compiled for size, but the quickest queries spend half their time in these two.
+set_source_files_properties(src/rows.cpp src/shortcuts.cpp PROPERTIES
+  COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS abut_python LIBRARY DESTINATION abut)

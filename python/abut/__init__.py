@@ -9,7 +9,7 @@ Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`.
 `abut.fixed`, the simulator in `abut.sim`, and work on a Dask cluster in `abut.cluster`.
 """
 
-from abut import _core, fixed
+from abut import _core, fixed, sim
 from abut._answers import (
     BoundedDistance,
     ClosePair,
@@ -140,7 +140,7 @@ __all__ = [
     "manifold", "nearest_points", "only_grazes", "orient2d", "orient3d", "overlapping_pairs",
     "parse_query", "patch_contact", "pose_rows", "proximity", "read_curve", "read_curve_poses",
     "read_mesh", "read_mesh_file", "read_mesh_or_curve", "read_mesh_or_scene", "read_poses",
-    "read_scene", "read_scene_file", "readable_formats", "separation", "separation_within",
+    "read_scene", "read_scene_file", "readable_formats", "separation", "separation_within", "sim",
     "split_bodies", "tessellate", "triangle_intersection",
 ]  # fmt: skip
 

@@ -141,7 +141,7 @@ class Manifold(Result):
 
     @property
     def points(self) -> Any:
-        """A batch of `count` ContactPoints, a deepest first. For N manifolds its shape is (N, 4)."""
+        """A batch of `count` ContactPoints, a deepest first. For N manifolds it is N by 4."""
         return counted(self._points, self.count)
 
 

@@ -22,9 +22,11 @@ Dimensions: TypeAlias = tuple[int, ...]
 Converter: TypeAlias = Callable[[object, str], NDArray[Any]]
 T = TypeVar("T")
 
+_DOUBLE = np.dtype(np.float64)
+
 
 def wrong_type(value: object, name: str, expected: str, advice: str = "") -> TypeError:
-    given = "None" if value is None else type(value).__name__
+    given = "None" if value is None else getattr(value, "_kind", type(value).__name__)
     return TypeError(f"{name}: must be {expected}, not {given}{advice and '. '}{advice}")
 
 
@@ -49,7 +51,7 @@ def any_array(value: object, name: str) -> NDArray[Any]:
 
 def floats(value: object, name: str) -> Floats:
     """Any real numbers, as a contiguous array of doubles."""
-    if type(value) is np.ndarray and value.dtype == np.float64 and value.flags.c_contiguous:
+    if type(value) is np.ndarray and value.dtype is _DOUBLE and value.flags.c_contiguous:
         return value
     array = any_array(value, name)
     if array.dtype.kind == "O":
@@ -124,7 +126,8 @@ def shaped(value: object, name: str, shape: Dimensions, read: Converter = floats
 
 
 def one(value: object, name: str, shape: Dimensions, read: Converter = floats) -> bytes:
-    return shaped(value, name, shape, read).tobytes()
+    array = read(value, name)
+    return (array if array.shape == shape else shaped(array, name, shape, read)).tobytes()
 
 
 def one_or_many(value: object, name: str, shape: Dimensions, read: Converter = floats) -> Data:

@@ -12,6 +12,7 @@ from abut._arguments import Data, instance, number, thread_count
 from abut._mesh import FlatPatch, Mesh, native_mesh
 from abut._pose import PoseLike, one_pose, pose_data
 from abut._shapes import Shape
+from abut._shortcuts import with_shortcut
 
 
 def native_shape(shape: object, name: str) -> _core.Shape:
@@ -26,6 +27,7 @@ def _pair(
     return native_shape(a, "a"), native_shape(b, "b"), *poses, thread_count(threads)
 
 
+@with_shortcut
 def proximity(
     a: Shape,
     b: Shape,
@@ -42,16 +44,7 @@ def proximity(
     A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
     fields are arrays of N rows, computed on up to `threads` threads, by default all.
     """
-    # The query can take less time than one Python call, so this spells out what `_pair` does.
-    return Proximity(
-        _core.proximity(
-            a._native if isinstance(a, Shape) else native_shape(a, "a"),
-            b._native if isinstance(b, Shape) else native_shape(b, "b"),
-            pose_data(pose_a, "pose_a"),
-            pose_data(pose_b, "pose_b"),
-            0 if threads is None else thread_count(threads),
-        )
-    )
+    return Proximity(_core.proximity(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def nearest_points(

@@ -86,6 +86,9 @@ class DescribedShape(Described):
         if "_type" in vars(cls):
             cls._classes[cls._type] = cls
 
+    def __init__(self) -> None:
+        raise TypeError("Shape is only a base: make one such as Sphere or Box")
+
     def _build(self, *values: object) -> None:
         self._keep(*values)
         self._set(_native=self._native_class(TYPES.index(self._type), self._numbers))

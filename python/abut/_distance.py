@@ -6,13 +6,13 @@ from typing import Any, TypeAlias, overload
 from abut import _core
 from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity, Separation
 from abut._arguments import Data, instance, number, thread_count, verdicts, wrong_type
-from abut._convex import proximity
 from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._mesh import Mesh, conversion_advice, native_mesh
 from abut._pickling import State, Stored
 from abut._pose import Pose, Pose2Like, PoseLike, pose2_data, pose_data
 from abut._shapes import Shape
+from abut._shortcuts import with_shortcut
 
 Thing: TypeAlias = Mesh | Shape | Curve
 AnyPose: TypeAlias = PoseLike | Pose2Like
@@ -39,17 +39,12 @@ def _pair(
     a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None
 ) -> tuple[Any, Any, Data, Data, int]:
     """The native arguments: two of a kind as they are, and a mesh and a shape as solids."""
-    count = 0 if threads is None else thread_count(threads)
+    count = thread_count(threads)
     if isinstance(a, Shape | Mesh) and isinstance(b, Shape | Mesh):
+        poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
         if isinstance(a, Mesh) is isinstance(b, Mesh):
-            return (
-                a._native,
-                b._native,
-                pose_data(pose_a, "pose_a"),
-                pose_data(pose_b, "pose_b"),
-                count,
-            )
-        return a._body, b._body, pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b"), count
+            return a._native, b._native, *poses, count
+        return a._body, b._body, *poses, count
     if isinstance(a, Curve):
         poses = pose2_data(pose_a, "pose_a"), pose2_data(pose_b, "pose_b")
         return a._native, instance(b, "b", Curve)._native, *poses, count
@@ -103,6 +98,7 @@ def distance(
     *,
     threads: int | None = None,
 ) -> Any: ...
+@with_shortcut
 def distance(
     a: Thing,
     b: Thing,
@@ -126,9 +122,9 @@ def distance(
         memory = instance(warm_start, "warm_start", WarmStart)._native
         poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
         return MeshDistance(memory.distance(native_mesh(a, "a"), native_mesh(b, "b"), *poses))
-    if isinstance(a, Shape) and isinstance(b, Shape):
-        return proximity(a, b, pose_a, pose_b, threads=threads)
     pair = _pair(a, b, pose_a, pose_b, threads)
+    if isinstance(pair[0], _core.Shape):
+        return Proximity(_core.proximity(*pair))
     if isinstance(pair[0], _core.Mesh):
         return MeshDistance(_core.mesh_distance(*pair))
     if isinstance(a, Curve):
@@ -186,6 +182,7 @@ _CLOSER_THAN: dict[type, _Query] = {
 }
 
 
+@with_shortcut
 def intersects(
     a: Thing,
     b: Thing,
@@ -203,6 +200,7 @@ def intersects(
     return verdicts(_INTERSECTS[type(pair[0])](*pair))
 
 
+@with_shortcut
 def closer_than(
     a: Thing,
     b: Thing,

@@ -79,7 +79,7 @@ def restore(kind: str, version: int, state: State) -> Stored:
         )
     try:
         return cls._from_state(state)
-    except (KeyError, TypeError, ValueError) as error:
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InvalidInput("pickle", f"holds a damaged {kind}: {error}") from error
 
 

@@ -17,6 +17,7 @@ from abut._arguments import (
     one_or_many,
     unpacked,
     wrong_shape,
+    wrong_type,
 )
 from abut._errors import InvalidInput
 from abut._pickling import State, Value
@@ -41,9 +42,16 @@ class Row(Value):
     def _state(self) -> State:
         return {"numbers": self._data}
 
+    @staticmethod
+    def _checked(data: bytes) -> Any:
+        raise NotImplementedError
+
     @classmethod
     def _from_state(cls, state: State) -> Self:
-        return cls._of(instance(state["numbers"], "numbers", bytes))
+        data = instance(state["numbers"], "numbers", bytes)
+        if len(data) != len(cls()._data):
+            raise InvalidInput("numbers", f"has {len(data)} bytes")
+        return cls._of(cls._checked(data))
 
 
 def quaternion_data(
@@ -80,15 +88,19 @@ class Pose(Row):
         row = _core.pose_row(one(position, "position", (3,)) + turn, "")
         object.__setattr__(self, "_data", row)
 
+    @staticmethod
+    def _checked(data: bytes) -> Any:
+        return _core.pose_row(data, "")
+
     @classmethod
     def from_matrix(cls, matrix: ArrayLike) -> Self:
         """From a 4x4 matrix that acts on column vectors, and is a rigid motion to within 1e-4."""
-        return cls._of(_core.pose_row(one(matrix, "matrix", (4, 4)), ""))
+        return cls._of(cls._checked(one(matrix, "matrix", (4, 4))))
 
     @classmethod
     def from_row(cls, row: ArrayLike) -> Self:
         """From (x, y, z, qw, qx, qy, qz)."""
-        return cls._of(_core.pose_row(one(row, "row", (7,)), ""))
+        return cls._of(cls._checked(one(row, "row", (7,))))
 
     @classmethod
     def from_axis_angle(
@@ -151,12 +163,16 @@ PoseLike: TypeAlias = Pose | Sequence[Pose] | ArrayLike | None
 
 
 def pose_data(pose: PoseLike, name: str) -> Data:
-    if type(pose) is Pose:
-        return pose._data
     if pose is None:
         return _IDENTITY
+    if isinstance(pose, Pose):
+        return pose._data
     if isinstance(pose, list | tuple) and all(type(entry) is Pose for entry in pose):
         return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 7)
+    # NumPy would read a pose in raw Q32.32 values as so many metres.
+    first = pose[0] if isinstance(pose, list | tuple) else pose
+    if isinstance(first, Row) and not isinstance(first, Pose):
+        raise wrong_type(first, name, "a Pose")
     array = floats(pose, name)
     shape = array.shape
     if shape == (7,) or shape == (4, 4):
@@ -267,6 +283,8 @@ class Pose2(Row):
 
     def __init__(self, position: ArrayLike = (0, 0), angle: float = 0.0) -> None:
         self._set(_data=_core.pose2_row(one(position, "position", (2,)) + one(angle, "angle", ())))
+
+    _checked = staticmethod(_core.pose2_row)
 
     @classmethod
     def from_direction(cls, position: ArrayLike, direction: ArrayLike) -> Self:

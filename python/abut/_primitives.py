@@ -59,12 +59,13 @@ Primitive: TypeAlias = ArrayLike | Line | Ray | Segment | Triangle | Tetrahedron
 
 def _primitive(value: Primitive, name: str) -> tuple[int, bytes]:
     """Its place in the C++ variant, and its numbers."""
+    if not isinstance(value, Described):
+        return 0, one(value, name, (3,))
+    numbers = value._numbers
     for index, kind in enumerate((Line, Ray, Segment, Triangle, Tetrahedron), 1):
-        if isinstance(value, Described) and isinstance(value, kind):
-            return index, value._numbers
-    if isinstance(value, Described):
-        raise wrong_type(value, name, "a point, Line, Ray, Segment, Triangle or Tetrahedron")
-    return 0, one(value, name, (3,))
+        if isinstance(value, kind):
+            return index, numbers
+    raise wrong_type(value, name, "a point, Line, Ray, Segment, Triangle or Tetrahedron")
 
 
 def closest_points(a: Primitive, b: Primitive) -> ClosestPoints:

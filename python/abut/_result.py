@@ -8,21 +8,19 @@ each. Nothing is converted until it is asked for.
 import copy
 import math
 import operator
-import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
-from typing import Any, ClassVar, Generic, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from abut import _core
 from abut._arguments import Data, Dimensions, Floats
 from abut._pickling import State, Stored
 
 T = TypeVar("T")
 R = TypeVar("R", bound="Result")
-
-_unpack_double = struct.Struct("d").unpack_from
 
 
 def _aligned(offset: int, alignment: int) -> int:
@@ -47,15 +45,15 @@ class Field(Generic[T]):
     offset = 0
 
     def __init__(self, doc: str, dtype: DTypeLike, shape: Dimensions = ()) -> None:
-        self.__doc__ = doc
+        self.doc = doc
         self.dtype = np.dtype(dtype)
         self.shape = shape
         self.alignment = self.dtype.itemsize
         self.size = self.dtype.itemsize * math.prod(shape)
 
     def one(self, result: "Result", data: bytes) -> Any:
-        array = np.ndarray(self.shape, self.dtype, data, self.offset)
-        return array.copy() if self.shape else array.item()
+        array = np.ndarray(self.shape, self.dtype, bytearray(data), self.offset)
+        return array if self.shape else array.item()
 
     def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
         part = rows[..., self.offset : self.offset + self.size]
@@ -69,13 +67,7 @@ class Field(Generic[T]):
         """The name, offset and size of each run of numbers within."""
         yield self.name, self.offset, self.size
 
-    @overload
-    def __get__(self, result: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, result: "Result", owner: type) -> T: ...
-    def __get__(self, result: "Result | None", owner: type) -> Any:
-        if result is None:
-            return self
+    def read(self, result: "Result") -> Any:
         data = result._data
         if isinstance(data, bytes):
             return self.one(result, data)
@@ -84,8 +76,13 @@ class Field(Generic[T]):
             columns[self.name] = self.many(result, data)
         return columns[self.name]
 
-    def __set__(self, result: "Result", value: object) -> None:
-        raise AttributeError(f"the {self.name} of an answer cannot be changed")
+    def descriptor(self, owner: type) -> object:
+        """What takes the field's place in its class."""
+        return property(self.read, doc=self.doc)
+
+    if TYPE_CHECKING:
+
+        def __get__(self, result: "Result", owner: type) -> T: ...
 
 
 class Real(Field[Any]):
@@ -94,11 +91,9 @@ class Real(Field[Any]):
     def __init__(self, doc: str) -> None:
         super().__init__(doc, np.float64)
 
-    # A loop over single queries reads little else, so this takes the shortest way.
-    def __get__(self, result: "Result | None", owner: type) -> Any:
-        if result is not None and type(data := result._data) is bytes:
-            return _unpack_double(data, self.offset)[0]
-        return super().__get__(result, owner)
+    def descriptor(self, owner: type) -> object:
+        """A loop over single queries reads little else, so this takes the shortest way."""
+        return _core.make_real_property(owner, self.name, self.doc, self.offset, self.read)
 
 
 class Index(Field[Any]):
@@ -140,7 +135,9 @@ class Choice(Field[Any]):
         return self.members[data[self.offset]]
 
     def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
-        return chosen(self.members, rows[..., self.offset : self.offset + 1])
+        column = chosen(self.members, rows[..., self.offset : self.offset + 1])
+        column[~result.found] = ""
+        return column
 
 
 class Name(Field[Any]):
@@ -172,7 +169,7 @@ class Nested(Field[R]):
 
     def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
         inner = self.kind(super().many(result, rows))
-        if result._found is not None and len(self.shape) == 1:
+        if len(self.shape) == 1:
             inner._found = result._found
         return inner
 
@@ -210,11 +207,12 @@ class Result(Stored):
     rows, and the batch has a length, and can be indexed, sliced, masked and iterated like an array.
     """
 
+    __slots__ = ("_data", "__dict__")
     _fields: ClassVar[dict[str, Field[Any]]] = {}
     _size: ClassVar[int]
     _alignment: ClassVar[int]
     _found: NDArray[np.bool_] | None = None
-    _names: Sequence[str] = ()
+    _names: Mapping[int, str] = {}
 
     def __init_subclass__(cls) -> None:
         """The inherited fields come last: they are those of the struct's last member."""
@@ -225,7 +223,7 @@ class Result(Stored):
         for name, field in fields.items():
             field.name, field.offset = name, _aligned(end, field.alignment)
             end = field.offset + field.size
-            setattr(cls, name, field)
+            setattr(cls, name, field.descriptor(cls))
         cls._fields = fields
         cls._alignment = max(field.alignment for field in fields.values())
         cls._size = _aligned(end, cls._alignment)
@@ -272,7 +270,7 @@ class Result(Stored):
 
     @property
     def found(self) -> Any:
-        """Which rows hold an answer. The others, where one query gives None, hold NaN and zeros."""
+        """Which rows hold an answer. Where one query gives None, a row holds NaN, 0 and ""."""
         if isinstance(self._data, bytes):
             return True
         return np.ones(self._data.shape[:-1], np.bool_) if self._found is None else self._found
@@ -290,10 +288,9 @@ class Result(Stored):
     def __getitem__(self, key: Any) -> Any:
         """One answer for an integer, or None if it was not found. Otherwise a smaller batch."""
         rows = self._rows()
-        index = (*key, slice(None)) if isinstance(key, tuple) else (key, slice(None))
         if isinstance(key, str):
             raise TypeError(f"fields are attributes: write .{key}")
-        part = rows[index]
+        part = rows[(*key, slice(None)) if isinstance(key, tuple) else (key, slice(None))]
         if part.ndim > 1:
             answer = type(self)(part)
             answer._found = None if self._found is None else self._found[key]
@@ -328,7 +325,12 @@ class Result(Stored):
         rows = np.frombuffer(self._data, np.uint8) if isinstance(self._data, bytes) else self._data
         leaves = {name: rows[..., at : at + size].tobytes() for name, at, size in self._leaves()}
         found = None if self._found is None else self._found.tobytes()
-        return {"shape": rows.shape[:-1], "fields": leaves, "found": found, "names": [*self._names]}
+        return {
+            "shape": rows.shape[:-1],
+            "fields": leaves,
+            "found": found,
+            "names": {**self._names},
+        }
 
     @classmethod
     def _from_state(cls, state: State) -> Self:

@@ -37,17 +37,16 @@ class Scene(Stored):
     def __init__(self) -> None:
         self._native = _core.Scene()
         self._bodies: dict[str, tuple[int, Mesh | Shape]] = {}
-        # By the native number. Answers share this list, so it only grows.
-        self._names: list[str] = []
+        # By the native number. Answers share this, so it only grows.
+        self._names: dict[int, str] = {}
 
     @classmethod
     def _of(cls, native: _core.Scene) -> Self:
-        """For a scene from which nothing has been removed."""
         scene = cls()
         scene._native = native
         meshes: dict[int, Mesh] = {}
         for index in native.ids():
-            scene._names.append(native.name(index))
+            scene._names[index] = native.name(index)
             scene._bodies[native.name(index)] = index, body_from(native.body(index), meshes)
         return scene
 
@@ -59,8 +58,9 @@ class Scene(Stored):
     def add(self, name: str, body: Mesh | Shape, pose: PoseLike = None, *, group: str = "") -> None:
         """Adds a body under a new name. `group` is any label, for `exclude_groups`."""
         parts = text(name, "name"), native_body(body, "body"), one_pose(pose), text(group, "group")
-        self._bodies[name] = self._native.add(*parts), body
-        self._names.append(name)
+        index = self._native.add(*parts)
+        self._names[index] = name
+        self._bodies[name] = index, body
 
     def move(self, name: str, pose: PoseLike) -> None:
         """Puts a body at a pose."""

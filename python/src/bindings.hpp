@@ -10,9 +10,13 @@ namespace abut::python {
 // The parts of the module abut._core. Each may use the classes of those above it.
 void bind_geometry(nanobind::module_& module);
 void bind_queries(nanobind::module_& module);
+void bind_shortcuts(nanobind::module_& module);
 void bind_fixed(nanobind::module_& module);
 void bind_scenes(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
+void bind_simulator(nanobind::module_& module);
+
+using Tuple = nanobind::typed<nanobind::tuple, nanobind::any, nanobind::ellipsis>;
 
 /// Text that may come from a file. What is not UTF-8 is replaced.
 nanobind::str text_of(std::string_view text);

@@ -59,7 +59,9 @@ NB_MODULE(_core, module) {
   module.attr("max_hull_points") = abut::max_hull_points;
   bind_geometry(module);
   bind_queries(module);
+  bind_shortcuts(module);
   bind_fixed(module);
   bind_scenes(module);
   bind_files(module);
+  bind_simulator(module);
 }

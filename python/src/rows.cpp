@@ -49,6 +49,11 @@ std::size_t common_count(std::initializer_list<const Rows*> arguments) {
   return first == nullptr ? 1 : first->count();
 }
 
+void refuse_row(std::size_t index, const InvalidInput& error) {
+  if (error.field().ends_with(']')) throw error;
+  throw InvalidInput(error.field(), error.cause() + " (row " + std::to_string(index) + ")");
+}
+
 void refuse_width(std::size_t width, std::size_t expected) {
   throw std::length_error("a row has " + std::to_string(width) + " bytes, not " +
                           std::to_string(expected));

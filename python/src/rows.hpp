@@ -56,6 +56,9 @@ class Rows {
 /// Throws InvalidInput if their lengths differ otherwise.
 std::size_t common_count(std::initializer_list<const Rows*> arguments);
 
+/// Throws a query's error again, with the row in its cause unless its field has an index.
+[[noreturn]] void refuse_row(std::size_t index, const InvalidInput& error);
+
 [[noreturn]] void refuse_width(std::size_t width, std::size_t expected);
 
 template <class Value>
@@ -214,8 +217,11 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   const std::size_t count = common_count({&arguments...});
   const Table table(count, sizeof(Row));
   run_interruptibly(count, threads, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));
+    std::size_t i = begin;
+    try {
+      for (; i < end; ++i) new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));
+    } catch (const InvalidInput& error) {
+      refuse_row(i, error);
     }
   });
   return table.array;

@@ -102,7 +102,7 @@ void def_scene_queries(nb::class_<SharedScene>& scenes) {
 }
 
 /// Format, metres per unit, vertices, faces, and each part's name, first facet and count.
-nb::tuple contents_of(const MeshFile& file) {
+Tuple contents_of(const MeshFile& file) {
   nb::list parts;
   for (const MeshPart& part : file.parts) {
     parts.append(nb::make_tuple(text_of(part.name), part.first_facet, part.facet_count));
@@ -112,16 +112,16 @@ nb::tuple contents_of(const MeshFile& file) {
 }
 
 /// The scene, metres per unit, and each body's path.
-nb::tuple contents_of(const SceneFile& file) {
+Tuple contents_of(const SceneFile& file) {
   nb::list paths;
   for (const std::filesystem::path& path : file.mesh_paths) paths.append(bytes_of_path(path));
   return nb::make_tuple(SharedScene(file.scene), file.metres_per_unit, paths);
 }
 
-nb::tuple contents_of(const Curve& curve) { return nb::make_tuple(curve); }
+Tuple contents_of(const Curve& curve) { return nb::make_tuple(curve); }
 
 template <class... Contents>
-nb::tuple contents_of(const std::variant<Contents...>& file) {
+Tuple contents_of(const std::variant<Contents...>& file) {
   return std::visit([](const auto& contents) { return contents_of(contents); }, file);
 }
 
@@ -132,7 +132,7 @@ auto read_unlocked(Reader reader, const nb::bytes& path, const Extra&... extra) 
   return unlocked([&] { return reader(file, extra...); });
 }
 
-nb::tuple contents_of(const PosedShape& posed) {
+Tuple contents_of(const PosedShape& posed) {
   const nb::bytes pose = bytes_of(row_of(posed.pose));
   if (const auto* shape = std::get_if<Shape>(&posed.shape)) return nb::make_tuple(*shape, pose);
   return nb::make_tuple(bytes_of(std::get<Ellipsoid>(posed.shape)), pose);

@@ -4,13 +4,17 @@ target_sources(abut_io PRIVATE
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp shape_json.cpp stl.cpp
   table.cpp text.cpp whole_file.cpp)
 
-abut_find_dependency(fmt REQUIRED)
+abut_find_dependency(fmt QUIET)
+abut_require("${fmt_FOUND}" fmt libfmt-dev)
 target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
 
 # These three are only headers, so users of the installed library do not need them.
-find_package(FastFloat REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(ABUT_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+find_package(FastFloat QUIET)
+abut_require("${FastFloat_FOUND}" fast_float libfast-float-dev)
+find_package(nlohmann_json QUIET)
+abut_require("${nlohmann_json_FOUND}" nlohmann-json nlohmann-json3-dev)
+find_path(ABUT_UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp)
+abut_require("${ABUT_UTFCPP_INCLUDE_DIR}" utfcpp libutfcpp-dev)
 target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})

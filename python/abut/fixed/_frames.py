@@ -43,6 +43,8 @@ class Pose(Row):
         turn = quaternion_data(quat_wxyz, quat_xyzw, raws) or _NO_TURN
         self._set(_data=_core.fixed_pose_row(one(position, "position", (3,), raws) + turn))
 
+    _checked = staticmethod(_core.fixed_pose_row)
+
     @classmethod
     def from_yaw(cls, yaw: int, position: ArrayLike = (0, 0, 0)) -> Self:
         """A turn about Y, by raw radians. The nearest value to pi/2 takes +X exactly to +Z."""
@@ -105,16 +107,6 @@ def inverse_rotation(quat_wxyz: ArrayLike) -> Integers:
     return unpacked(_core.fixed_inverse(_turns(quat_wxyz, "quat_wxyz")), (4,), np.int64)
 
 
-def _fitting(data: Data | None, shape: Dimensions) -> Any:
-    """A value or None, or for a batch, an array that is masked where the value does not fit."""
-    if not isinstance(data, np.ndarray):
-        value = None if data is None else unpacked(data, shape, np.int64)
-        return value if value is None or shape else value.item()
-    values = data[:, :-8].view(np.int64)
-    missing = np.repeat(data[:, -8:-7] == 0, values.shape[1], axis=1)
-    return np.ma.MaskedArray(values, missing).reshape(len(data), *shape)
-
-
 class Anchor(Result):
     """A point that is kept in a frame, so that it survives where world coordinates would overflow.
 
@@ -134,7 +126,22 @@ class Anchor(Result):
     def _parts(self) -> tuple[Data, Data]:
         if isinstance(self._data, bytes):
             return self._data[:56], self._data[56:]
-        return one_or_many(self.frame, "frame", (7,), raws), np.ascontiguousarray(self.terms)
+        return self.frame.reshape(-1, 7).copy(), self.terms.reshape(-1, 6).copy()
+
+    def _fitting(self, data: Data | None, shape: Dimensions) -> Any:
+        """A value or None. Each row of a batch ends with whether the value fits."""
+        if not isinstance(data, np.ndarray):
+            value = None if data is None else unpacked(data, shape, np.int64)
+            return value if value is None or shape else value.item()
+        values = data[:, :-8].view(np.int64)
+        missing = (data[:, -8] == 0) | ~np.ravel(self.found)
+        masked = np.ma.MaskedArray(values, np.repeat(missing, values.shape[1]))
+        rows = (
+            np.shape(self.found)
+            if np.size(self.found) == len(data) and self.is_batch
+            else (len(data),)
+        )
+        return masked.reshape(*rows, *shape)
 
     def world_point(self) -> Any:
         """The point in the world frame."""
@@ -142,14 +149,14 @@ class Anchor(Result):
 
     def in_frame(self, pose: PoseLike) -> Any:
         """The point's coordinates in another frame."""
-        return _fitting(_core.anchor_in_frame(*self._parts(), pose_data(pose, "pose")), (3,))
+        return self._fitting(_core.anchor_in_frame(*self._parts(), pose_data(pose, "pose")), (3,))
 
     def offset_from(self, other: "Anchor") -> Any:
         """This point minus the other, along the world's axes."""
         parts = *self._parts(), *instance(other, "other", Anchor)._parts()
-        return _fitting(_core.anchor_offset_from(*parts), (3,))
+        return self._fitting(_core.anchor_offset_from(*parts), (3,))
 
     def offset_along(self, other: "Anchor", direction: ArrayLike) -> Any:
         """The dot product of that offset, unrounded, with `direction` as it is given."""
         parts = *self._parts(), *instance(other, "other", Anchor)._parts()
-        return _fitting(_core.anchor_offset_along(*parts, vectors(direction, "direction")), ())
+        return self._fitting(_core.anchor_offset_along(*parts, vectors(direction, "direction")), ())

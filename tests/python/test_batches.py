@@ -1,0 +1,128 @@
+"""Batches: the bits of single calls, like arrays, off the interpreter's lock, interruptible."""
+
+import multiprocessing
+import signal
+import threading
+import time
+
+import abut
+import numpy as np
+import pytest
+from support import BALL, CUBE, CUBE_MESH, DRUM, random_poses
+
+PATCH = abut.FlatPatch([[[-2, 0, -2], [2, 0, -2], [2, 0, 2]], [[-2, 0, -2], [2, 0, 2], [-2, 0, 2]]])
+ROUND_MESH = abut.tessellate(DRUM, 16)
+
+QUERIES = [
+    (abut.proximity, CUBE, DRUM),
+    (abut.nearest_points, CUBE, DRUM),
+    (abut.distance_gradient, CUBE, DRUM),
+    (abut.manifold, CUBE, DRUM),
+    (abut.patch_contact, DRUM, PATCH),
+    (abut.gjk_distance, abut.Ellipsoid([1, 2, 0.5]), DRUM),
+    (abut.distance, CUBE_MESH, ROUND_MESH),
+    (abut.distance, CUBE_MESH, DRUM),
+    (abut.distance_below, CUBE_MESH, ROUND_MESH, 0.5),
+    (abut.brute_force_distance, CUBE_MESH, CUBE_MESH),
+    (abut.separation_within, CUBE_MESH, DRUM, 0.5),
+    (abut.intersects, CUBE, DRUM),
+    (abut.intersects, CUBE_MESH, ROUND_MESH),
+    (abut.closer_than, CUBE, DRUM, -0.1),
+    (abut.closer_than, CUBE_MESH, ROUND_MESH, 0.5),
+    (abut.closer_than, DRUM, CUBE_MESH, 0.5),
+    (abut.collides, CUBE_MESH, DRUM),
+    (abut.only_grazes, CUBE_MESH, DRUM, 0.5),
+]
+
+
+@pytest.mark.parametrize("case", QUERIES, ids=lambda case: case[0].__name__)
+def test_a_batch_is_the_single_answers_on_any_number_of_threads(case):
+    query, *things = case
+    poses_a, poses_b = random_poses(300, 1, seed=1), random_poses(300, 2, seed=2)
+    singles = [query(*things, p, q) for p, q in zip(poses_a, poses_b, strict=True)]
+    assert len(set(map(repr, singles))) > 1
+    for threads in (1, 2, None):
+        assert list(query(*things, poses_a, poses_b, threads=threads)) == singles
+    assert query(*things, poses_a[0], poses_b)[0] == singles[0]
+
+
+@pytest.mark.parametrize("case", QUERIES[:11], ids=lambda case: case[0].__name__)
+def test_a_batchs_fields_are_the_columns_of_its_rows(case):
+    query, *things = case
+    batch = query(*things, random_poses(30, 2))
+    rows = [row for row in batch if row is not None]
+    assert len(rows[0]._data) == type(batch)._size
+    for name, column in batch.as_dict().items():
+        if isinstance(column, np.ndarray):
+            assert np.array_equal(column[batch.found], [getattr(row, name) for row in rows])
+
+
+def test_a_batch_is_indexed_like_an_array():
+    batch = abut.proximity(CUBE, BALL, pose_b=abut.pose_rows([[x, 0, 0] for x in (1, 1.5, 2, 4)]))
+    assert batch.distance.tolist() == [-0.5, 0, 0.5, 2.5]
+    assert batch.relation.tolist() == ["overlapping", "touching", "separated", "separated"]
+    assert batch[-1].distance == batch[batch.distance.argmax()].distance == 2.5
+    assert batch[::-2].distance.tolist() == [2.5, 0]
+    assert batch[batch.relation == abut.Relation.SEPARATED].normal.tolist() == [[-1, 0, 0]] * 2
+    assert batch[[2, 0]].feature_a.kind.tolist() == ["face", "face"]
+    assert not batch[batch.distance > 9] and batch[0] and batch != batch[::-1]
+    assert repr(batch[:1]) == "<1 x Proximity: relation=['overlapping'], distance=[-0.5]>"
+    with pytest.raises(IndexError):
+        batch[4]
+    with pytest.raises(IndexError):
+        batch[0, 1]
+    with pytest.raises(TypeError, match="one answer"):
+        len(batch[0])
+
+
+def test_rows_without_an_answer_are_marked():
+    poses = abut.pose_rows([[3, 0, 0], [9, 0, 0]])
+    batch = abut.distance_below(CUBE_MESH, CUBE_MESH, 2, pose_b=poses)
+    assert batch.found.tolist() == [True, False]
+    assert batch.distance[0] == 1 and np.isnan(batch.distance[1]) and batch[1] is None
+    assert batch[batch.found].distance.tolist() == [1]
+    apart = abut.separation_within(CUBE_MESH, CUBE, 2, pose_b=poses)
+    assert apart.relation.tolist() == ["separated", ""]
+
+
+class Stop(Exception):
+    pass
+
+
+def endless_batch(threads):
+    """Hours of work."""
+    ball = abut.tessellate(BALL, 128)
+    abut.distance(ball, abut.Mesh(ball, scale=2), random_poses(10**6, 1e-3), threads=threads)
+
+
+@pytest.mark.parametrize("threads", [1, None])
+def test_a_signal_ends_a_batch_and_other_threads_run_meanwhile(threads):
+    def stop(*_):
+        raise Stop
+
+    def signal_later():
+        # This needs the interpreter's lock many times, long after the batch has begun.
+        start = time.process_time()
+        while time.process_time() < start + 0.5:
+            time.sleep(0.01)
+        signal.raise_signal(signal.SIGUSR1)
+
+    previous = signal.signal(signal.SIGUSR1, stop)
+    other = threading.Thread(target=signal_later)
+    with pytest.raises(Stop) as caught:
+        other.start()
+        endless_batch(threads)
+    other.join()
+    signal.signal(signal.SIGUSR1, previous)
+    assert caught.traceback[-2].name == "distance"
+    assert abut.proximity(CUBE, BALL, pose_b=random_poses(5)).is_batch
+
+
+def total_distance(seed):
+    return abut.distance(CUBE_MESH, ROUND_MESH, random_poses(500, seed=seed)).distance.sum()
+
+
+def test_a_forked_process_runs_batches():
+    expected = [total_distance(seed) for seed in (1, 2)]
+    with multiprocessing.get_context("fork").Pool(2) as pool:
+        assert pool.map_async(total_distance, (1, 2)).get(120) == expected

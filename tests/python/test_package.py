@@ -1,0 +1,132 @@
+"""The installed package as a whole: its command, its stub, its docstrings and the examples."""
+
+import ast
+import importlib.metadata
+import inspect
+import math
+import os
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import abut
+import manual
+import pytest
+from support import EXAMPLES, ROOT, run_python
+
+PACKAGES = (abut, abut.fixed, abut.sim)
+
+
+def test_the_package_is_the_installed_one():
+    assert not Path(abut.__file__).is_relative_to(ROOT / "python")
+    assert abut.__version__ == importlib.metadata.version("abut")
+    assert Path(abut.__file__).with_name("py.typed").exists()
+
+
+def test_the_command_is_the_native_program():
+    def run(*words):
+        command = [Path(sys.executable).with_name("abut"), *words]
+        return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+    assert '"facets":1368' in run("info", EXAMPLES / "gear.stl", "--json").stdout.replace(" ", "")
+    missing = run("info", "absent.stl")
+    assert missing.returncode == 2 and "absent.stl" in missing.stderr
+
+
+@pytest.mark.parametrize("command", ["testbed", "view"])
+def test_a_browser_command_says_what_it_lacks(command):
+    script = "import sys, _abut_command; sys.modules['viser'] = None; exit(_abut_command.main())"
+    run = run_python("-c", script, command, EXAMPLES / "gear.stl")
+    assert run.returncode == 2 and "pip install 'abut[view]'" in run.stderr
+
+
+def test_the_stub_is_that_of_the_native_module(tmp_path):
+    """To renew it: python -m nanobind.stubgen -m abut._core -o python/abut/_core.pyi"""
+    run = run_python("-m", "nanobind.stubgen", "-m", "abut._core", "-o", tmp_path / "_core.pyi")
+    assert run.returncode == 0, run.stderr
+
+    def declarations(folder):
+        nodes = ast.parse((folder / "_core.pyi").read_text()).body
+        return [
+            ast.unparse(node) for node in nodes if not isinstance(node, ast.Import | ast.ImportFrom)
+        ]
+
+    assert declarations(Path(abut.__file__).parent) == declarations(tmp_path)
+
+
+def test_every_public_name_is_documented():
+    for package in PACKAGES:
+        for name in package.__all__:
+            thing = getattr(package, name)
+            if not inspect.isclass(thing) and not inspect.isroutine(thing):
+                continue
+            assert thing.__doc__ and thing.__module__ == package.__name__, name
+            for member, value in vars(thing).items():
+                if not member.startswith("_") and (
+                    inspect.isroutine(value) or isinstance(value, property)
+                ):
+                    assert value.__doc__, f"{name}.{member}"
+
+
+def test_the_built_in_queries_look_like_any_function():
+    assert (
+        str(inspect.signature(abut.proximity))
+        == "(a, b, pose_a=None, pose_b=None, *, threads=None)"
+    )
+    assert pickle.loads(pickle.dumps(abut.distance)) is abut.distance
+    ball = abut.Sphere(1)
+    assert abut.closer_than(b=ball, a=ball, limit=0) and abut.closer_than(
+        ball, ball, 1.5, None, [3, 0, 0]
+    )
+    for call in (
+        lambda: abut.proximity(ball),
+        lambda: abut.proximity(ball, ball, None, None, None),
+        lambda: abut.proximity(ball, ball, None, pose_a=None),
+        lambda: abut.proximity(ball, ball, pose=None),
+    ):
+        with pytest.raises(TypeError):
+            call()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in manual.pages() if "```python" in page.read_text("utf-8")],
+    ids=lambda page: page.name,
+)
+def test_the_manuals_examples(page, tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for line, code in manual.examples(page, "python"):
+        exec(compile("\n" * (line - 1) + code, page, "exec"), names)
+
+
+def run_example(name, *words):
+    run = run_python(EXAMPLES / "python" / name, *words, env=os.environ | {"MPLBACKEND": "agg"})
+    assert "Traceback" not in run.stderr, run.stderr
+    return run.returncode, run.stdout
+
+
+def test_the_robot_example(tmp_path):
+    status, output = run_example("robot_clearance.py", "--plot", tmp_path / "plot.png")
+    assert status == 0 and "separated" in output
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    # Each finger's tip leans 12 mm inward from a mount that is 12 + 3 mm off the middle.
+    upright = "0", "0", "0", "0.003"
+    _, output = run_example("robot_clearance.py", "--start", *upright, "--goal", *upright)
+    assert "6.000 mm" in output and "left_finger and right_finger" in output
+
+
+def test_the_assembly_example():
+    status, output = run_example("assembly_check.py")
+    assert status == 1 and "gear / guard: overlapping" in output and "2 clash" in output
+
+
+def test_the_moving_body_example():
+    status, output = run_example("moving_body.py")
+    frames = dict(line.removeprefix("t = ").split(": ") for line in output.splitlines()[:11])
+    contact = float(output.split()[-1])
+    assert status == 0 and 0 < contact < 1
+    before = math.floor(10 * contact) / 10
+    assert float(frames[f"{before:.1f}"]) > 0 and frames[f"{before + 0.1:.1f}"] == "intersecting"

@@ -1,0 +1,128 @@
+"""Pickles are a stored format. `python test_pickles.py FILE` writes a sample of today's."""
+
+import copy
+import pickle
+import pickletools
+import sys
+from pathlib import Path
+
+import abut
+import pytest
+from abut import fixed
+from support import BALL, CUBE, CUBE_MESH, DRUM, EXAMPLES, KEYWORDS, SQUARE, random_poses
+
+# Each was written by the release that brought its version, and never changes.
+SAMPLES = sorted(Path(__file__).parent.glob("pickles/*.pickle"))
+CORNERS = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+MESH = abut.Mesh(CORNERS, [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
+ROWS = abut.pose_rows([[2, 0, 0], [9, 0, 0]])
+
+
+def make_scene():
+    scene = abut.Scene()
+    scene.add("gone", BALL)
+    for x, name in enumerate("abcd"):
+        scene.add(name, MESH if x < 3 else DRUM, [2 * x, 0, 0], group="pair" if x < 2 else "")
+    scene.exclude("gone", "a")
+    scene.exclude("c", "d")
+    scene.exclude_groups("pair", "pair")
+    scene.exclude_groups("later", "pair")
+    scene.remove("gone")
+    return scene
+
+
+def make_values():
+    values = {name: getattr(abut, name)(**fields) for name, fields in KEYWORDS.items()}
+    values |= {f"fixed.{name}": getattr(fixed, name)(**KEYWORDS[name]) for name in KEYWORDS}
+    return values | {
+        "half-space": abut.HalfSpace([0, 0, 1]),
+        "ellipsoid": abut.Ellipsoid([1, 2, 3]),
+        "line": abut.Line([1, 2, 3], [0, 1, 0]),
+        "ray": abut.Ray([1, 2, 3], [0, 1, 0]),
+        "tetrahedron": abut.Tetrahedron(CORNERS),
+        "patch": abut.FlatPatch([CORNERS[:3]]),
+        "fixed patch": fixed.FlatPatch([CORNERS[:3]]),
+        "pose": abut.Pose([0.1, 2, 3], [4, 1, 2, 3]),
+        "plane pose": abut.Pose2([1, 2], 0.3),
+        "fixed pose": fixed.Pose([fixed.MAX, 2, 3], [4, 1, 2, 3]),
+        "motion": abut.Motion([1, 2, 3], ROWS),
+        "mesh": MESH,
+        "curve": abut.Curve([SQUARE.loops[0], [[3, 3], [4, 5]]], [True, False]),
+        "relation": abut.Relation.TOUCHING,
+        "proximity": abut.proximity(BALL, BALL, pose_b=[2, 0, 0]),
+        "batch": abut.distance_below(MESH, MESH, 2, pose_b=ROWS),
+        "manifolds": abut.manifold(BALL, BALL, pose_b=ROWS),
+        "crossing": abut.crossing(abut.Ray([0, 0, 0], [1, 0, 0]), BALL),
+        "pair": make_scene().nearest_pair(),
+        "contact": fixed.contact(fixed.Sphere(4), fixed.Sphere(4), [6, 0, 0]),
+    }
+
+
+def check(stored):
+    expected = make_values()
+    assert stored["values"] == {name: expected[name] for name in stored["values"]}
+    scene = stored["scene"]
+    assert scene.names == list("abcd") and scene.body("a") is scene.body("b")
+    assert scene.pairs_within(99) == make_scene().pairs_within(99)
+    assert len(scene.pairs_within(99)) == 4
+    scene.add("e", BALL, group="later")
+    assert scene.is_excluded("a", "e") and not scene.is_excluded("c", "e")
+
+
+def sample(protocol=4):
+    return pickle.dumps({"values": make_values(), "scene": make_scene()}, protocol)
+
+
+@pytest.mark.parametrize("protocol", [2, pickle.HIGHEST_PROTOCOL])
+def test_everything_comes_back(protocol):
+    check(pickle.loads(sample(protocol)))
+
+
+def test_the_stored_samples_open():
+    assert SAMPLES
+    for path in SAMPLES:
+        check(pickle.loads(path.read_bytes()))
+
+
+def test_a_pickle_names_nothing_that_may_move():
+    texts = {text for _, text, _ in pickletools.genops(sample()) if isinstance(text, str)}
+    assert {text for text in texts if text.startswith(("abut", "numpy"))} == {
+        "abut",
+        "abut._pickling",
+    }
+
+
+def test_copies_answer_with_the_same_bits():
+    things = (abut.read_mesh(EXAMPLES / "gear.stl"), CUBE_MESH), (DRUM, CUBE)
+    for pair, poses in zip(things, (random_poses(20, 50), random_poses(20)), strict=True):
+        assert abut.distance(*pickle.loads(pickle.dumps(pair)), poses) == abut.distance(
+            *pair, poses
+        )
+    scene = abut.read_scene(EXAMPLES / "gearbox.json")
+    twin = copy.deepcopy(scene)
+    assert twin.pairs_within(1000) == scene.pairs_within(1000)
+    twin.remove("gear")
+    assert "gear" in scene
+    assert isinstance(pickle.loads(pickle.dumps(abut.WarmStart())), abut.WarmStart)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda kind, version, state: (kind, version + 1, state), "version 2.*upgrade abut"),
+        (lambda kind, version, state: ("Torus", 1, state), "Torus.*upgrade abut"),
+        (lambda kind, version, state: (kind, version, {}), "damaged"),
+        (lambda kind, version, state: (kind, 1, dict.fromkeys(state, b"\xff" * 24)), "damaged"),
+    ],
+)
+@pytest.mark.parametrize(
+    "thing", [MESH, CUBE, SQUARE, abut.Pose(), abut.Pose2(), fixed.Pose(), make_scene()]
+)
+def test_a_newer_or_damaged_pickle_is_refused(thing, change, message):
+    restore, arguments = thing.__reduce__()
+    with pytest.raises(abut.InvalidInput, match=message):
+        restore(*change(*arguments))
+
+
+if __name__ == "__main__":
+    Path(sys.argv[1]).write_bytes(sample())
