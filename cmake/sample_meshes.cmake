@@ -1,5 +1,5 @@
 # Unpacks the meshes that tests and benchmarks read from Debian's libcgal-demo, if it is there.
-set(ABUT_CGAL_DATA /usr/share/doc/libcgal-dev/data.tar.gz CACHE FILEPATH "CGAL's data archive")
+find_file(ABUT_CGAL_DATA data.tar.gz PATH_SUFFIXES share/doc/libcgal-dev DOC "CGAL's data archive")
 set(ABUT_SAMPLE_MESHES ${PROJECT_BINARY_DIR}/cgal/data/meshes)
 
 set(names armadillo bones bunny00 ChineseDragon-10kv cow fandisk refined_elephant turbine)
