@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abut/abut.hpp"
+#include "abut/world.hpp"
 #include "support/random.hpp"
 
 namespace abut::test {
@@ -86,6 +87,9 @@ class Digest {
     add(c.outcome, c.time, c.point_a, c.point_b, c.normal, c.facet_a, c.facet_b, c.tolerance,
         c.steps);
   }
+
+  void take(const sim::Event& e) { add(e.kind, e.a, e.b, e.time, e.normal, e.speed, e.impulse); }
+  void take(const sim::Contact& c) { add(c.a, c.b, c.normal, c.distance, c.point, c.impulse); }
 
   std::uint64_t value_ = 0;
 };

@@ -29,10 +29,11 @@ struct Record {
 // A change of method may move a hash, and must then move it in every configuration alike. Q32.32 is
 // correctly rounded, so only a change of its tie rules or a corrected fault moves that one.
 constexpr std::array records = {
-    Record{"mesh queries", mesh_queries, 0xc8d96ac7cd6ce340},
+    Record{"mesh queries", mesh_queries, 0x16a254435fdc4e5c},
     Record{"convex queries", convex_queries, 0xaf857ed7106ad3c4, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"sweeps", sweeps, 0xb27d81e8077d31d1},
+    Record{"simulations", simulations, 0x64b18bf70c427138, false},
 };
 
 bool gives_the_record(const Record& record, const Workload& work, const char* setting) {

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "abut/scenarios.hpp"
 #include "convex/fixed_pairs.hpp"
 #include "same_bits/inputs.hpp"
 
@@ -45,6 +46,8 @@ Workload mesh_queries(Threads threads) {
                          at_b = inputs.poses(6, 6)](Digest& digest) {
         digest.add(distance_batch(a, at_a, b, at_b, threads),
                    intersects_batch(a, at_a, b, at_b, threads));
+        MeshWarmStart warm;
+        for (const Pose& pose : at_a) digest.add(distance(a, pose, b, at_b[0], warm));
       });
       add_probes(meshes[i], inputs, threads, work);
       scene.add("mesh " + std::to_string(i), Body(meshes[i]), inputs.pose(7));
@@ -110,6 +113,20 @@ Workload sweeps(Threads threads) {
         digest.add(found, pose_at(move_a, found.time));
       });
     }
+  }
+  return work;
+}
+
+Workload simulations(Threads threads) {
+  Workload work;
+  for (const char* name : {"drop", "sphere-hull-pit", "chain", "hull-hull"}) {
+    work.emplace_back([threads, start = sim::make_scenario(name, {.bodies = 30})](Digest& digest) {
+      sim::World world = start;
+      for (int step = 0; step < 120; ++step) {
+        world.step(threads);
+        digest.add(world.hash(), world.energy(), world.events(), world.contacts());
+      }
+    });
   }
   return work;
 }

@@ -16,5 +16,6 @@ Workload mesh_queries(Threads threads);
 Workload convex_queries(Threads threads);
 Workload fixed_contacts(Threads threads);
 Workload sweeps(Threads threads);
+Workload simulations(Threads threads);
 
 }  // namespace abut::test
