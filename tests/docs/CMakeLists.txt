@@ -4,9 +4,9 @@ add_custom_command(OUTPUT examples.cpp DEPENDS manual.py ${pages}
 add_executable(docs_examples examples.cpp)
 abut_configure_target(docs_examples)
 target_compile_options(docs_examples PRIVATE -O0 -Wno-unused)
-target_link_libraries(docs_examples PRIVATE abut::abut abut::io)
+target_link_libraries(docs_examples PRIVATE abut::io abut::sim)
 
 # The examples read from examples/, and what they write stays here.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_BINARY_DIR}/examples SYMBOLIC)
 add_test(NAME docs_examples COMMAND docs_examples)
-add_test(NAME docs_links COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_links.py)
+add_test(NAME docs_manual COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_manual.py)

@@ -1,4 +1,4 @@
-"""Every link in the manual leads somewhere, and the README leads to every page."""
+"""The manual's links lead somewhere, and its reference misses no public name."""
 
 import re
 import unittest
@@ -34,6 +34,27 @@ class Links(unittest.TestCase):
     def test_the_readme_lists_every_page(self):
         listed = {target for target, _ in links(ROOT / "README.md")}
         self.assertEqual([page.name for page in pages()[1:] if page not in listed], [])
+
+
+def declared_names(header):
+    """The types, constants and functions at the left margin."""
+    kinds = (
+        r"^(?:struct|class|enum class|using) (?:ABUT_API )?(\w+)(?!\w*;)",
+        r"^inline constexpr \S+ (\w+)",
+        r"^(?:\[\[nodiscard\]\] )?ABUT_API [^(;]*?(\w+)\(",
+    )
+    text = header.read_text(encoding="utf-8")
+    return {name for kind in kinds for name in re.findall(kind, text, re.M)}
+
+
+class Reference(unittest.TestCase):
+    def test_it_lists_each_name_under_its_header(self):
+        text = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+        rows = dict(re.findall(r"^\| \[(\w+\.hpp)\](.*(?:\n\| \|.*)*)", text, re.M))
+        for header in (ROOT / "include/abut").glob("*.hpp"):
+            listed = set(re.findall(r"(\w+)`", rows.get(header.name, "")))
+            with self.subTest(header=header.name):
+                self.assertEqual(declared_names(header) - listed, set())
 
 
 if __name__ == "__main__":
