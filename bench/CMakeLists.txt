@@ -13,9 +13,23 @@ function(abut_add_benchmark name)
   target_link_directories(bench_${name} PRIVATE ${ABUT_PEERS}/lib)
   target_link_libraries(bench_${name} PRIVATE abut::abut)
 endfunction()
+
+# Jolt's algorithms are in its headers, so they get the settings that its package asks for,
+# less the profiler and the renderer, which the packaged library is built without.
+function(abut_compile_as_jolt source)
+  find_package(Jolt CONFIG REQUIRED PATHS ${ABUT_PEERS} NO_DEFAULT_PATH)
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  get_target_property(options Jolt::Jolt INTERFACE_COMPILE_OPTIONS)
+  list(FILTER definitions EXCLUDE REGEX "PROFILE|DEBUG_RENDERER")
+  set_source_files_properties(${source} PROPERTIES
+    COMPILE_DEFINITIONS "${definitions}"
+    COMPILE_OPTIONS "${options};-O3")
+endfunction()
+
 add_subdirectory(convex)
 add_subdirectory(mesh)
 add_subdirectory(fixed)
 add_subdirectory(scene)
 add_subdirectory(awkward)
 add_subdirectory(python)
+add_subdirectory(sim)

@@ -22,6 +22,8 @@ add_executable(abut_cli
   query.cpp
   query_answer.cpp
   query_lines.cpp
+  simulate.cpp
+  simulate_output.cpp
   sweep.cpp
   values.cpp
 )

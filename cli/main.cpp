@@ -13,6 +13,7 @@
 #include "output.hpp"
 #include "parser.hpp"
 #include "query.hpp"
+#include "simulate.hpp"
 #include "sweep.hpp"
 
 namespace abut::cli {
@@ -25,6 +26,7 @@ ExitStatus run(const std::vector<std::string>& words) {
       info_command(),
       query_command(),
       sweep_command(),
+      simulate_command(),
       {.name = "view",
        .summary = "Look at meshes or a scene in a browser (needs abut[view])",
        .is_in_python = true},

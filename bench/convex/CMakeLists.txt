@@ -12,12 +12,4 @@ abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp main.
   ../../tests/convex/random_pairs.cpp)
 target_link_libraries(bench_convex PRIVATE convex_scenes coal Jolt)
 
-# Jolt's algorithms are in its headers, so they get the settings that its package asks for,
-# less the profiler and the renderer, which the packaged library is built without.
-find_package(Jolt CONFIG REQUIRED PATHS ${ABUT_PEERS} NO_DEFAULT_PATH)
-get_target_property(jolt_definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
-get_target_property(jolt_options Jolt::Jolt INTERFACE_COMPILE_OPTIONS)
-list(FILTER jolt_definitions EXCLUDE REGEX "PROFILE|DEBUG_RENDERER")
-set_source_files_properties(jolt_engine.cpp PROPERTIES
-  COMPILE_DEFINITIONS "${jolt_definitions}"
-  COMPILE_OPTIONS "${jolt_options};-O3")
+abut_compile_as_jolt(jolt_engine.cpp)

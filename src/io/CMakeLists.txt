@@ -2,11 +2,11 @@ abut_add_library(abut_io io)
 target_sources(abut_io PRIVATE
   curve_file.cpp detect.cpp input.cpp mesh_builder.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp shape_json.cpp stl.cpp
-  table.cpp text.cpp whole_file.cpp)
+  table.cpp text.cpp world_file.cpp whole_file.cpp)
 
 abut_find_dependency(fmt QUIET)
 abut_require("${fmt_FOUND}" fmt libfmt-dev)
-target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
+target_link_libraries(abut_io PUBLIC abut::abut abut::sim PRIVATE fmt::fmt)
 
 # These three are only headers, so users of the installed library do not need them.
 find_package(FastFloat QUIET)

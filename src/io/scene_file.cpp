@@ -1,3 +1,5 @@
+#include "io/scene_file.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -70,23 +72,6 @@ Json parse_document(Input& input) {
   return document;
 }
 
-// A misspelt key that went unnoticed would leave a body in the wrong place.
-void require_known_keys(const Json& object, std::initializer_list<std::string_view> known) {
-  for (auto item = object.begin(); item != object.end(); ++item) {
-    if (std::ranges::count(known, item.key()) > 0) continue;
-    throw InvalidInput(excerpt(item.key()),
-                       fmt::format("is unknown; the fields are {}", fmt::join(known, ", ")));
-  }
-}
-
-const std::string& read_text(const Json& value, const std::string& field) {
-  const auto* text = value.get_ptr<const std::string*>();
-  if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) {
-    refuse(value, field, "a text in quotes, of one character or more");
-  }
-  return *text;
-}
-
 void require_version(const Json& document) {
   const Json& version = required(document, "version");
   if (read_number(version, "version") == newest_version) return;
@@ -130,8 +115,9 @@ class SceneReader {
 
   SceneFile read(const Json& document) {
     require_version(document);
-    require_known_keys(
-        document, {"version", "metres_per_unit", "bodies", "exclude", "exclude_groups", "note"});
+    require_known_keys(document,
+                       {"version", "metres_per_unit", "bodies", "exclude", "exclude_groups", "note",
+                        "gravity", "time_step", "contact_distance", "sleeping", "constraints"});
     if (is_given(document, "metres_per_unit")) {
       const Json& unit = document["metres_per_unit"];
       file_.metres_per_unit = read_number(unit, "metres_per_unit");
@@ -155,7 +141,8 @@ class SceneReader {
 
   void add_body(const Json& object, std::size_t index) {
     require_known_keys(object, {"name", "mesh", "scale", "shape", "position", "quat_wxyz",
-                                "quat_xyzw", "group", "note"});
+                                "quat_xyzw", "group", "note", "motion", "mass", "velocity", "drag",
+                                "restitution", "friction", "sensor"});
     std::string name = is_given(object, "name") ? read_text(object["name"], "name")
                                                 : fmt::format("body {}", index);
     if (const auto other = file_.scene.find(name)) {
@@ -255,8 +242,30 @@ class SceneReader {
 
 }  // namespace
 
+// A misspelt key that went unnoticed would leave a body in the wrong place.
+void require_known_keys(const Json& object, std::initializer_list<std::string_view> known) {
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (std::ranges::count(known, item.key()) > 0) continue;
+    throw InvalidInput(excerpt(item.key()),
+                       fmt::format("is unknown; the fields are {}", fmt::join(known, ", ")));
+  }
+}
+
+const std::string& read_text(const Json& value, const std::string& field) {
+  const auto* text = value.get_ptr<const std::string*>();
+  if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) {
+    refuse(value, field, "a text in quotes, of one character or more");
+  }
+  return *text;
+}
+
 SceneFile read_json_scene(Input& input, Threads threads) {
-  const Json document = parse_document(input);
+  Json document;
+  return read_json_scene(input, threads, document);
+}
+
+SceneFile read_json_scene(Input& input, Threads threads, Json& document) {
+  document = parse_document(input);
   // A pipe, or a file given as standard input, has no folder of its own.
   const bool has_folder = input.size() && !input.path().string().starts_with("/dev/fd/") &&
                           input.path() != "/dev/stdin";

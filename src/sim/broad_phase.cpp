@@ -89,7 +89,7 @@ std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world) {
 class PairMerger {
  public:
   explicit PairMerger(WorldData& world)
-      : world_(world), old_(world.pairs), merged_(world.spare_pairs) {
+      : world_(world), old_(world.pairs), merged_(world.scratch.pairs) {
     merged_.clear();
   }
 
@@ -111,7 +111,10 @@ class PairMerger {
     const std::vector<Index> facets = facets_meeting(*world_.entries[mesh].body.mesh(),
                                                      world_.pose(mesh), range_of(world_, body));
     if (world_.movers[a].placed || world_.movers[b].placed) {
-      if (const std::optional<Pair> pair = burial(world_, mesh, body, facets)) return keep(*pair);
+      if (const std::optional<Pair> pair = burial(world_, mesh, body, facets)) {
+        world_.buried.push_back(body);
+        return keep(*pair);
+      }
     }
     for (const Index facet : facets) add(a, b, facet);
   }
@@ -288,7 +291,7 @@ void update_pairs(WorldData& world) {
   if (std::ranges::any_of(world.movers, &Mover::cell_changed)) {
     PairMerger merger(world);
     for (const auto& [a, b] : pairs_of_bodies(world)) merger.add_bodies(a, b);
-    std::swap(world.pairs, world.spare_pairs);
+    std::swap(world.pairs, world.scratch.pairs);
     for (Mover& body : world.movers) body.cell_changed = body.placed = false;
     world.clusters_are_stale = true;
   }

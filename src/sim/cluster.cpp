@@ -11,13 +11,13 @@ namespace {
 // much as the cluster has bodies, pairs and links.
 constexpr std::size_t pass_work = 8192;
 constexpr std::size_t most_passes = 256;
-constexpr std::size_t velocity_visits = 32768;
-constexpr std::size_t position_visits = 8192;
-constexpr std::size_t least_load_sweeps = 12;
-constexpr std::size_t least_impact_sweeps = 4;
-constexpr std::size_t least_position_sweeps = 3;
+constexpr Effort load_effort = {.visits = 32768, .least_sweeps = 12};
+constexpr Effort impact_effort = {.visits = 8192, .least_sweeps = 4};
+constexpr Effort position_effort = {.visits = 8192, .least_sweeps = 3};
 constexpr int most_position_passes = 4;
 constexpr int most_halvings = 8;
+/// With more contacts than this, position correction takes all masses as equal.
+constexpr std::size_t least_pile = 64;
 
 // The errors that the solver may leave in a step's motion, in contact distances.
 constexpr double velocity_tolerance = 1e-7;
@@ -61,10 +61,13 @@ double ClusterStepper::speed_tolerance() const {
   return velocity_tolerance * length_scale_ / world_.settings.time_step;
 }
 
+// Between steps and before the bodies set out, so it also notes what a rewind goes back to.
 void ClusterStepper::list_acting() {
   acting_.clear();
   for (const Index i : pairs_) {
-    if (world_.pairs[i].acts) acting_.push_back(i);
+    Pair& pair = world_.pairs[i];
+    pair.touched_at_start = pair.touching;
+    if (pair.acts) acting_.push_back(i);
   }
 }
 
@@ -110,13 +113,13 @@ void ClusterStepper::make_velocity_rows(Stage stage) {
   add_link_rows(stage);
 }
 
-void ClusterStepper::solve_velocities(std::size_t least_sweeps) {
+void ClusterStepper::solve_velocities(const Effort& effort) {
   if (solver_.rows.empty()) return;
   solver_.nodes.clear();
   for (const Index i : bodies_) {
     solver_.nodes.push_back({world_.movers[i].velocity, world_.movers[i].inverse_mass});
   }
-  solver_.solve({speed_tolerance(), velocity_visits, least_sweeps});
+  solver_.solve(effort, speed_tolerance());
   for (const Index i : bodies_) {
     Mover& body = world_.movers[i];
     body.velocity = limited(solver_.nodes[body.place].velocity);
@@ -127,7 +130,7 @@ void ClusterStepper::bear_loads() {
   make_velocity_rows(Stage::load);
   unconstrained_.clear();
   for (const Index i : bodies_) unconstrained_.push_back(world_.movers[i].velocity);
-  solve_velocities(least_load_sweeps);
+  solve_velocities(load_effort);
   const Row* row = solver_.rows.data();
   for (const Index i : acting_) world_.pairs[i].load = row++->load;
   for (const Index i : links_) world_.links[i].load = row++->load;
@@ -143,7 +146,7 @@ void ClusterStepper::swing() {
     Mover& body = world_.movers[i];
     straight.push_back(std::exchange(body.velocity, unconstrained_[body.place]));
   }
-  solve_velocities(least_load_sweeps);
+  solve_velocities(load_effort);
 
   // A share s of the change keeps within the energy that there was if s² * square + s * linear
   // is at most `room`. Gravity is half a step ahead of the velocities, which is allowed for.
@@ -208,7 +211,7 @@ bool ClusterStepper::resolve_due_impacts(double moment, double time) {
     }
   }
   add_link_rows(Stage::impact);
-  solve_velocities(least_impact_sweeps);
+  solve_velocities(impact_effort);
   for (const Row& row : solver_.rows) {
     if (row.is_urgent) (*impacts_)[impact++].event.impulse = row.load.normal;
   }
@@ -306,8 +309,12 @@ void ClusterStepper::constrain_positions(bool with_links) {
   for (int pass = 0; pass < most_position_passes; ++pass) {
     if (std::ranges::none_of(solver_.rows, &Row::is_urgent)) return;
     solver_.nodes.clear();
-    for (const Index i : bodies_) solver_.nodes.push_back({{}, world_.movers[i].inverse_mass});
-    solver_.solve({position_tolerance * length_scale_, position_visits, least_position_sweeps});
+    // In a pile, a light body between heavy ones would never get its room back.
+    const bool is_pile = links_.empty() && acting_.size() > least_pile;
+    for (const Index i : bodies_) {
+      solver_.nodes.push_back({{}, is_pile ? 1 : world_.movers[i].inverse_mass});
+    }
+    solver_.solve(position_effort, position_tolerance * length_scale_);
 
     double allowed = 0;
     for (const Row& row : solver_.rows) allowed += 2 * error_of(row);
@@ -383,7 +390,7 @@ void ClusterStepper::travel(bool may_grow_cells) {
     // In semi-implicit Euler, a velocity is that of the middle of its step.
     resolve_impacts(0.5 - left / step, world_.time() + (step - left));
     make_velocity_rows(Stage::impact);
-    solve_velocities(least_impact_sweeps);
+    solve_velocities(impact_effort);
     passes_ = std::max<std::size_t>(passes_, 2);
   }
 }

@@ -44,7 +44,7 @@ class ClusterStepper {
   void wake_touched();
   void add_link_rows(Stage stage);
   void make_velocity_rows(Stage stage);
-  void solve_velocities(std::size_t least_sweeps);
+  void solve_velocities(const Effort& effort);
   void bear_loads();
   void swing();
   bool resolve_due_impacts(double moment, double time);

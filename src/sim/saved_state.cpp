@@ -252,6 +252,7 @@ void restore_pair(const WorldData& world, Pair& pair) {
     require(has_vertex(a, on_a) && has_vertex(b, on_b), "a pair's features");
   }
   derive_pair(world, pair);
+  pair.touched_at_start = pair.touching;
   require(pair.senses || (pair.target > 0 && pair.target <= pair.contact_distance), "a pair's gap");
 }
 

@@ -72,7 +72,7 @@ void add_pit(World& world, double half_width, double height) {
   const double middle = half_width + 0.25;
   const double outer = half_width + 0.5;
   add_floor(world, outer);
-  // Everything is a little apart, since even the walls must not overlap.
+  // The walls stand a little apart, so that rounding cannot make them overlap.
   const double up = 0.5 * height;
   for (const double side : {-1.0, 1.0}) {
     add_fixed_box(world, "wall", {0.25, up, outer}, {side * middle, up + 1e-6, 0});
@@ -130,13 +130,16 @@ void make_pit(World& world, std::size_t count, Dice& dice) {
   constexpr double spacing = 1.25;
   const std::size_t side = side_for(count, 3);
   const double width = spacing * static_cast<double>(side);
-  add_pit(world, 0.5 * width, width + 1);
+  add_pit(world, 0.5 * width + 0.5, width + 1);
   const Body ball(Sphere{0.5});
   std::vector<Body> hulls;
   while (hull_period > 0 && hulls.size() < 16) hulls.emplace_back(dice.hull({0.5, 0.5, 0.5}));
+  Vec3 shift;
   for (std::size_t i = 0; i < count; ++i) {
-    const Vec3 place = spacing * grid_place(i, side) + 0.1 * dice.point() + Vec3{0, 1, 0};
-    const Properties properties = {.material = {.restitution = 0.2, .friction = 0.3}};
+    // Spheres that cannot roll would stand in columns, unless each layer is set off from the last.
+    if (i % (side * side) == 0) shift = {0.5 * dice.number(), 1, 0.5 * dice.number()};
+    const Vec3 place = spacing * grid_place(i, side) + 0.1 * dice.point() + shift;
+    const Properties properties = {.material = {.restitution = 0.2, .friction = 0.1}};
     constexpr std::size_t period = std::max<std::size_t>(hull_period, 1);
     if (!hulls.empty() && i % period == 0) {
       world.add(hulls[i / period % hulls.size()], {place, dice.rotation()}, properties);

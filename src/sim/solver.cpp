@@ -9,9 +9,20 @@ Vec3 whole_impulse(const Load& load, const Vec3& normal) {
   return load.normal * normal + load.shear;
 }
 
+// Neighbouring rows share a body, so each would wait for the last. In a large island they are dealt
+// out from several places at once, and the processor overlaps their work.
+void interleave(std::span<const Index> rows, std::vector<Index>& order) {
+  const std::size_t strands = rows.size() < 64 ? 1 : 4;
+  const std::size_t length = (rows.size() + strands - 1) / strands;
+  order.clear();
+  for (std::size_t first = 0; first < length; ++first) {
+    for (std::size_t i = first; i < rows.size(); i += length) order.push_back(rows[i]);
+  }
+}
+
 }  // namespace
 
-void Solver::solve(const Effort& effort) {
+void Solver::solve(const Effort& effort, double tolerance) {
   if (std::ranges::none_of(rows, &Row::is_urgent)) return;
   const std::size_t count = nodes.size();
   islands_.reset(count);
@@ -23,19 +34,20 @@ void Solver::solve(const Effort& effort) {
   nodes.emplace_back();  // stands for every fixed body
   for (Index island = 0; island < islands; ++island) {
     if (std::ranges::any_of(island_rows_[island], [&](Index i) { return rows[i].is_urgent; })) {
-      solve_island(island_bodies_[island], island_rows_[island], effort);
+      solve_island(island_bodies_[island], island_rows_[island], effort, tolerance);
     }
   }
   nodes.pop_back();
 }
 
 void Solver::solve_island(std::span<const Index> bodies, std::span<const Index> island_rows,
-                          const Effort& effort) {
+                          const Effort& effort, double tolerance) {
   for (const Index i : bodies) nodes[i].initial = nodes[i].velocity;
   const auto ground = static_cast<Index>(nodes.size() - 1);
   bool is_passive = true;
+  interleave(island_rows, order_);
   work_.clear();
-  for (const Index i : island_rows) {
+  for (const Index i : order_) {
     const Row& row = rows[i];
     const Index a = std::min(row.a, ground);
     const Index b = std::min(row.b, ground);
@@ -46,7 +58,7 @@ void Solver::solve_island(std::span<const Index> bodies, std::span<const Index> 
     is_passive = is_passive && !row.may_work;
   }
   // A guess from the last step may be far too strong. Half the limit leaves the least energy.
-  if (is_passive) limit_energy(bodies, island_rows, 0.5);
+  if (is_passive) limit_energy(bodies, 0.5);
 
   const std::size_t sweeps = std::max(effort.visits / work_.size(), effort.least_sweeps);
   double run = 0;  // sweeps since the momentum was last dropped
@@ -58,12 +70,12 @@ void Solver::solve_island(std::span<const Index> bodies, std::span<const Index> 
       node.previous = std::exchange(node.velocity, ahead);
     }
     const Progress progress = sweep(momentum);
-    if (progress.largest_error <= effort.tolerance) break;
+    if (progress.largest_error <= tolerance) break;
     run = progress.alignment < 0 ? 0 : run + 1;
   }
 
-  if (is_passive) limit_energy(bodies, island_rows, 1);
-  for (std::size_t i = 0; i < work_.size(); ++i) rows[island_rows[i]].load = work_[i].load;
+  if (is_passive) limit_energy(bodies, 1);
+  for (std::size_t i = 0; i < work_.size(); ++i) rows[order_[i]].load = work_[i].load;
 }
 
 inline void Solver::push(const Work& row, const Vec3& impulse) {
@@ -108,8 +120,7 @@ Solver::Progress Solver::sweep(double momentum) {
 
 // With all loads scaled by s, the kinetic energy changes by s * work + s² * stir, so it is no
 // larger than it was up to a limit of s = -work / stir.
-void Solver::limit_energy(std::span<const Index> bodies, std::span<const Index> island_rows,
-                          double share_of_limit) {
+void Solver::limit_energy(std::span<const Index> bodies, double share_of_limit) {
   double stir = 0;
   for (const Index i : bodies) {
     stir += 0.5 * squared_norm(nodes[i].velocity - nodes[i].initial) / nodes[i].inverse_mass;
@@ -119,7 +130,7 @@ void Solver::limit_energy(std::span<const Index> bodies, std::span<const Index> 
   for (std::size_t i = 0; i < work_.size(); ++i) {
     const Work& row = work_[i];
     work += dot(whole_impulse(row.load, row.normal), nodes[row.a].initial - nodes[row.b].initial) +
-            row.load.normal * rows[island_rows[i]].lag;
+            row.load.normal * rows[order_[i]].lag;
   }
   const double scale = std::max(-share_of_limit * work / stir, 0.0);
   if (!(scale < 1 - 0x1p-40)) return;

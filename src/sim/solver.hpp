@@ -31,8 +31,6 @@ struct Row {
 
 /// How hard to try, for each island.
 struct Effort {
-  /// The error in velocity that is good enough.
-  double tolerance = 0;
   /// At most so many visits to rows, unless that allows fewer sweeps than `least_sweeps`.
   std::size_t visits = 0;
   std::size_t least_sweeps = 0;
@@ -53,7 +51,8 @@ class Solver {
 
   /// Changes the nodes' velocities and the rows' loads. Unless a row `may_work`, an island's
   /// kinetic energy does not grow, however far from converged it is.
-  void solve(const Effort& effort);
+  /// `tolerance` is the error in velocity that is good enough.
+  void solve(const Effort& effort, double tolerance);
 
  private:
   // A row as the sweeps read it.
@@ -77,16 +76,17 @@ class Solver {
   };
 
   void solve_island(std::span<const Index> bodies, std::span<const Index> island_rows,
-                    const Effort& effort);
+                    const Effort& effort, double tolerance);
   void push(const Work& row, const Vec3& impulse);
   Progress sweep(double momentum);
-  void limit_energy(std::span<const Index> bodies, std::span<const Index> island_rows,
-                    double share_of_limit);
+  void limit_energy(std::span<const Index> bodies, double share_of_limit);
 
   DisjointSets islands_;
   Buckets island_bodies_;
   Buckets island_rows_;
   std::vector<Work> work_;
+  /// The row that each stands for.
+  std::vector<Index> order_;
 };
 
 }  // namespace abut::detail::dynamics

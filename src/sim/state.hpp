@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 #include <string>
 #include <tuple>
@@ -139,6 +140,22 @@ struct Clusters {
   Buckets links;
 };
 
+class StepperPool;
+
+/// Memory that the steps of one world use again and again. A copy starts without any.
+class Scratch {
+ public:
+  Scratch() = default;
+  Scratch(const Scratch& /*other*/) {}
+  Scratch& operator=(Scratch other) {
+    steppers.swap(other.steppers);
+    return *this;
+  }
+
+  std::shared_ptr<StepperPool> steppers;
+  std::vector<Pair> pairs;
+};
+
 using IdPair = std::array<BodyId, 2>;
 
 }  // namespace dynamics
@@ -167,10 +184,13 @@ struct WorldData {
   std::vector<dynamics::IdPair> sensed;
   std::vector<sim::Event> events;
 
+  /// The bodies that have a buried pair in this step.
+  std::vector<Index> buried;
+
   // Kept only to spare work.
   dynamics::Clusters clusters;
   bool clusters_are_stale = true;
-  std::vector<dynamics::Pair> spare_pairs;
+  dynamics::Scratch scratch;
 
   [[nodiscard]] double time() const {
     return epoch_time + static_cast<double>(step_count - epoch_step) * settings.time_step;

@@ -1,10 +1,35 @@
 #include "sim/step.hpp"
 
+#include <mutex>
+#include <utility>
+
 #include "runtime/parallel.hpp"
 #include "sim/broad_phase.hpp"
 #include "sim/cluster.hpp"
 
 namespace abut::detail::dynamics {
+
+// A stepper remembers nothing of one cluster in the next, so any will do for any thread.
+class StepperPool {
+ public:
+  std::unique_ptr<ClusterStepper> borrow(WorldData& world) {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty()) return std::make_unique<ClusterStepper>(world);
+    std::unique_ptr<ClusterStepper> stepper = std::move(idle_.back());
+    idle_.pop_back();
+    return stepper;
+  }
+
+  void give_back(std::unique_ptr<ClusterStepper> stepper) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(stepper));
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<ClusterStepper>> idle_;
+};
+
 namespace {
 
 /// How often the clusters may set out again with larger cells, before bodies are held in theirs.
@@ -18,10 +43,11 @@ void for_each_cluster(WorldData& world, Threads threads, std::vector<Impact>& im
                       const Work& work) {
   std::vector<std::vector<Impact>> found(world.clusters.count);
   parallel_ranges(found.size(), 1, threads, [&](std::size_t begin, std::size_t end) {
-    ClusterStepper stepper(world);
+    std::unique_ptr<ClusterStepper> stepper = world.scratch.steppers->borrow(world);
     for (auto cluster = static_cast<Index>(begin); cluster < end; ++cluster) {
-      if (stepper.select(cluster, found[cluster])) work(stepper, cluster);
+      if (stepper->select(cluster, found[cluster])) work(*stepper, cluster);
     }
+    world.scratch.steppers->give_back(std::move(stepper));
   });
   for (const std::vector<Impact>& some : found) {
     impacts.insert(impacts.end(), some.begin(), some.end());
@@ -123,6 +149,7 @@ void report_changes(WorldData& world) {
 
 void take_step(WorldData& world, Threads threads) {
   if (world.movers.size() + world.pairs.size() < least_shared_work) threads = {1};
+  if (!world.scratch.steppers) world.scratch.steppers = std::make_shared<StepperPool>();
   tidy(world);
   update_pairs(world);
   std::vector<Impact> impacts;
@@ -133,7 +160,6 @@ void take_step(WorldData& world, Threads threads) {
     body.start = body.position;
     body.start_velocity = body.velocity;
   }
-  for (Pair& pair : world.pairs) pair.touched_at_start = pair.touching;
   fit_cells(world);
   update_pairs(world);
   const std::vector<Impact> later = travel_all(world, threads);
@@ -150,9 +176,7 @@ void take_step(WorldData& world, Threads threads) {
 
   for (Mover& body : world.movers) body.has_new_contact = false;
   // A way out of a mesh is good for one step.
-  for (const Pair& pair : world.pairs) {
-    if (pair.buried) place_body(world, world.movers[pair.a].is_fixed() ? pair.b : pair.a);
-  }
+  for (const Index body : std::exchange(world.buried, {})) place_body(world, body);
 }
 
 }  // namespace abut::detail::dynamics

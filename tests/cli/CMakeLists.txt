@@ -8,7 +8,7 @@ foreach(seed 0 1)
   set_tests_properties(mesh_files_${seed} PROPERTIES FIXTURES_REQUIRED mesh_files_${seed})
 endforeach()
 
-set(modules clash commands limits query scene_files sweep transfers)
+set(modules clash commands limits query scene_files simulate sweep transfers)
 get_target_property(io_libraries abut_io LINK_LIBRARIES)
 if("assimp::assimp" IN_LIST io_libraries)
   list(APPEND modules export scenes)

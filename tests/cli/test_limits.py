@@ -134,6 +134,7 @@ class ShortMachine(LimitTest):
             ["info", GEAR],
             ["sweep", BRACKET, GEAR, "--from", "0,0,0", "--to", "0,0,-20"],
             ["query", queries],
+            ["simulate", "stack", "--steps", "5"],
         ]
 
     def test_a_closed_pipe(self):

@@ -1,0 +1,216 @@
+#include "simulate.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <limits>
+#include <memory>
+#include <system_error>
+
+#include "abut/scenarios.hpp"
+#include "abut/world_file.hpp"
+#include "output.hpp"
+#include "progress.hpp"
+#include "simulate_output.hpp"
+#include "values.hpp"
+
+namespace abut::cli {
+namespace {
+
+constexpr std::uint64_t most_simulated_steps = 1'000'000'000'000;
+constexpr std::uint64_t default_simulated_steps = 600;
+
+struct SimulateArguments {
+  std::optional<std::string> source;
+  std::optional<std::string> resume;
+  std::optional<std::string> steps;
+  std::optional<std::string> bodies;
+  std::optional<std::string> seed;
+  std::optional<std::string> time_step;
+  std::optional<std::string> trajectory;
+  std::optional<std::string> every;
+  std::optional<std::string> save;
+  std::optional<std::string> save_every;
+  bool no_sleep = false;
+  bool events = false;
+  bool list = false;
+  bool json = false;
+};
+
+volatile std::sig_atomic_t is_interrupted = 0;
+
+// The first signal ends the run after its step, and a second one ends the program.
+void stop_at_signals() {
+  for (const int number : {SIGINT, SIGTERM}) {
+    const auto previous = std::signal(number, [](int caught) {
+      is_interrupted = 1;
+      std::signal(caught, SIG_DFL);
+    });
+    if (previous == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+std::uint64_t parse_interval(const std::optional<std::string>& text, const char* option,
+                             bool has_file, const char* file_option) {
+  if (!text) return 0;
+  if (!has_file) throw InvalidInput(option, fmt::format("needs {}", file_option));
+  const std::uint64_t interval = parse_count(*text, option, most_simulated_steps);
+  if (interval == 0) throw InvalidInput(option, "must be 1 or more");
+  return interval;
+}
+
+sim::World starting_world(const SimulateArguments& options, Threads threads) {
+  if (!options.source && !options.resume) {
+    throw Error("name a scenario or a scene file. --list shows the scenarios");
+  }
+  const std::vector<sim::Scenario> all = sim::scenarios();
+  const std::string source = options.resume ? *options.resume : *options.source;
+  const auto scenario = std::ranges::find(all, source, &sim::Scenario::name);
+  std::error_code error;
+  const bool is_file =
+      options.resume ||
+      (scenario == all.end() && (source.find_first_of("./") != std::string::npos || source == "-" ||
+                                 std::filesystem::exists(source, error)));
+  if (is_file) {
+    // With a scenario's name beside --resume, they only repeat how the run began.
+    if ((options.bodies || options.seed) && !(options.resume && options.source)) {
+      throw InvalidInput(options.bodies ? "--bodies" : "--seed", "is for scenarios, not files");
+    }
+    return sim::read_world(input_path(source), threads);
+  }
+  sim::ScenarioOptions choices;
+  if (options.bodies) {
+    choices.bodies = parse_count(*options.bodies, "--bodies", sim::max_scenario_bodies);
+    if (scenario != all.end() && scenario->bodies == 0) {
+      throw InvalidInput("--bodies", source + " has a fixed number of bodies");
+    }
+  }
+  if (options.seed) {
+    choices.seed = parse_count(*options.seed, "--seed", std::numeric_limits<std::uint64_t>::max());
+  }
+  return sim::make_scenario(source, choices);
+}
+
+void apply_settings(sim::World& world, const SimulateArguments& options) {
+  sim::Settings settings = world.settings();
+  if (options.time_step) settings.time_step = parse_length(*options.time_step, "--time-step");
+  if (options.no_sleep) settings.sleeping = false;
+  // Setting them wakes every body, which a resumed run must not do for nothing.
+  if (settings != world.settings()) world.set_settings(settings);
+}
+
+bool is_same_path(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+  std::error_code error;
+  const auto whole = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  return a && b && whole(*a) == whole(*b) && !error;
+}
+
+// Before the run, so that none is spent in vain and no scene is written over.
+void check_outputs(const SimulateArguments& options) {
+  std::error_code error;
+  const std::optional<std::string> scene =
+      options.source && std::filesystem::exists(*options.source, error) ? options.source
+                                                                        : std::nullopt;
+  for (const auto& other : {scene, options.resume, options.save}) {
+    if (is_same_path(options.trajectory, other)) {
+      throw InvalidInput("--trajectory", "would write over " + *other);
+    }
+  }
+  if (!options.save) return;
+  if (is_same_path(options.save, scene)) {
+    throw InvalidInput("--save",
+                       "would write over " + *scene + ". To go on in place, use --resume");
+  }
+  const std::filesystem::path path = *options.save;
+  const bool is_folder = std::filesystem::is_directory(path, error);
+  if (is_folder || access((path.parent_path() / ".").c_str(), W_OK) != 0) {
+    throw FileError(
+        path, std::nullopt,
+        "cannot write it: " + std::generic_category().message(is_folder ? EISDIR : errno));
+  }
+}
+
+ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
+  if (options.list) {
+    print_scenarios(options.json);
+    return ExitStatus::answered;
+  }
+  const std::uint64_t steps = options.steps
+                                  ? parse_count(*options.steps, "--steps", most_simulated_steps)
+                                  : default_simulated_steps;
+  const std::uint64_t every =
+      parse_interval(options.every, "--every", options.trajectory.has_value(), "--trajectory");
+  const std::uint64_t save_every =
+      parse_interval(options.save_every, "--save-every", options.save.has_value(), "--save");
+  check_outputs(options);
+  sim::World world = starting_world(options, threads);
+  apply_settings(world, options);
+  if (options.save || options.trajectory) stop_at_signals();
+  std::optional<Trajectory> trajectory;
+  if (options.trajectory) trajectory.emplace(*options.trajectory).add(world);
+
+  ProgressBar progress("steps", steps);
+  std::uint64_t done = 0;
+  while (done < steps && is_interrupted == 0) {
+    world.step(threads);
+    ++done;
+    if (options.events) {
+      progress.erase();
+      print_events(world, options.json);
+    }
+    if (trajectory && (every == 0 || world.step_count() % every == 0)) trajectory->add(world);
+    if (save_every > 0 && done % save_every == 0) sim::write_world(*options.save, world);
+    progress.show(done);
+  }
+  progress.erase();
+  if (options.save) sim::write_world(*options.save, world);
+  if (trajectory) trajectory->finish();
+  if (done < steps) {
+    throw Error(fmt::format("interrupted after {} of {} steps; the files are written up to there",
+                            done, steps));
+  }
+  print_world(world, options.json);
+  return ExitStatus::answered;
+}
+
+}  // namespace
+
+Command simulate_command() {
+  const auto options = std::make_shared<SimulateArguments>();
+  return {
+      .name = "simulate",
+      .summary = "Let bodies fall and collide, without ever overlapping",
+      .examples =
+          "Examples:\n"
+          "  abut simulate --list\n"
+          "  abut simulate ball-pit --steps 600 --bodies 1000 --json\n"
+          "  abut simulate examples/cradle.json --steps 120 --trajectory cradle.csv\n"
+          "  abut simulate hull-pit --steps 100 --save pit.abutsim\n"
+          "  abut simulate --resume pit.abutsim --steps 100",
+      .arguments =
+          {{"SCENARIO", "", "A scenario's name, a scene file or a saved state", &options->source},
+           {"--steps", "N", "Take this many steps (default: 600)", &options->steps},
+           {"--list", "", "List the scenarios", &options->list},
+           {"--bodies", "N", "How many bodies the scenario has", &options->bodies},
+           {"--seed", "N", "Vary the scenario (default: 0)", &options->seed},
+           {"--time-step", "T", "In seconds (default: the scene's, or 1/60)", &options->time_step},
+           {"--no-sleep", "", "Keep simulating bodies that have come to rest", &options->no_sleep},
+           {"--trajectory,--csv", "FILE", "Write each step's positions and velocities as CSV",
+            &options->trajectory},
+           {"--every", "N", "Put only every Nth step in the trajectory", &options->every},
+           {"--save", "FILE", "Save the whole state at the end, or when interrupted",
+            &options->save},
+           {"--save-every", "N", "Also save it every N steps", &options->save_every},
+           {"--resume", "FILE", "Go on from a saved state, in place of SCENARIO", &options->resume},
+           {"--events", "", "Print impacts, contacts and sensors' events as they occur",
+            &options->events},
+           {"--json", "", "Print the last state as one JSON object", &options->json}},
+      .run = [options](Threads threads) { return run_simulate(*options, threads); }};
+}
+
+}  // namespace abut::cli

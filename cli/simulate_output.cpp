@@ -1,0 +1,209 @@
+#include "simulate_output.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "abut/io.hpp"
+#include "abut/scenarios.hpp"
+#include "csv.hpp"
+#include "json.hpp"
+#include "output.hpp"
+
+namespace abut::cli {
+namespace {
+
+/// The text output lists no more bodies than this.
+constexpr std::size_t most_listed_bodies = 25;
+
+// In the order of Shape::Description.
+constexpr std::array<std::string_view, std::variant_size_v<Shape::Description>> shape_types = {
+    "point",    "segment", "triangle",    "hull",         "sphere", "box",       "capsule",
+    "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space"};
+
+std::string_view type_of(const Body& body) {
+  return body.shape() ? shape_types.at(body.shape()->description().index()) : "mesh";
+}
+
+template <class Kind>
+void add_dimensions(JsonObject& json, const Kind& shape) {
+  if constexpr (requires { shape.points; }) {
+    json.add("points", std::vector(shape.points.begin(), shape.points.end()));
+  }
+  if constexpr (requires { shape.footprint; }) json.add("footprint", shape.footprint);
+  if constexpr (requires { shape.half_extents; }) json.add("half_extents", shape.half_extents);
+  if constexpr (requires { shape.radius; }) json.add("radius", shape.radius);
+  if constexpr (requires { shape.length; }) json.add("length", shape.length);
+  if constexpr (requires { shape.height; }) json.add("height", shape.height);
+  if constexpr (requires { shape.half_thickness; }) {
+    json.add("half_thickness", shape.half_thickness);
+  }
+  if constexpr (requires { shape.axis; }) json.add("axis", shape.axis);
+  if constexpr (requires { shape.normal; }) json.add("normal", shape.normal);
+}
+
+JsonObject body_json(const sim::World& world, BodyId id) {
+  const Body body = world.body(id);
+  JsonObject placed;
+  if (const Shape* shape = body.shape()) {
+    placed.add("type", type_of(body));
+    std::visit([&](const auto& kind) { add_dimensions(placed, kind); }, shape->description());
+  } else {
+    placed.add("facets", body.mesh()->facets().size());
+  }
+  const Pose pose = world.pose(id);
+  const Quaternion& turn = pose.rotation.quaternion();
+  placed.add("position", pose.position.vec())
+      .add("quat_wxyz", std::vector{turn.w, turn.x, turn.y, turn.z});
+
+  const sim::Properties properties = world.properties(id);
+  const bool moves = properties.motion != sim::Motion::fixed;
+  JsonObject json;
+  json.add("id", id)
+      .add("name", properties.name)
+      .add(body.shape() ? "shape" : "mesh", placed)
+      .add("velocity", properties.velocity)
+      .add("dynamic", moves);
+  if (moves) json.add("mass", properties.mass).add("asleep", world.is_asleep(id));
+  if (properties.motion == sim::Motion::collision_free) json.add("collision_free", true);
+  if (properties.sensor) json.add("sensor", true);
+  return json;
+}
+
+std::vector<BodyId> moving_bodies(const sim::World& world) {
+  std::vector<BodyId> ids = world.ids();
+  std::erase_if(ids, [&](BodyId id) { return world.properties(id).motion == sim::Motion::fixed; });
+  return ids;
+}
+
+std::string label_of(const sim::World& world, BodyId id) {
+  const std::string name = world.properties(id).name;
+  return name.empty() ? fmt::format("{} {}", type_of(world.body(id)), id) : printable(name);
+}
+
+void print_world_text(const sim::World& world, const std::string& hash) {
+  const std::vector<BodyId> moving = moving_bodies(world);
+  std::size_t asleep = 0;
+  for (const BodyId id : moving) asleep += world.is_asleep(id) ? 1 : 0;
+  print_field("time", fmt::format("{} s, after {}", rounded(world.time()),
+                                  counted(world.step_count(), "step")));
+  print_field("bodies", fmt::format("{} dynamic ({} asleep), {} static", moving.size(), asleep,
+                                    world.ids().size() - moving.size()));
+  print_field("contacts", fmt::format("{}, in {}", world.contacts().size(),
+                                      counted(world.islands().size(), "island")));
+  print_field("energy", rounded(world.energy()));
+  print_field("hash", hash);
+  if (moving.empty()) print("Nothing moves. In a scene file, give a body a \"mass\".\n");
+  if (moving.size() > most_listed_bodies) return;
+  for (const BodyId id : moving) {
+    print(fmt::format("{}: at {}, {}\n", label_of(world, id),
+                      rounded(world.pose(id).position.vec()),
+                      world.is_asleep(id) ? "asleep" : "velocity " + rounded(world.velocity(id))));
+  }
+}
+
+}  // namespace
+
+void print_scenarios(bool as_json) {
+  std::string_view heading;
+  for (const sim::Scenario& scenario : sim::scenarios()) {
+    const std::string_view group = sim::group_name(scenario.group);
+    if (as_json) {
+      JsonObject json;
+      json.add("name", scenario.name).add("group", group).add("summary", scenario.summary);
+      if (scenario.bodies > 0) json.add("bodies", scenario.bodies);
+      print(json.line());
+      continue;
+    }
+    if (std::exchange(heading, group) != group) print(fmt::format("{}:\n", group));
+    print(fmt::format("  {:<19}{}{}\n", scenario.name, scenario.summary,
+                      scenario.bodies > 0 ? fmt::format(" (--bodies {})", scenario.bodies) : ""));
+  }
+}
+
+void print_world(const sim::World& world, bool as_json) {
+  const std::string hash = fmt::format("{:016x}", world.hash());
+  if (!as_json) return print_world_text(world, hash);
+  std::vector<JsonObject> bodies;
+  for (const BodyId id : world.ids()) bodies.push_back(body_json(world, id));
+  print(JsonObject()
+            .add("hash", hash)
+            .add("steps", world.step_count())
+            .add("time", world.time())
+            .add("energy", world.energy())
+            .add("bodies", bodies)
+            .line());
+}
+
+void print_events(const sim::World& world, bool as_json) {
+  constexpr std::array<std::string_view, 5> kinds = {"impact", "contact_begun", "contact_ended",
+                                                     "sensor_entered", "sensor_left"};
+  for (const sim::Event& event : world.events()) {
+    const std::string_view kind = kinds.at(static_cast<std::size_t>(event.kind));
+    const bool is_impact = event.kind == sim::EventKind::impact;
+    if (as_json) {
+      JsonObject json;
+      json.add("event", kind).add("time", event.time).add("a", event.a).add("b", event.b);
+      if (is_impact) {
+        json.add("normal", event.normal).add("speed", event.speed).add("impulse", event.impulse);
+      }
+      print(json.line());
+      continue;
+    }
+    // A saved state can hold a contact with a body that was removed just before it.
+    const std::vector<BodyId> ids = world.ids();
+    const auto label = [&](BodyId id) {
+      return std::ranges::binary_search(ids, id) ? label_of(world, id) : fmt::format("body {}", id);
+    };
+    print(fmt::format("{:.6f} s  {:<14}  {} and {}{}\n", event.time, kind, label(event.a),
+                      label(event.b), is_impact ? ", at speed " + rounded(event.speed) : ""));
+  }
+}
+
+Trajectory::Trajectory(const std::string& path) : path_(path) {
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path_, error);
+  if (exists(status) && !is_regular_file(status)) {
+    file_ = std::fopen(path.c_str(), "w");
+  } else if (!exists(status) || access(path.c_str(), W_OK) == 0) {
+    target_ = std::filesystem::weakly_canonical(path_, error);
+    draft_ = target_.parent_path() / fmt::format(".abut-{}.csv", getpid());
+    if (!error) file_ = std::fopen(draft_.c_str(), "wx");
+  }
+  if (file_ == nullptr) fail();
+}
+
+Trajectory::~Trajectory() {
+  if (file_ != nullptr) std::fclose(file_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+void Trajectory::fail() const {
+  throw FileError(path_, std::nullopt,
+                  "cannot write it: " + std::generic_category().message(errno));
+}
+
+void Trajectory::add(const sim::World& world) {
+  for (const BodyId id : moving_bodies(world)) {
+    const std::string name = world.properties(id).name;
+    unwritten_ += fmt::format("{},{},{},{},{},{}\n", world.step_count(), world.time(), id,
+                              name.empty() ? name : text_cell(name),
+                              cells(world.pose(id).position.vec()), cells(world.velocity(id)));
+  }
+  if (std::fwrite(unwritten_.data(), 1, unwritten_.size(), file_) != unwritten_.size()) fail();
+  unwritten_.clear();
+}
+
+void Trajectory::finish() {
+  if (std::fflush(file_) != 0) fail();
+  if (draft_.empty()) return;
+  if (fsync(fileno(file_)) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  draft_.clear();
+}
+
+}  // namespace abut::cli
