@@ -33,6 +33,27 @@ constexpr std::array<MeshPair, 4> mesh_pairs = {{{"bunny00", "ChineseDragon-10kv
 // As fractions of the diagonal. The negative one crosses.
 constexpr std::array gaps = {0.5, 0.05, 0.001, -0.05};
 
+// How far a body goes in a frame, as a fraction of the diagonal.
+constexpr std::array frame_steps = {1e-2, 1e-3, 1e-4};
+
+// From each start, frames of a straight glide across the line of centres and a steady turn, which
+// move the body about equally.
+std::vector<Pose> smooth_paths(std::span<const Pose> starts, double step) {
+  using namespace detail;
+  constexpr int frames = 50;
+  test::Random random(2);
+  std::vector<Pose> path;
+  for (const Pose& start : starts) {
+    const Vec3 glide = step / 2 * normalized(cross(start.position.vec(), random.direction()));
+    const Vec3 axis = random.direction();
+    for (int i = 0; i < frames; ++i) {
+      const Pose turn = {.rotation = Rotation::from_axis_angle(axis, step * i)};
+      path.push_back({start.position.vec() + i * glide, compose(start, turn).rotation});
+    }
+  }
+  return path;
+}
+
 Mesh rebuilt(const Mesh& mesh, Threads threads) {
   return {{mesh.vertices().begin(), mesh.vertices().end()},
           {mesh.facets().begin(), mesh.facets().end()},
@@ -83,6 +104,8 @@ class Benchmark {
       std::vector<Pose> poses(pose_count_);
       for (Pose& pose : poses) pose = test::pose_at_gap(meshes[0], meshes[1], gap, random);
       compare_queries(name + ", " + (gap < 0 ? "crossing" : detail::to_text(gap)), poses);
+      if (gap == gaps[1])
+        compare_starts(name, meshes, std::span(poses).first(pose_count_ / 20 + 1));
       all_poses.insert(all_poses.end(), poses.begin(), poses.end());
     }
 
@@ -100,12 +123,13 @@ class Benchmark {
 
   // Whether the answers agreed.
   [[nodiscard]] bool report() const {
-    for (const Comparison* table : {&distance_, &intersects_, &building_}) table->print();
+    for (const Comparison* table : {&distance_, &intersects_, &warm_, &building_}) table->print();
     std::printf(
         "\nLargest difference in distance: Coal %.2g, FCL %.2g. In verdict: Coal %g, FCL %g.\n",
         distance_difference_[1], distance_difference_[2], verdict_difference_[1],
         verdict_difference_[2]);
-    return std::min(distance_difference_[1], distance_difference_[2]) < 1e-9 &&
+    std::printf("Warm answers %s the cold ones.\n", warm_agrees_ ? "equal" : "DIFFER FROM");
+    return warm_agrees_ && std::min(distance_difference_[1], distance_difference_[2]) < 1e-9 &&
            std::min(verdict_difference_[1], verdict_difference_[2]) == 0;
   }
 
@@ -139,10 +163,29 @@ class Benchmark {
     note_differences(verdict_difference_);
   }
 
+  void compare_starts(const std::string& name, const std::array<Mesh, 2>& meshes,
+                      std::span<const Pose> starts) {
+    for (const double step : frame_steps) {
+      const std::vector<Pose> path = smooth_paths(starts, step);
+      std::array<std::vector<MeshDistance>, 2> answers;
+      warm_.add_row(name + ", " + detail::to_text(step), path.size(), [&](std::size_t is_cold) {
+        MeshWarmStart warm;
+        answers[is_cold].clear();
+        for (const Pose& pose : path) {
+          answers[is_cold].push_back(is_cold != 0 ? distance(meshes[0], {}, meshes[1], pose)
+                                                  : distance(meshes[0], {}, meshes[1], pose, warm));
+        }
+      });
+      warm_agrees_ &= answers[0] == answers[1];
+    }
+  }
+
   std::size_t pose_count_;
   Contenders contenders_ = {std::make_unique<Abut>(), make_coal(), make_fcl()};
   Comparison distance_{"distance, µs", 1e6, {"Coal", "FCL"}};
   Comparison intersects_{"intersects, µs", 1e6, {"Coal", "FCL"}};
+  Comparison warm_{"warm start, µs a frame", 1e6, {"abut, cold"}};
+  bool warm_agrees_ = true;
   Comparison building_{"building, µs a facet", 1e6, {"Coal", "FCL"}};
   std::array<double, 3> distance_difference_ = {};
   std::array<double, 3> verdict_difference_ = {};

@@ -18,6 +18,7 @@ struct MeshData {
       : vertices(std::move(points)), facets(std::move(indices)), tree(vertices, facets, threads) {}
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }
+  static const std::shared_ptr<const MeshData>& owner_of(const Mesh& mesh) { return mesh.data_; }
 
   [[nodiscard]] Triangle triangle(std::size_t facet) const {
     const auto [a, b, c] = facets[facet];

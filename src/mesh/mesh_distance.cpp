@@ -1,20 +1,11 @@
 #include "abut/mesh_distance.hpp"
 
 #include "mesh/mesh_data.hpp"
+#include "mesh/search_memory.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut {
-
-struct detail::SearchMemory {
-  std::uint32_t facet_a = 0;
-  std::uint32_t facet_b = 0;
-
-  static SearchMemory& of(MeshWarmStart& warm) {
-    if (!warm.memory_) warm.memory_ = std::make_unique<SearchMemory>();
-    return *warm.memory_;
-  }
-};
 
 using namespace detail;
 
@@ -55,28 +46,12 @@ MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Po
 
 MeshDistance distance(const Mesh& a, const Mesh& b) { return distance(a, {}, b, {}); }
 
-MeshWarmStart::MeshWarmStart() noexcept = default;
-MeshWarmStart::MeshWarmStart(const MeshWarmStart& other)
-    : memory_(other.memory_ ? std::make_unique<SearchMemory>(*other.memory_) : nullptr) {}
-MeshWarmStart::MeshWarmStart(MeshWarmStart&& other) noexcept = default;
-MeshWarmStart& MeshWarmStart::operator=(const MeshWarmStart& other) {
-  return *this = MeshWarmStart(other);
-}
-MeshWarmStart& MeshWarmStart::operator=(MeshWarmStart&& other) noexcept = default;
-MeshWarmStart::~MeshWarmStart() = default;
-
 MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
                       MeshWarmStart& warm) {
   const StrictFloats strict;
   const PlacedFacets first = place(a, pose_a);
   const PlacedFacets second = place(b, pose_b);
-  SearchMemory& memory = SearchMemory::of(warm);
-  ClosestPair last = {{infinity}};
-  if (memory.facet_a < first.facets.size() && memory.facet_b < second.facets.size())
-    offer_pair(first, memory.facet_a, second, memory.facet_b, last);
-  const ClosestPair pair = closest_pair(first, second, last.reach);
-  memory = {pair.facet_a, pair.facet_b};
-  return answer_at(pair, first, second);
+  return answer_at(SearchMemory::of(warm).closest_pair(a, first, b, second), first, second);
 }
 
 MeshDistance brute_force_distance(const Mesh& a, const Pose& pose_a, const Mesh& b,

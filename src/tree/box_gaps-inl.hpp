@@ -54,15 +54,15 @@ struct Boxes {
   Prisms prism;
 };
 
-HWY_INLINE Integers load_children(const BoxNode& node, std::size_t first) {
+HWY_INLINE Integers load_words(const Slots<std::uint32_t>& slots, std::size_t first) {
   const hn::RebindToUnsigned<decltype(floats)> words;
-  return hn::BitCast(integers, hn::LoadU(words, &node.child[first]));
+  return hn::BitCast(integers, hn::LoadU(words, &slots[first]));
 }
 
 HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
   const Floats unit = all(node_unit);
   const Floats3 half = unit * load(node.half, first);
-  const auto is_facet = hn::RebindMask(floats, load_children(node, first) == hn::Zero(integers));
+  const auto is_facet = hn::RebindMask(floats, load_words(node.child, first) == hn::Zero(integers));
   return {
       unit * load(node.centre, first),
       frames_of(load(node.axis_u, first), load(node.axis_v, first)),
@@ -96,25 +96,66 @@ HWY_INLINE Floats face_gap(Floats offset, Floats half, const Floats3& normal, co
          other.reach({hn::Xor(normal.x, flip), hn::Xor(normal.y, flip), hn::Xor(normal.z, flip)});
 }
 
-/// The best of three directions: the one that alternating projections find, and each box's thin
-/// axis. `between` leads from the centres of `many` to that of `one`.
-HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
-  const Frames turn = {many.axes.coordinates_of(one.axes.u), many.axes.coordinates_of(one.axes.v),
-                       many.axes.coordinates_of(one.axes.w)};
-  const Floats3 to_one = many.axes.coordinates_of(between);
-  const Floats3 to_many = -one.axes.coordinates_of(between);
+/// Two boxes, each as the other sees it.
+struct Views {
+  /// The axes of `one` in those of `many`.
+  Frames turn;
+  Floats3 to_one;
+  Floats3 to_many;
+};
 
+/// `between` leads from the centres of `many` to that of `one`.
+HWY_INLINE Views views_of(const Boxes& one, const Boxes& many, const Floats3& between) {
+  return {{many.axes.coordinates_of(one.axes.u), many.axes.coordinates_of(one.axes.v),
+           many.axes.coordinates_of(one.axes.w)},
+          many.axes.coordinates_of(between),
+          -one.axes.coordinates_of(between)};
+}
+
+/// Along each box's thin axis.
+HWY_INLINE Floats thin_gaps(const Prisms& one, const Prisms& many, const Views& views) {
+  const Frames& turn = views.turn;
+  return hn::Max(face_gap(views.to_one.z, many.half.z, {turn.u.z, turn.v.z, turn.w.z}, one),
+                 face_gap(views.to_many.z, one.half.z, turn.w, many));
+}
+
+/// Along the other four axes of two boxes with these half sides.
+HWY_INLINE Floats side_gaps(const Floats3& one, const Floats3& many, const Views& views) {
+  const Frames sizes = {abs(views.turn.u), abs(views.turn.v), abs(views.turn.w)};
+  const Floats3 on_many = abs(views.to_one) - many - sizes.point_at(one);
+  const Floats3 on_one = abs(views.to_many) - one - sizes.coordinates_of(many);
+  return hn::Max(hn::Max(on_many.x, on_many.y), hn::Max(on_one.x, on_one.y));
+}
+
+/// Across an edge of each. The directions are shorter than 1, which only shrinks a positive gap.
+HWY_INLINE Floats edge_gaps(const Floats3& one, const Floats3& many, const Views& views) {
+  const auto across = [&](const Floats3& edge, const Floats3& reach_one) HWY_ATTR {
+    const Floats3 e = abs(edge);
+    const Floats3 reach = {mul_add(many.y, e.z, mul_add(many.z, e.y, reach_one.x)),
+                           mul_add(many.z, e.x, mul_add(many.x, e.z, reach_one.y)),
+                           mul_add(many.x, e.y, mul_add(many.y, e.x, reach_one.z))};
+    const Floats3 gaps = abs(cross(views.to_one, edge)) - reach;
+    return hn::Max(gaps.x, hn::Max(gaps.y, gaps.z));
+  };
+  const auto& [u, v, w] = views.turn;
+  return hn::Max(across(u, mul_add(one.y, abs(w), one.z * abs(v))),
+                 hn::Max(across(v, mul_add(one.z, abs(u), one.x * abs(w))),
+                         across(w, mul_add(one.x, abs(v), one.y * abs(u)))));
+}
+
+/// The best of three directions: the one that alternating projections find, and each box's thin
+/// axis.
+HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
+  const Views views = views_of(one, many, between);
+  const auto& [turn, to_one, to_many] = views;
   const Floats3 on_many = to_many + turn.coordinates_of(clamped(to_one, many.prism.half));
   const Floats3 on_one = to_one + turn.point_at(one.prism.nearest(on_many));
   const Floats3 n = on_one - clamped(on_one, many.prism.half);
   const Floats inverse = all(1) / hn::Sqrt(dot(n, n) + all(0x1p-100F));
   const Floats reach_many = many.prism.reach(n);
   const Floats reach_one = one.prism.reach(-turn.coordinates_of(n));
-
-  const Floats faces =
-      hn::Max(face_gap(to_one.z, many.prism.half.z, {turn.u.z, turn.v.z, turn.w.z}, one.prism),
-              face_gap(to_many.z, one.prism.half.z, turn.w, many.prism));
-  return {hn::Max(faces, (dot(n, to_one) - reach_many - reach_one) * inverse),
+  return {hn::Max(thin_gaps(one.prism, many.prism, views),
+                  (dot(n, to_one) - reach_many - reach_one) * inverse),
           (reach_one - reach_many) * inverse};
 }
 

@@ -27,13 +27,14 @@ void offer_pair(const PlacedFacets<N>& a, std::uint32_t i, const PlacedFacets<N>
   best.offer(distance_within(first, second, best.reach), i, j);
 }
 
-/// Offers every pair that might beat `best`. Depth first, it ends at the first that does.
-template <std::size_t N>
-void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, SearchOrder order,
-                 ClosestPair& best) {
+/// Offers every pair that might beat `best`, or ends at the first that does. `search(limit, visit)`
+/// finds them unless there are too many.
+template <std::size_t N, class Search>
+void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, bool ends_at_first,
+                 ClosestPair& best, const Search& search) {
   const auto offer = [&](std::uint32_t i, std::uint32_t j) {
     offer_pair(a, i, b, j, best);
-    if (order == SearchOrder::depth_first && best.is_found()) best.reach = -1;
+    if (ends_at_first && best.is_found()) best.reach = -1;
   };
   SearchLimit limit = best;
   int offers = 0;
@@ -41,9 +42,18 @@ void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, SearchOrder
     offer(i, j);
     limit = ++offers < most_plain_offers ? SearchLimit(best) : SearchLimit{-1};
   };
-  search_pairs(a.placed, b.placed, order, limit, std::cref(offer_few));
+  search(limit, std::cref(offer_few));
   if (offers >= most_plain_offers && best.reach >= 0)
     search_ties(a.as_triangles(), b.as_triangles(), N == 2, best, std::cref(offer));
+}
+
+template <std::size_t N>
+void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, SearchOrder order,
+                 ClosestPair& best) {
+  offer_pairs(a, b, order == SearchOrder::depth_first, best,
+              [&](const SearchLimit& limit, const PairVisitor& visit) {
+                search_pairs(a.placed, b.placed, order, limit, visit);
+              });
 }
 
 template <std::size_t N>

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "tree/min_heap.hpp"
+#include "tree/search_front.hpp"
 #include "tree/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -66,15 +67,16 @@ struct Fan {
   }
 };
 
-enum class Walk { best_first, depth_first, filtered };
+// `meeting` is `depth_first` for two near meshes and a reach of zero.
+enum class Walk { best_first, depth_first, meeting, filtered, warm };
 
 template <Walk walk>
 class Search {
  public:
-  Search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+  Search(const PlacedTree& a, const PlacedTree& b, const PairFrame& frame, const SearchLimit& limit,
          const PairVisitor& visit)
       : nodes_{a.tree.nodes.data(), b.tree.nodes.data()},
-        frame_(a, b),
+        frame_(frame),
         meeting_gap_(frame_.largest_gap(0)),
         limit_(limit),
         visit_(visit) {
@@ -125,12 +127,73 @@ class Search {
     }
   }
 
+  // Brings the branch under a pair up to date, and gives a key that bounds all its facets. A key
+  // that is still beyond the limit once the motion is taken off spares everything under it.
+  Key revisit(const BoxPair& pair, std::uint32_t& index, SearchFront& front) {
+    SearchFront::Branch branch = {};
+    Fan fan;
+    if (index != SearchFront::none) {
+      branch = front.branches[index];
+      renew(pair, branch, fan, front);
+    } else if (front.is_full()) {
+      depth_first(pair);
+      return 0;
+    } else if (open(pair, fan)) {
+      index = front.add();
+    } else {
+      return 0;
+    }
+    Fan due = fan;
+    for (Key key = due.least_key(); key <= last_key_; key = due.least_key()) {
+      const BoxPair inner = due.take(key);
+      const std::size_t slot = inner.boxes[fan.opened_side] % node_width;
+      const Key below = revisit(inner, branch.below[slot], front);
+      fan.keys[slot] = std::max(key, (below & ~1) | (key & 1));
+    }
+    front.branches[index] = {fan.keys, branch.below, fan.opened_side, front.travelled};
+    return fan.least_key();
+  }
+
  private:
+  // Gives the branch's fan as it is now, and cuts off what its own boxes now rule out.
+  HWY_INLINE void renew(const BoxPair& pair, SearchFront::Branch& branch, Fan& fan,
+                        SearchFront& front) {
+    const Floats moved = all(frame_.largest_gap(front.travelled - branch.travelled));
+    bool has_bare_pair = false;
+    for (std::size_t i = 0; i < node_width; i += lane_count) {
+      const Integers old = hn::LoadU(integers, &branch.keys[i]);
+      const Integers less =
+          hn::BitCast(integers, hn::Max(hn::BitCast(floats, old) - moved, all(least_gap)));
+      const Integers keys =
+          hn::IfThenElse(old == all_integers(no_key), old,
+                         hn::AndNot(all_integers(1), less) | (old & all_integers(1)));
+      hn::StoreU(keys, integers, &branch.keys[i]);
+      const auto is_bare = load_words(branch.below, i) == all_integers(SearchFront::none);
+      has_bare_pair |= !hn::AllFalse(integers, hn::AndNot(keys > all_integers(last_key_), is_bare));
+    }
+    const std::uint32_t side = branch.opened_side;
+    if (!has_bare_pair) {
+      fan = {branch.keys, pair.boxes, side};
+      const std::uint32_t box = pair.boxes[side];
+      fan.first[side] = nodes_[side][box / node_width].child[box % node_width] * node_width;
+      return;
+    }
+    open({pair.boxes, side}, fan);
+    for (std::size_t slot = 0; slot < node_width; ++slot) {
+      if (branch.below[slot] != SearchFront::none && fan.keys[slot] > last_key_)
+        front.cut_off(branch.below[slot]);
+    }
+    for (std::size_t i = 0; i < node_width; i += lane_count) {
+      hn::StoreU(hn::Max(hn::LoadU(integers, &fan.keys[i]), hn::LoadU(integers, &branch.keys[i])),
+                 integers, &fan.keys[i]);
+    }
+  }
+
   void follow_limit() {
     largest_gap_ = frame_.largest_gap(limit_.reach);
     if (limit_.reach < 0) {
       last_key_ = lowest_key;
-    } else if (walk == Walk::depth_first) {
+    } else if (walk == Walk::depth_first || walk == Walk::meeting) {
       last_key_ = no_key - 1;
     } else if (walk == Walk::best_first && limit_.reach == 0) {
       last_key_ = first_facet_key + 2 * static_cast<Key>(limit_.facet_a) + 1;
@@ -160,8 +223,51 @@ class Search {
     fan.opened_side = side;
     fan.first = pair.boxes;
     fan.first[side] = children[side] * node_width;
-    find_keys(*nodes[1 - side], slots[1 - side], nodes_[side][children[side]], fan);
-    return true;
+    const BoxNode& opened = nodes_[side][children[side]];
+    if constexpr (walk == Walk::meeting) {
+      return find_meeting(*nodes[1 - side], slots[1 - side], opened, fan);
+    } else {
+      find_keys(*nodes[1 - side], slots[1 - side], opened, fan);
+      return true;
+    }
+  }
+
+  // By the fifteen axes that can part two boxes. False if none meets, which six mostly show.
+  HWY_INLINE bool find_meeting(const BoxNode& kept, std::size_t slot, const BoxNode& opened,
+                               Fan& fan) const {
+    const Transfer& transfer = frame_.into[fan.opened_side];
+    Boxes one = turned_box(kept, slot, transfer);
+    one.prism.disc = 0;
+    bool any_meets = false;
+    for (std::size_t i = 0; i < node_width; i += lane_count) {
+      const Boxes many = load_boxes(opened, i, transfer.other_unit);
+      const Floats3 between = one.centre - many.centre + all(transfer.offset);
+      const Views views = views_of(one, many, between);
+      const Floats most =
+          hn::MulAdd(all(box_rounding), one.prism.size() + many.prism.size(), all(largest_gap_));
+      const auto is_empty = hn::LoadU(integers, &opened.least_facet[i]) < all_integers(0);
+      const auto is_apart =
+          hn::Or(hn::RebindMask(floats, is_empty),
+                 hn::Max(thin_gaps(one.prism, many.prism, views),
+                         side_gaps(one.prism.half, many.prism.half, views)) > most);
+      Integers keys = all_integers(no_key);
+      if (!hn::AllTrue(floats, is_apart)) {
+        any_meets = true;
+        const auto parts =
+            hn::Or(is_apart, edge_gaps(one.prism.half, many.prism.half, views) > most);
+        keys = select(parts, keys,
+                      tagged(hn::BitCast(integers, dot(between, between)),
+                             one.prism.size() > many.prism.size(), fan));
+      }
+      hn::StoreU(keys, integers, &fan.keys[i]);
+    }
+    return any_meets;
+  }
+
+  static HWY_INLINE Integers tagged(Integers keys, hn::Mask<decltype(floats)> opens_kept,
+                                    const Fan& fan) {
+    const Integers side = all_integers(static_cast<Key>(fan.opened_side));
+    return hn::AndNot(all_integers(1), keys) | select(opens_kept, side ^ all_integers(1), side);
   }
 
   HWY_INLINE void find_keys(const BoxNode& kept, std::size_t slot, const BoxNode& opened,
@@ -185,6 +291,9 @@ class Search {
         // Boxes whose centres are close are the likeliest to hold a contact.
         if (!frame_.is_far) keys = hn::BitCast(integers, dot(between + offset, between + offset));
         keys = select(gaps > all(largest_gap_), all_integers(no_key), keys);
+      } else if constexpr (walk == Walk::warm) {
+        // Without this frame's allowance, so that it bounds the distance in any other.
+        keys = hn::BitCast(integers, hn::Max(gaps - all(meeting_gap_), all(least_gap)));
       } else if constexpr (walk == Walk::filtered) {
         const Floats doubt = hn::MulAdd(all(4 * box_rounding), one.prism.size() + many.prism.size(),
                                         all(box_rounding * largest_gap_ + 4 * frame_.padding()));
@@ -198,15 +307,14 @@ class Search {
       }
       const auto opens_kept =
           found.excess_depth > all(size_weight) * (many.prism.size() - one.prism.size());
-      const Integers tagged =
-          hn::AndNot(all_integers(1), keys) | select(opens_kept, side ^ all_integers(1), side);
       const auto is_void = hn::Or(facets < all_integers(0), keys == all_integers(no_key));
-      hn::StoreU(hn::IfThenElse(is_void, all_integers(no_key), tagged), integers, &fan.keys[i]);
+      hn::StoreU(hn::IfThenElse(is_void, all_integers(no_key), tagged(keys, opens_kept, fan)),
+                 integers, &fan.keys[i]);
     }
   }
 
   std::array<const BoxNode*, 2> nodes_;
-  PairFrame frame_;
+  const PairFrame& frame_;
   float meeting_gap_;
   float largest_gap_ = 0;
   Key last_key_ = 0;
@@ -218,16 +326,27 @@ class Search {
 
 void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                       const SearchLimit& limit, const PairVisitor& visit) {
+  const PairFrame frame(a, b);
   if (order == SearchOrder::best_first) {
-    Search<Walk::best_first>(a, b, limit, visit).best_first();
+    Search<Walk::best_first>(a, b, frame, limit, visit).best_first();
+  } else if (limit.reach == 0 && !frame.is_far && !b.tree.envelope) {
+    Search<Walk::meeting>(a, b, frame, limit, visit).depth_first({});
   } else {
-    Search<Walk::depth_first>(a, b, limit, visit).depth_first({});
+    Search<Walk::depth_first>(a, b, frame, limit, visit).depth_first({});
   }
 }
 
 void filter_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
                       const BoxFilter& admits, const PairVisitor& visit) {
-  Search<Walk::filtered>(a, b, limit, visit).filtered({}, admits, 0, true);
+  Search<Walk::filtered>(a, b, PairFrame(a, b), limit, visit).filtered({}, admits, 0, true);
+}
+
+void resume_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                      SearchFront& front, const PairVisitor& visit) {
+  const PairFrame frame(a, b);
+  // From afar, gaps are measured from a baseline that moves.
+  if (frame.is_far) return search_on_target(a, b, SearchOrder::best_first, limit, visit);
+  Search<Walk::warm>(a, b, frame, limit, visit).revisit({}, front.root, front);
 }
 
 }  // namespace abut::detail::HWY_NAMESPACE
@@ -238,6 +357,7 @@ namespace abut::detail {
 
 HWY_EXPORT(search_on_target);
 HWY_EXPORT(filter_on_target);
+HWY_EXPORT(resume_on_target);
 
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                   const SearchLimit& limit, const PairVisitor& visit) {
@@ -247,6 +367,11 @@ void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
 void search_filtered_pairs(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
                            const BoxFilter& admits, const PairVisitor& visit) {
   HWY_DYNAMIC_DISPATCH(filter_on_target)(a, b, limit, admits, visit);
+}
+
+void resume_search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                   SearchFront& front, const PairVisitor& visit) {
+  HWY_DYNAMIC_DISPATCH(resume_on_target)(a, b, limit, front, visit);
 }
 
 }  // namespace abut::detail

@@ -31,6 +31,13 @@ using PairVisitor = std::function<void(std::uint32_t facet_a, std::uint32_t face
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                   const SearchLimit& limit, const PairVisitor& visit);
 
+class SearchFront;
+
+/// `search_pairs` for two meshes, without the tie rule. It skips what `front`, which only searches
+/// of the same two trees have filled, still rules out. If it throws, `front` must be cleared.
+void resume_search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                   SearchFront& front, const PairVisitor& visit);
+
 /// A box of each tree.
 using BoxIndices = std::array<std::uint32_t, 2>;
 

@@ -186,6 +186,56 @@ TEST(TreeAgainstLoop, EveryCornerIsFoundWhateverTheNumberOfFacets) {
   }
 }
 
+TEST(WarmStart, ChangesNoBitAlongAPathAtAnySpeed) {
+  const Mesh torus = torus_mesh(1, 0.3, 14).moved({{5, 0, 0}});
+  const Mesh sphere = sphere_mesh(0.4, 9).moved({{0, 0.3, 0}});
+  Random random(6);
+  MeshWarmStart warm;
+  on_every_target([&] {
+    for (const double speed : {0.0, 1e-7, 1e-4, 1e-3, 4e-3, 1e-2}) {
+      Pose p = random.pose();
+      const Pose start = speed == 1e-3 ? Pose{{28, 0, 0}} : Pose{Vec3{5, 0, 0} + random.point()};
+      Pose q = compose(p, start);
+      const auto step = [&] {
+        return Pose{random.point(speed / 2),
+                    Rotation::from_axis_angle(random.direction(), speed / 3)};
+      };
+      const std::array steps = {step(), step()};
+      for (int frame = 0; frame < 60; ++frame) {
+        p = compose(p, steps[0]);
+        q = compose(q, steps[1]);
+        ASSERT_EQ(distance(torus, p, sphere, q, warm), distance(torus, p, sphere, q))
+            << speed << ", " << frame;
+      }
+    }
+  });
+}
+
+TEST(WarmStart, SeesAFarPartSwingInAndTiesSlide) {
+  const Mesh floor = sheet_mesh(200);
+  const Mesh feet = joined({cube_mesh(0, 0.01), cube_mesh(0, 0.01).moved({{0.9, 0.9, 0.1}})});
+  MeshWarmStart swinging;
+  MeshWarmStart sliding;
+  for (int frame = 0; frame < 60; ++frame) {
+    const Pose swung = {{0, 0, 0.05}, Rotation::from_axis_angle({-1, 1, 0}, 0.0025 * frame)};
+    ASSERT_EQ(distance(floor, {}, feet, swung, swinging), distance(floor, {}, feet, swung))
+        << frame;
+    const Pose slid = {{0.005 * frame, 0, 0.1}};
+    ASSERT_EQ(distance(floor, {}, floor, slid, sliding), distance(floor, {}, floor, slid)) << frame;
+  }
+}
+
+TEST(WarmStart, IsNotFooledByANewMeshAtAnOldAddress) {
+  const Mesh torus = torus_mesh(1, 0.3, 12);
+  MeshWarmStart warm;
+  for (int steps = 12; steps > 2; --steps) {
+    const Mesh sphere = sphere_mesh(0.5, steps);
+    for (int again = 0; again < 2; ++again)
+      EXPECT_EQ(distance(torus, {}, sphere, {{0.1, 0, 1}}, warm),
+                distance(torus, {}, sphere, {{0.1, 0, 1}}));
+  }
+}
+
 TEST(Tree, HasTheSameBitsOnEveryTargetAndNumberOfThreads) {
   const Mesh first = torus_mesh(1, 0.3, 40).moved({{1, 2, 3}, {4, 3, 2, 1}}, {1});
   const std::vector<BoxNode>& expected = MeshData::of(first).tree.nodes;
