@@ -71,7 +71,7 @@ class Pair:
         for body, color, dark in ((_A, COLOR_A, DARK_A), (_B, COLOR_B, DARK_B)):
             surface = surface_of(world.body(body))
             self._frames.append(scene.add_frame(f"/world/body{body}", show_axes=False))
-            draw_surface(scene, f"/world/body{body}/surface", surface, color, opacity=0.45)
+            draw_surface(scene, f"/world/body{body}/surface", surface, color, opacity=0.3)
             Lines(scene, f"/world/body{body}/edges", dark, 1.5).show(outline_of(world.body(body)))
         self.gizmo = scene.add_transform_controls(
             "/world/gizmo",
