@@ -143,7 +143,7 @@ ABUT_C_API abut_status abut_mesh_intersects(const abut_mesh* a, const abut_pose*
                                             abut_bool* result);
 
 /// One result for each pair of poses. The counts are equal, or one of them is 1 and that pose
-/// serves every query. A NULL list holds identities.
+/// serves every query. A NULL list holds identities, so a body that stays put is `NULL, 1`.
 ABUT_C_API abut_status abut_mesh_distance_batch(const abut_mesh* a, const abut_pose* poses_a,
                                                 size_t count_a, const abut_mesh* b,
                                                 const abut_pose* poses_b, size_t count_b,
@@ -373,6 +373,7 @@ ABUT_C_API void abut_scene_free(abut_scene* scene);
 ABUT_C_API abut_status abut_scene_add(abut_scene* scene, const char* name, const abut_body* body,
                                       const abut_pose* pose, const char* group, size_t* id);
 ABUT_C_API abut_status abut_scene_move(abut_scene* scene, size_t id, const abut_pose* pose);
+ABUT_C_API abut_status abut_scene_pose(const abut_scene* scene, size_t id, abut_pose* pose);
 ABUT_C_API abut_status abut_scene_remove(abut_scene* scene, size_t id);
 
 /// No query will consider this pair.

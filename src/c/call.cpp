@@ -56,7 +56,8 @@ abut_status fail() noexcept {
 void refuse_null(const char* name) { throw InvalidInput(name, "must not be NULL"); }
 
 void refuse_part(const std::string& name, const InvalidInput& error) {
-  throw InvalidInput(name + "." + error.field(), error.cause());
+  const std::string member = error.field() == "quaternion" ? "quat_wxyz" : error.field();
+  throw InvalidInput(name + "." + member, error.cause());
 }
 
 }  // namespace abut::detail::c

@@ -57,12 +57,6 @@ Vec3 direction_or(const double* xyz, const Vec3& usual) {
   return xyz == nullptr ? usual : vec3(xyz);
 }
 
-abut_pose plain(const Pose& pose) {
-  const Vec3& p = pose.position.vec();
-  const Quaternion& q = pose.rotation.quaternion();
-  return {{p.x, p.y, p.z}, {q.w, q.x, q.y, q.z}};
-}
-
 abut_closest_facets plain(const MeshDistance& found) {
   abut_closest_facets result{.distance = found.distance,
                              .facet_a = found.facet_a,
@@ -95,10 +89,28 @@ abut_proximity plain(const Proximity& found) {
   return result;
 }
 
-template <class Found, class Result>
-void store_all(const std::vector<Found>& found, Result* results) {
-  std::transform(found.begin(), found.end(), required(results, found.size(), "results"),
-                 [](const Found& one) { return plain(one); });
+// A list as C gives it.
+struct PoseArray {
+  const abut_pose* poses;
+  std::size_t count;
+};
+
+template <class Handle, class Result, class Query>
+abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, PoseArray poses_b,
+                         Result* results, const Query& query) {
+  return call([&] {
+    // Against one pose, this would ask for no result where the caller expects one.
+    for (const auto& [list, name] :
+         {std::pair(poses_a, "count_a"), std::pair(poses_b, "count_b")}) {
+      if (list.poses == nullptr && list.count == 0 && poses_a.count != poses_b.count) {
+        throw InvalidInput(name, "is 0 for a NULL list: give 1 for a body that stays put");
+      }
+    }
+    required(results, std::min(poses_a.count, poses_b.count), "results");
+    const auto found = query(held(a, "a"), pose_list(poses_a.poses, poses_a.count, "poses_a"),
+                             held(b, "b"), pose_list(poses_b.poses, poses_b.count, "poses_b"));
+    for (std::size_t i = 0; i < found.size(); ++i) results[i] = plain(found[i]);
+  });
 }
 
 template <class Describe>
@@ -113,6 +125,12 @@ std::vector<Vec3> vec3_list(const double* xyz, std::size_t count, const char* na
   std::vector<Vec3> list(count);
   for (std::size_t i = 0; i < count; ++i) list[i] = vec3(xyz + 3 * i);
   return list;
+}
+
+abut_pose plain_pose(const Pose& pose) {
+  const Vec3& p = pose.position.vec();
+  const Quaternion& q = pose.rotation.quaternion();
+  return {{p.x, p.y, p.z}, {q.w, q.x, q.y, q.z}};
 }
 
 Pose pose_of(const abut_pose* pose, const char* name) {
@@ -134,8 +152,8 @@ extern "C" {
 abut_status abut_pose_from_axis_angle(const double position[3], const double axis[3],
                                       double radians, abut_pose* pose) {
   return answer(pose, "pose", [&] {
-    return plain(Pose{vec3(required(position, "position")),
-                      Rotation::from_axis_angle(vec3(required(axis, "axis")), radians)});
+    return plain_pose(Pose{vec3(required(position, "position")),
+                           Rotation::from_axis_angle(vec3(required(axis, "axis")), radians)});
   });
 }
 
@@ -144,7 +162,7 @@ abut_status abut_pose_from_matrix(const double rows[16], abut_pose* pose) {
     required(rows, "rows");
     Matrix4 matrix{};
     for (std::size_t row = 0; row < 4; ++row) std::copy_n(rows + 4 * row, 4, matrix[row].begin());
-    return plain(Pose::from_matrix(matrix));
+    return plain_pose(Pose::from_matrix(matrix));
   });
 }
 
@@ -240,11 +258,8 @@ abut_status abut_mesh_intersects(const abut_mesh* a, const abut_pose* pose_a, co
 abut_status abut_mesh_distance_batch(const abut_mesh* a, const abut_pose* poses_a, size_t count_a,
                                      const abut_mesh* b, const abut_pose* poses_b, size_t count_b,
                                      uint32_t threads, abut_closest_facets* results) {
-  return call([&] {
-    store_all(distance_batch(held(a, "a"), pose_list(poses_a, count_a, "poses_a"), held(b, "b"),
-                             pose_list(poses_b, count_b, "poses_b"), {threads}),
-              results);
-  });
+  return answer_batch(a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+                      [&](const auto&... pair) { return distance_batch(pair..., {threads}); });
 }
 
 abut_status abut_curve_create(const double* points, const size_t* loop_sizes,
@@ -397,11 +412,8 @@ abut_status abut_shape_proximity_batch(const abut_shape* a, const abut_pose* pos
                                        size_t count_a, const abut_shape* b,
                                        const abut_pose* poses_b, size_t count_b, uint32_t threads,
                                        abut_proximity* results) {
-  return call([&] {
-    store_all(proximity_batch(held(a, "a"), pose_list(poses_a, count_a, "poses_a"), held(b, "b"),
-                              pose_list(poses_b, count_b, "poses_b"), {threads}),
-              results);
-  });
+  return answer_batch(a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+                      [&](const auto&... pair) { return proximity_batch(pair..., {threads}); });
 }
 
 }  // extern "C"

@@ -115,6 +115,10 @@ abut_status abut_scene_move(abut_scene* scene, size_t id, const abut_pose* pose)
   return call([&] { held(scene, "scene").move(id, pose_of(pose, "pose")); });
 }
 
+abut_status abut_scene_pose(const abut_scene* scene, size_t id, abut_pose* pose) {
+  return answer(pose, "pose", [&] { return plain_pose(held(scene, "scene").pose(id)); });
+}
+
 abut_status abut_scene_remove(abut_scene* scene, size_t id) {
   return call([&] { held(scene, "scene").remove(id); });
 }

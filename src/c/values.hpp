@@ -44,6 +44,8 @@ inline void store(const Vec3& from, double* to) {
 
 std::vector<Vec3> vec3_list(const double* xyz, std::size_t count, const char* name);
 
+abut_pose plain_pose(const Pose& pose);
+
 /// The identity for null.
 Pose pose_of(const abut_pose* pose, const char* name);
 

@@ -108,10 +108,11 @@ static void meshes(void) {
   abut_pose path[] = {*AT(0, 0, 4), *AT(0, 0, 1)};
   OK(abut_mesh_distance_batch(a, NULL, 1, b, path, 2, 2, batch));
   CHECK(batch[0].distance == 3 && batch[1].intersecting);
-  OK(abut_mesh_distance_batch(a, NULL, 1, b, NULL, 0, 2, NULL));
+  OK(abut_mesh_distance_batch(a, NULL, 1, b, path, 0, 2, NULL));
+  REFUSED(abut_mesh_distance_batch(a, NULL, 0, b, path, 1, 2, batch), "count_a");
   REFUSED(abut_mesh_distance_batch(a, NULL, 3, b, path, 2, 2, batch), "poses");
   path[1].quat_wxyz[0] = 0;
-  REFUSED(abut_mesh_distance_batch(a, NULL, 1, b, path, 2, 2, batch), "poses_b[1].quaternion");
+  REFUSED(abut_mesh_distance_batch(a, NULL, 1, b, path, 2, 2, batch), "poses_b[1].quat_wxyz");
   REFUSED(abut_mesh_distance(a, AT(NAN, 0, 0), b, NULL, &found), "pose_a.position");
   CHECK(batch[0].distance == 3 && found.distance == 4);
   abut_mesh_free(b);
@@ -247,6 +248,9 @@ static void scenes(void) {
 
   OK(abut_scene_exclude_groups(scene, "arm", "arm"));
   OK(abut_scene_move(scene, 2, AT(5, 0, 0)));
+  abut_pose pose;
+  OK(abut_scene_pose(scene, 2, &pose));
+  CHECK(memcmp(&pose, AT(5, 0, 0), sizeof pose) == 0);
   OK(abut_scene_pairs_within(scene, 10, 0, &pairs, &count));
   CHECK(count == 2 && pairs[1].a == 1 && pairs[1].b == 2 && pairs[1].separation.clearance == 2);
   abut_scene_pairs_free(pairs);
