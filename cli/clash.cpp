@@ -65,6 +65,15 @@ ExitStatus verdict(std::span<const Check> checks, const ClashReport& clashes) {
   return status;
 }
 
+// The separation is known, so only bodies whose insides meet need a second look.
+bool grazes(const Scene& scene, const ScenePair& pair, double tolerance) {
+  const BodyRelation relation = pair.separation.relation;
+  if (pair.separation.distance > tolerance) return false;
+  return relation == BodyRelation::separated || relation == BodyRelation::touching ||
+         only_grazes(scene.body(pair.a), scene.pose(pair.a), scene.body(pair.b), scene.pose(pair.b),
+                     tolerance);
+}
+
 std::vector<Finding> find_pairs(const Scene& scene, double within, std::optional<double> tolerance,
                                 Threads threads) {
   constexpr std::size_t pairs_per_slice = 512;
@@ -75,8 +84,7 @@ std::vector<Finding> find_pairs(const Scene& scene, double within, std::optional
     bar.show(done);
     for_each_index(std::min(pairs_per_slice, findings.size() - done), threads, [&](std::size_t i) {
       Finding& pair = findings[done + i];
-      pair.grazes = only_grazes(scene.body(pair.a), scene.pose(pair.a), scene.body(pair.b),
-                                scene.pose(pair.b), *tolerance);
+      pair.grazes = grazes(scene, pair, *tolerance);
     });
   }
   return findings;

@@ -2,31 +2,12 @@
 
 #include <utf8.h>
 
-#include <bit>
-#include <limits>
 #include <utility>
 
 #include "io/polygon.hpp"
 #include "io/text.hpp"
 
 namespace abut::detail::io {
-
-namespace {
-
-constexpr std::uint32_t empty_slot = std::numeric_limits<std::uint32_t>::max();
-
-using Bits = std::array<std::uint64_t, 3>;
-
-std::uint64_t hash(const Bits& bits) {
-  std::uint64_t mixed = 0;
-  for (const std::uint64_t word : bits) {
-    mixed = (mixed ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
-    mixed ^= mixed >> 32;
-  }
-  return mixed;
-}
-
-}  // namespace
 
 std::string bad_index(std::int64_t index, std::int64_t vertex_count) {
   if (vertex_count == 0) return fmt::format("vertex {} is used, and there is none", index);
@@ -44,34 +25,21 @@ void MeshBuilder::check_declared(std::int64_t count, std::string_view things,
   if (declared > limit) input_.fail("it declares {} {}, and the limit is {}", count, things, limit);
 }
 
-void MeshBuilder::add_vertex(const Vec3& point) {
-  if (vertex_count() == max_vertices) {
+void MeshBuilder::require_few_vertices() const {
+  if (vertex_count() > max_vertices) {
     input_.fail("it has more than the limit of {} vertices", max_vertices);
   }
-  file_.vertices.push_back(point);
 }
 
-std::uint32_t& MeshBuilder::slot_for(const Vec3& point) {
-  const auto bits = std::bit_cast<Bits>(point);
-  for (std::uint64_t probe = hash(bits);; ++probe) {
-    std::uint32_t& slot = slots_[probe & (slots_.size() - 1)];
-    if (slot == empty_slot) return slot;
-    const auto held = std::bit_cast<Bits>(file_.vertices[slot]);
-    if (held[0] == bits[0] && held[1] == bits[1] && held[2] == bits[2]) return slot;
-  }
+void MeshBuilder::add_vertex(const Vec3& point) {
+  file_.vertices.push_back(point);
+  require_few_vertices();
 }
 
 std::uint32_t MeshBuilder::shared_vertex(const Vec3& point) {
-  if (2 * vertex_count() >= slots_.size()) {
-    slots_.assign(std::max<std::size_t>(1024, 2 * slots_.size()), empty_slot);
-    for (std::uint32_t i = 0; i < vertex_count(); ++i) slot_for(file_.vertices[i]) = i;
-  }
-  std::uint32_t& slot = slot_for(point);
-  if (slot == empty_slot) {
-    slot = static_cast<std::uint32_t>(vertex_count());
-    add_vertex(point);
-  }
-  return slot;
+  const std::uint32_t index = welder_.add(point, file_.vertices);
+  require_few_vertices();
+  return index;
 }
 
 void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {

@@ -8,6 +8,7 @@
 
 #include "abut/io.hpp"
 #include "io/input.hpp"
+#include "mesh/weld.hpp"
 
 namespace abut::detail::io {
 
@@ -51,13 +52,12 @@ class MeshBuilder {
     std::uint32_t facet_count;
   };
 
-  std::uint32_t& slot_for(const Vec3& point);
+  void require_few_vertices() const;
 
   const Input& input_;
   MeshFile file_;
   std::vector<Fan> fans_;
-  /// A hash table of vertex indices, at most half full.
-  std::vector<std::uint32_t> slots_;
+  VertexWelder welder_;
   MeshPart part_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "abut/error.hpp"
 #include "math/checks.hpp"
+#include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
 #include "math/vec.hpp"
 #include "runtime/strict_floats.hpp"
@@ -20,12 +21,6 @@ constexpr double orthonormal_tolerance = 1e-4;
 
 // Inverting a matrix leaves rounding errors in its last row.
 constexpr double last_row_tolerance = 1e-6;
-
-// The same rotation, with components that can be squared.
-Quaternion near_unit(const Quaternion& q) {
-  const double scale = unit_scale(std::max(std::abs(q.w), max_abs({q.x, q.y, q.z})));
-  return {scale * q.w, scale * q.x, scale * q.y, scale * q.z};
-}
 
 Matrix3 matrix_of(const Quaternion& quaternion) {
   const auto [w, x, y, z] = near_unit(quaternion);
@@ -135,10 +130,7 @@ Pose compose(const Pose& outer, const Pose& inner) {
   const StrictFloats strict;
   const Quaternion p = near_unit(outer.rotation.quaternion());
   const Quaternion q = near_unit(inner.rotation.quaternion());
-  const Vec3 u = {p.x, p.y, p.z};
-  const Vec3 v = {q.x, q.y, q.z};
-  const Vec3 part = p.w * v + q.w * u + cross(u, v);
-  return {to_world(outer, inner.position.vec()), {p.w * q.w - dot(u, v), part.x, part.y, part.z}};
+  return {to_world(outer, inner.position.vec()), product(p, q)};
 }
 
 Pose inverse(const Pose& pose) {

@@ -35,13 +35,16 @@ void require_indices(std::span<const Facet> facets, std::size_t vertex_count) {
   }
 }
 
-// Calls `field(i)` to name a vertex that is refused.
-template <class Field>
-void scale_vertices(std::span<Vec3> vertices, const Vec3& scale, const Field& field) {
+void require_scale(const Vec3& scale) {
   for (const double factor : {scale.x, scale.y, scale.z}) {
     require_finite(factor, "scale");
     if (factor == 0) throw InvalidInput("scale", "a factor is zero");
   }
+}
+
+// Calls `field(i)` to name a vertex that is refused.
+template <class Field>
+void scale_vertices(std::span<Vec3> vertices, const Vec3& scale, const Field& field) {
   for (std::size_t i = 0; i < vertices.size(); ++i) {
     Vec3& vertex = vertices[i];
     vertex = without_negative_zero({scale.x * vertex.x, scale.y * vertex.y, scale.z * vertex.z});
@@ -66,6 +69,7 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOpti
   const StrictFloats strict;
   require_facet_count(facets.size());
   require_indices(facets, vertices.size());
+  require_scale(options.scale);
   scale_vertices(vertices, options.scale, [](std::size_t i) { return indexed("vertices", i); });
   data_ = make_data(std::move(vertices), std::move(facets), options);
 }
@@ -73,21 +77,17 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOpti
 Mesh::Mesh(std::span<const Triangle> triangles, const MeshOptions& options) {
   const StrictFloats strict;
   require_facet_count(triangles.size());
+  require_scale(options.scale);
   std::vector<Vec3> vertices;
-  vertices.reserve(3 * triangles.size());
-  for (const Triangle& triangle : triangles)
-    vertices.insert(vertices.end(), triangle.points.begin(), triangle.points.end());
-  scale_vertices(vertices, options.scale,
-                 [](std::size_t i) { return indexed("triangles", i / 3); });
-
   std::vector<Facet> facets(triangles.size());
-  std::uint32_t kept = 0;
-  for (std::size_t i = 0; const std::uint32_t first : first_equal_points(vertices)) {
-    if (first == i) vertices[kept] = vertices[i];
-    facets[i / 3][i % 3] = first == i ? kept++ : facets[first / 3][first % 3];
-    ++i;
+  {
+    VertexWelder welder(triangles.size() / 2);
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
+      std::array corners = triangles[i].points;
+      scale_vertices(corners, options.scale, [&](std::size_t) { return indexed("triangles", i); });
+      for (std::size_t k = 0; k < 3; ++k) facets[i][k] = welder.add(corners[k], vertices);
+    }
   }
-  vertices.resize(kept);
   data_ = make_data(std::move(vertices), std::move(facets), options);
 }
 

@@ -38,6 +38,11 @@ SurfacePoint surface_point_of(const BodyView& shape, const Vec3& point) {
   return {locations[static_cast<std::size_t>(found.relation)], found.distance, found.point_b};
 }
 
+double clearance_of(const Proximity& found) {
+  if (found.relation != Relation::separated) return 0;
+  return std::max(found.distance, std::numeric_limits<double>::denorm_min());
+}
+
 MeshAndShape::MeshAndShape(const PlacedSolid& mesh, const Body& shape, const Pose& pose)
     : mesh_(mesh),
       shape_(*shape.shape(), pose),
@@ -83,10 +88,7 @@ ClosestPair MeshAndShape::nearest_facet(double reach) const {
     if (best.reach == 0) {
       if (facet < best.facet_a && compare_facet(facet, 0) <= 0) best.offer(0, facet, 0);
     } else {
-      const Proximity found = facet_proximity(facet);
-      const bool is_apart = found.relation == Relation::separated;
-      best.offer(is_apart ? std::max(found.distance, std::numeric_limits<double>::denorm_min()) : 0,
-                 facet, 0);
+      best.offer(clearance_of(facet_proximity(facet)), facet, 0);
     }
     limit = padded();
   };

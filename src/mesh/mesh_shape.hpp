@@ -11,6 +11,9 @@ namespace abut::detail {
 /// `closest_surface_point` for a shape.
 SurfacePoint surface_point_of(const BodyView& shape, const Vec3& point);
 
+/// Zero if and only if the two meet, even where a gap rounds to zero.
+double clearance_of(const Proximity& found);
+
 /// A mesh and a convex shape. It refers to all its arguments.
 class MeshAndShape {
  public:

@@ -1,6 +1,5 @@
 // Sends each pair of bodies to the code for its kinds.
 
-#include <limits>
 #include <utility>
 
 #include "abut/body.hpp"
@@ -31,9 +30,7 @@ std::optional<Separation> swapped(std::optional<Separation> found) {
 
 std::optional<Separation> separation_of_shapes(const BodyView& a, const BodyView& b, double limit) {
   const Proximity found = proximity_of(a, b);
-  const bool is_apart = found.relation == Relation::separated;
-  const double gap =
-      is_apart ? std::max(found.distance, std::numeric_limits<double>::denorm_min()) : 0;
+  const double gap = clearance_of(found);
   if (gap > limit) return std::nullopt;
   constexpr std::array relations = {BodyRelation::separated, BodyRelation::touching,
                                     BodyRelation::overlapping};

@@ -8,6 +8,16 @@
 namespace abut::detail {
 namespace {
 
+// The same number for equal points. A mesh has no negative zeros, so those have equal bits.
+std::vector<std::uint32_t> number_points(std::span<const Vec3> points) {
+  VertexWelder welder(points.size());
+  std::vector<Vec3> distinct;
+  distinct.reserve(points.size());
+  std::vector<std::uint32_t> numbers(points.size());
+  for (std::size_t i = 0; i < points.size(); ++i) numbers[i] = welder.add(points[i], distinct);
+  return numbers;
+}
+
 // Union-find in which each set's root is its least member.
 class Groups {
  public:
@@ -130,7 +140,7 @@ void measure(const MeshData& mesh, Shells& shells) {
 }  // namespace
 
 Shells find_shells(const MeshData& mesh) {
-  const std::vector<std::uint32_t> welded = first_equal_points(mesh.vertices);
+  const std::vector<std::uint32_t> welded = number_points(mesh.vertices);
   Groups groups(mesh.facets.size());
   const EdgeFaults faults = join_along_edges(mesh.facets, welded, groups);
   join_point_facets(mesh.facets, welded, groups);

@@ -2,6 +2,7 @@
 
 #include "abut/error.hpp"
 #include "math/checks.hpp"
+#include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
 #include "predicate/dyadic_vec.hpp"
 #include "predicate/orientation.hpp"
@@ -10,22 +11,6 @@
 namespace abut {
 namespace detail::sweep {
 namespace {
-
-Vec3 vector_part(const Quaternion& q) { return {q.x, q.y, q.z}; }
-
-Quaternion from_parts(double w, const Vec3& v) { return {w, v.x, v.y, v.z}; }
-
-// Exactly the same rotation, with components that can be multiplied.
-Quaternion rescaled(const Quaternion& q) {
-  const double scale = unit_scale(std::max(std::abs(q.w), max_abs(vector_part(q))));
-  return from_parts(scale * q.w, scale * vector_part(q));
-}
-
-Quaternion product(const Quaternion& p, const Quaternion& q) {
-  const Vec3 u = vector_part(p);
-  const Vec3 v = vector_part(q);
-  return from_parts(p.w * q.w - dot(u, v), (p.w * v + q.w * u) + cross(u, v));
-}
 
 // Whether p · q < 0, given its rounded value for the rescaled quaternions. Near a half turn,
 // rounding must not choose the way.
@@ -49,8 +34,8 @@ double angle_of(double x, double y) {
 }  // namespace
 
 Path::Path(const Motion& motion)
-    : motion_(motion), start_(rescaled(motion.from.rotation.quaternion())) {
-  const Quaternion turn = product(rescaled(motion.to.rotation.quaternion()),
+    : motion_(motion), start_(near_unit(motion.from.rotation.quaternion())) {
+  const Quaternion turn = product(near_unit(motion.to.rotation.quaternion()),
                                   from_parts(start_.w, -vector_part(start_)));
   const bool flips =
       are_opposed(motion.from.rotation.quaternion(), motion.to.rotation.quaternion(), turn.w);

@@ -26,10 +26,11 @@ double longest_edge(std::span<const Vec3> a, std::span<const Vec3> b) {
 // longest edge.
 double checked_error(const ClosestPoints& found, std::span<const Vec3> a, std::span<const Vec3> b) {
   const double length = longest_edge(a, b);
-  const double error = distance_error(found.distance, a, b);
+  const mpq_class square = exact_squared_distance(a, b);
+  const double error = root_error(found.distance, square);
   EXPECT_LE(error,
             (std::nextafter(found.distance, INFINITY) - found.distance) / 2 + 0x1p-96 * length);
-  EXPECT_EQ(found.distance == 0, exact_squared_distance(a, b) == 0);
+  EXPECT_EQ(found.distance == 0, square == 0);
   const double tolerance = 4 * epsilon * (length + max_abs(found.point_a) + max_abs(found.point_b));
   EXPECT_LE(distance_error(0, {&found.point_a, 1}, a), tolerance);
   EXPECT_LE(distance_error(0, {&found.point_b, 1}, b), tolerance);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,81 +14,117 @@
 // Geometry in GMP's rationals, sharing no code with the library.
 namespace abut::test {
 
-struct RationalVec {
-  mpq_class x, y, z;
+template <class Number>
+struct GmpVec {
+  Number x, y, z;
 
-  RationalVec(const Vec3& v) : x(v.x), y(v.y), z(v.z) {}
-  RationalVec(mpq_class a, mpq_class b, mpq_class c)
-      : x(std::move(a)), y(std::move(b)), z(std::move(c)) {}
+  GmpVec(const Vec3& v) : x(v.x), y(v.y), z(v.z) {}
+  GmpVec(Number a, Number b, Number c) : x(std::move(a)), y(std::move(b)), z(std::move(c)) {}
 
-  RationalVec operator-(const RationalVec& b) const { return {x - b.x, y - b.y, z - b.z}; }
-  RationalVec operator*(const mpq_class& s) const { return {x * s, y * s, z * s}; }
-  [[nodiscard]] mpq_class dot(const RationalVec& b) const { return x * b.x + y * b.y + z * b.z; }
-  [[nodiscard]] RationalVec cross(const RationalVec& b) const {
+  GmpVec operator-(const GmpVec& b) const { return {x - b.x, y - b.y, z - b.z}; }
+  GmpVec operator*(const Number& s) const { return {x * s, y * s, z * s}; }
+  [[nodiscard]] Number dot(const GmpVec& b) const { return x * b.x + y * b.y + z * b.z; }
+  [[nodiscard]] GmpVec cross(const GmpVec& b) const {
     return {y * b.z - z * b.y, z * b.x - x * b.z, x * b.y - y * b.x};
+  }
+};
+
+using RationalVec = GmpVec<mpq_class>;
+using IntegerVec = GmpVec<mpz_class>;
+
+/// A point over a positive divisor. Unlike rationals, it spends no time on common factors.
+struct DividedVec {
+  IntegerVec point;
+  mpz_class divisor;
+
+  [[nodiscard]] bool is_shorter_than(const DividedVec& b) const {
+    return point.dot(point) * (b.divisor * b.divisor) < b.point.dot(b.point) * (divisor * divisor);
   }
 };
 
 /// The origin's projection on the span of up to four points, if it is strictly inside their
 /// simplex.
-inline std::optional<RationalVec> nearest_inside(const std::vector<RationalVec>& simplex) {
-  const std::size_t n = simplex.size() - 1;
-  std::vector<std::vector<mpq_class>> rows(n);
-  for (std::size_t i = 0; i < n; ++i) {
-    const RationalVec span = simplex[i + 1] - simplex[0];
-    for (std::size_t j = 0; j < n; ++j) rows[i].push_back(span.dot(simplex[j + 1] - simplex[0]));
-    rows[i].emplace_back(-span.dot(simplex[0]));
+inline std::optional<DividedVec> nearest_inside(const std::vector<const IntegerVec*>& simplex) {
+  const IntegerVec& p = *simplex[0];
+  if (simplex.size() == 1) return DividedVec{p, 1};
+  const IntegerVec& q = *simplex[1];
+  if (simplex.size() == 2) {
+    const IntegerVec edge = q - p;
+    if (edge.dot(p) >= 0 || edge.dot(q) <= 0) return std::nullopt;
+    return DividedVec{edge.cross(p.cross(edge)), edge.dot(edge)};
   }
-  for (std::size_t i = 0; i < n; ++i) {
-    if (rows[i][i] == 0) return std::nullopt;
-    for (std::size_t j = 0; j < n; ++j) {
-      const mpq_class factor = rows[j][i] / rows[i][i];
-      for (std::size_t k = 0; k <= n && j != i; ++k) rows[j][k] -= factor * rows[i][k];
-    }
+  const IntegerVec& r = *simplex[2];
+  const std::array sides = {p.cross(q), q.cross(r), r.cross(p)};
+  const IntegerVec normal = (q - p).cross(r - p);
+  const mpz_class height = normal.dot(p);
+  if (simplex.size() == 3) {
+    if (std::ranges::any_of(sides, [&](const IntegerVec& side) { return side.dot(normal) <= 0; }))
+      return std::nullopt;
+    return DividedVec{normal * height, normal.dot(normal)};
   }
-  RationalVec nearest = simplex[0];
-  mpq_class rest = 1;
-  for (std::size_t i = 0; i < n; ++i) {
-    const mpq_class weight = rows[i][n] / rows[i][i];
-    rest -= weight;
-    if (weight <= 0 || rest <= 0) return std::nullopt;
-    nearest = nearest - (simplex[0] - simplex[i + 1]) * weight;
-  }
-  return nearest;
+  const auto excludes = [&](const IntegerVec& side) { return side.dot(*simplex[3]) * height >= 0; };
+  if (std::ranges::any_of(sides, excludes)) return std::nullopt;
+  return DividedVec{Vec3{}, 1};
 }
 
-/// Between the convex hulls of two point sets, by the Gilbert-Johnson-Keerthi iteration.
-inline mpq_class exact_squared_distance(std::span<const Vec3> a, std::span<const Vec3> b) {
-  std::vector<RationalVec> points;
-  for (const Vec3& p : a) {
-    for (const Vec3& q : b) points.push_back(RationalVec(p) - q);
-  }
-  std::vector<RationalVec> simplex = {points[0]};
-  RationalVec nearest = points[0];
+/// The nearest point of the points' convex hull, by the Gilbert-Johnson-Keerthi iteration.
+inline DividedVec nearest_to_origin(const std::vector<IntegerVec>& points) {
+  std::vector<const IntegerVec*> simplex = {points.data()};
+  DividedVec nearest = {points[0], 1};
+  std::vector<mpz_class> heights(points.size());
   for (;;) {
-    const RationalVec entering = *std::min_element(
-        points.begin(), points.end(),
-        [&](const auto& p, const auto& q) { return nearest.dot(p) < nearest.dot(q); });
-    if (nearest.dot(entering) >= nearest.dot(nearest)) return nearest.dot(nearest);
-    const std::vector<RationalVec> old = simplex;
+    for (std::size_t i = 0; i < points.size(); ++i) heights[i] = nearest.point.dot(points[i]);
+    const auto lowest = std::min_element(heights.begin(), heights.end());
+    if (*lowest * nearest.divisor >= nearest.point.dot(nearest.point)) return nearest;
+    const std::vector<const IntegerVec*> old = simplex;
     for (unsigned subset = 0; subset < 1U << old.size(); ++subset) {
-      std::vector<RationalVec> trial = {entering};
+      std::vector<const IntegerVec*> trial = {&points[lowest - heights.begin()]};
       for (std::size_t i = 0; i < old.size(); ++i) {
         if ((subset >> i & 1) != 0) trial.push_back(old[i]);
       }
-      const std::optional<RationalVec> x = nearest_inside(trial);
-      if (x && x->dot(*x) < nearest.dot(nearest)) {
-        nearest = *x;
+      std::optional<DividedVec> x = nearest_inside(trial);
+      if (x && x->is_shorter_than(nearest)) {
+        nearest = std::move(*x);
         simplex = trial;
       }
     }
   }
 }
 
-/// |value - the exact distance|, from a square root of 256 bits.
-inline double distance_error(double value, std::span<const Vec3> a, std::span<const Vec3> b) {
-  const mpf_class root(sqrt(mpf_class(exact_squared_distance(a, b), 256)), 256);
+/// Between the convex hulls of two point sets.
+inline mpq_class exact_squared_distance(std::span<const Vec3> a, std::span<const Vec3> b) {
+  // Every coordinate is a whole multiple of 2^-shift.
+  int shift = 0;
+  const auto exponent = [](double x) { return x == 0 ? 0 : std::ilogb(x) - 52; };
+  for (const auto& points : {a, b}) {
+    for (const Vec3& p : points)
+      shift = std::max({shift, -exponent(p.x), -exponent(p.y), -exponent(p.z)});
+  }
+  const auto whole = [&](double x) -> mpz_class {
+    return mpz_class(std::ldexp(x, -exponent(x))) << static_cast<unsigned>(shift + exponent(x));
+  };
+  const auto scaled = [&](const Vec3& p) { return IntegerVec(whole(p.x), whole(p.y), whole(p.z)); };
+  std::vector<IntegerVec> differences;
+  differences.reserve(a.size() * b.size());
+  for (const Vec3& p : a) {
+    const IntegerVec from = scaled(p);
+    for (const Vec3& q : b) differences.push_back(from - scaled(q));
+  }
+  const auto [point, divisor] = nearest_to_origin(differences);
+  mpq_class square(point.dot(point), divisor * divisor << static_cast<unsigned>(2 * shift));
+  square.canonicalize();
+  return square;
+}
+
+/// |value - √square|, from a square root of 256 bits.
+inline double root_error(double value, const mpq_class& square) {
+  const mpf_class root(sqrt(mpf_class(square, 256)), 256);
   return mpf_class(abs(root - value), 256).get_d();
+}
+
+/// |value - the exact distance|.
+inline double distance_error(double value, std::span<const Vec3> a, std::span<const Vec3> b) {
+  return root_error(value, exact_squared_distance(a, b));
 }
 
 }  // namespace abut::test
