@@ -6,7 +6,7 @@
     -0.25
 
 Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`. Q32.32 is in
-`abut.fixed`, the simulator in `abut.sim`, and work on a Dask cluster in `abut.cluster`.
+`abut.fixed`, and the simulator in `abut.sim`. For work on Dask, import `abut.cluster`.
 """
 
 from abut import _core, fixed, sim
@@ -57,7 +57,7 @@ from abut._distance import (
     distance_below,
     intersects,
 )
-from abut._errors import Error, FileError, InvalidInput
+from abut._errors import Error, FileError, InvalidInput, MissingFileError
 from abut._files import (
     MeshFile,
     MeshPart,
@@ -129,19 +129,19 @@ __all__ = [
     "DistanceGradient", "Ellipsoid", "Error", "Feature", "FeatureKind", "FileError", "FirstContact",
     "FlatPatch", "GjkStatus", "HalfSpace", "Hull", "InvalidInput", "Line", "Location",
     "MAX_COORDINATE", "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance",
-    "MeshFile", "MeshPart", "Motion", "NearestPoints", "OrientedBox", "PatchContact", "Point",
-    "Pose", "Pose2", "PoseLike", "Prism", "Proximity", "Ray", "RayHit", "Relation", "Result",
-    "Scene", "SceneFile", "ScenePair", "Segment", "Separation", "Shape", "Simplex", "Sphere",
-    "SurfaceHit", "SurfacePoint", "SweepOutcome", "Tetrahedron", "Triangle", "TriangleRelation",
-    "WarmStart", "bounds", "brute_force_distance", "cast_ray", "classify_triangles", "close_pairs",
-    "closer_than", "closest_points", "closest_surface_point", "collides", "compose", "contacts",
-    "convex_hull", "crossing", "distance", "distance_below", "distance_gradient", "find_bodies",
-    "first_contact", "fit_box", "fixed", "gjk_distance", "intersects", "inverse", "locate",
-    "manifold", "nearest_points", "only_grazes", "orient2d", "orient3d", "overlapping_pairs",
-    "parse_query", "patch_contact", "pose_rows", "proximity", "read_curve", "read_curve_poses",
-    "read_mesh", "read_mesh_file", "read_mesh_or_curve", "read_mesh_or_scene", "read_poses",
-    "read_scene", "read_scene_file", "readable_formats", "separation", "separation_within", "sim",
-    "split_bodies", "tessellate", "triangle_intersection",
+    "MeshFile", "MeshPart", "MissingFileError", "Motion", "NearestPoints", "OrientedBox",
+    "PatchContact", "Point", "Pose", "Pose2", "PoseLike", "Prism", "Proximity", "Ray", "RayHit",
+    "Relation", "Result", "Scene", "SceneFile", "ScenePair", "Segment", "Separation", "Shape",
+    "Simplex", "Sphere", "SurfaceHit", "SurfacePoint", "SweepOutcome", "Tetrahedron", "Triangle",
+    "TriangleRelation", "WarmStart", "bounds", "brute_force_distance", "cast_ray",
+    "classify_triangles", "close_pairs", "closer_than", "closest_points", "closest_surface_point",
+    "collides", "compose", "contacts", "convex_hull", "crossing", "distance", "distance_below",
+    "distance_gradient", "find_bodies", "first_contact", "fit_box", "fixed", "gjk_distance",
+    "intersects", "inverse", "locate", "manifold", "nearest_points", "only_grazes", "orient2d",
+    "orient3d", "overlapping_pairs", "parse_query", "patch_contact", "pose_rows", "proximity",
+    "read_curve", "read_curve_poses", "read_mesh", "read_mesh_file", "read_mesh_or_curve",
+    "read_mesh_or_scene", "read_poses", "read_scene", "read_scene_file", "readable_formats",
+    "separation", "separation_within", "sim", "split_bodies", "tessellate", "triangle_intersection",
 ]  # fmt: skip
 
 _publish(globals())

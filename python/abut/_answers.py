@@ -158,7 +158,7 @@ class PatchContact(Result):
 
 
 class MeshDistance(Result):
-    """The closest pair of faces of two meshes: of equals, the smallest (facet_a, facet_b)."""
+    """The closest faces of two meshes: of equals, the smallest pair. A shape counts as face 0."""
 
     distance = Real("Between the surfaces. Zero if and only if they intersect.")
     intersecting = Flag("Whether the surfaces share a point. Exact.")

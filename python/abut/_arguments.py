@@ -146,6 +146,11 @@ def unpacked(data: Data, shape: Dimensions, dtype: DTypeLike = np.float64) -> ND
     return data.view(dtype).reshape(len(data), *shape)
 
 
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array
+
+
 def scalars(data: Data, dtype: DTypeLike) -> Any:
     """One Python number, or an array of N."""
     array = unpacked(data, (), dtype)

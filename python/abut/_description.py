@@ -1,13 +1,14 @@
 """What the shapes in doubles and those in Q32.32 have in common."""
 
 import inspect
+from collections.abc import Hashable
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from abut._arguments import Dimensions, floats, shaped
-from abut._pickling import State, Value
+from abut._pickling import State, Value, without_negative_zeros
 from abut._result import brief
 
 # In the order of the C++ variant.
@@ -60,8 +61,10 @@ class Described(Value):
 
     def _state(self) -> State:
         fields = {name: np.asarray(getattr(self, name), self._dtype) for name in self._keywords}
-        # Adding zero turns -0.0 into 0.0, so that equal shapes have equal states.
-        return {name: (array + 0).tobytes() for name, array in fields.items()}
+        return {name: array.tobytes() for name, array in fields.items()}
+
+    def _key(self) -> Hashable:
+        return without_negative_zeros(self._numbers, self._dtype)
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
@@ -76,6 +79,7 @@ class Described(Value):
 class DescribedShape(Described):
     """One of TYPES, with the native shape that answers queries."""
 
+    __slots__ = ("_native",)
     _native_class: ClassVar[Any]
     _classes: ClassVar[dict[str, Any]]
     _type: ClassVar[str]

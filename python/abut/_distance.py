@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, overload
 
 from abut import _core
-from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity, Separation
+from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
 from abut._arguments import Data, instance, number, thread_count, verdicts, wrong_type
 from abut._curve import Curve
 from abut._errors import InvalidInput
@@ -110,9 +110,10 @@ def distance(
 ) -> Any:
     """How far apart two things are, and where: `.distance`, `.point_a`, `.point_b` and more.
 
-    Two meshes give a MeshDistance and two curves a CurveDistance, which are between the surfaces,
-    even if one lies inside the other. Two shapes give a Proximity, whose distance is negative in
-    overlap. A mesh and a shape give a Separation.
+    A shape is solid, but a mesh or a curve is its surface alone, so what lies wholly inside one is
+    at a distance from it: for meshes as solids, see `separation`. Two shapes give a Proximity,
+    whose distance is negative in overlap. A mesh and a mesh or shape give a MeshDistance, and two
+    curves a CurveDistance.
 
     A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz); for curves, see Pose2. With N
     for either side the fields are arrays of N rows, computed on up to `threads` threads, by default
@@ -129,7 +130,7 @@ def distance(
         return MeshDistance(_core.mesh_distance(*pair))
     if isinstance(a, Curve):
         return CurveDistance(_core.curve_distance(*pair))
-    return Separation(_core.separation(*pair))
+    return MeshDistance(_core.surface_distance(*pair))
 
 
 def distance_below(

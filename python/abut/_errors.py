@@ -1,5 +1,6 @@
 """The exceptions that abut raises itself. An argument of the wrong type raises TypeError."""
 
+import errno
 import os
 from pathlib import Path
 from typing import Any
@@ -25,21 +26,25 @@ class FileError(Error, OSError):
     """A file could not be read or written, or was refused.
 
     `line` counts from 1, and is None for binary data or a fault of the whole file. If the file does
-    not exist, the exception is a FileNotFoundError too.
+    not exist, the exception is a MissingFileError.
     """
 
     def __init__(self, path: Path, line: int | None, cause: str) -> None:
-        super().__init__(f"{path}: {cause}" if line is None else f"{path}: line {line}: {cause}")
-        self.path = path
+        super().__init__(cause)
+        self.path = self.filename = path
         self.line = line
-        self.cause = cause
+        self.cause = self.strerror = cause
+        self.errno = errno.ENOENT if isinstance(self, FileNotFoundError) else None
+
+    def __str__(self) -> str:
+        return f"{self.path}: {'' if self.line is None else f'line {self.line}: '}{self.cause}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.path, self.line, self.cause)
 
 
 class MissingFileError(FileError, FileNotFoundError):
-    """There is no such file."""
+    """There is no such file. It is a FileNotFoundError too."""
 
 
 def file_error(path: bytes, line: int | None, cause: str) -> FileError:

@@ -35,6 +35,12 @@ class Bounds(NamedTuple):
     min: Floats
     max: Floats
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, tuple) and np.array_equal(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
 
 def bounds_from(data: Data, axes: int = 3) -> Bounds:
     corners = unpacked(data, (2, axes))
@@ -80,6 +86,7 @@ class Mesh(Value):
     and any number of threads may query it. In answers, `facet_a` and `facet_b` count its faces.
     """
 
+    __slots__ = ("_native", "__dict__", "__weakref__")
     _native: _core.Mesh
 
     def __init__(
@@ -104,6 +111,8 @@ class Mesh(Value):
         corners = floats(given, "vertices")
         if corners.shape[1:] != (3, 3):
             raise wrong_shape(corners, "vertices", "come with faces, or be triangles (N, 3, 3)")
+        if not len(corners):
+            raise InvalidInput("vertices", "there are none")
         self._set(_native=_core.triangle_mesh(corners, *options))
 
     @classmethod

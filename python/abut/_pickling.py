@@ -2,16 +2,21 @@
 
 A pickle is a call of `restore` with a kind, a version and a state. The state holds only built-in
 types and other objects of abut's. Arrays are stored as their little-endian bytes, so a pickle does
-not depend on NumPy's version. The names of this module, of `restore` and of the kinds are fixed.
+not depend on NumPy's version. The names of this module, of its two `restore` functions and of the
+kinds are fixed.
 """
 
+from collections.abc import Hashable
 from types import FunctionType
 from typing import Any, ClassVar, Self, TypeAlias
+
+import numpy as np
 
 from abut._errors import InvalidInput
 
 State: TypeAlias = dict[str, Any]
 
+_PRIVATE_ATTRIBUTES = ("_native", "_numbers", "_bodies", "_lock")
 _CLASSES: dict[str, type["Stored"]] = {}
 
 
@@ -36,7 +41,15 @@ class Stored:
         return cls(**state)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore, (self._kind, self._version, self._state())
+        stored = self._kind, self._version, self._state()
+        base = _CLASSES[self._kind]
+        if type(self) is base:
+            return restore, stored
+        ours = {*_PRIVATE_ATTRIBUTES, *dir(base), *stored[2]}
+        added = {
+            name: value for name, value in getattr(self, "__dict__", {}).items() if name not in ours
+        }
+        return restore_subclass, (type(self), added, *stored)
 
 
 class Value(Stored):
@@ -45,22 +58,28 @@ class Value(Stored):
     __slots__ = ()
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a {type(self).__name__} cannot be changed: make another")
+        """A user's own subclass may add attributes."""
+        if type(self) is _CLASSES[self._kind] or hasattr(self, name):
+            self.__delattr__(name)
+        object.__setattr__(self, name, value)
 
     def __delattr__(self, name: str) -> None:
-        self.__setattr__(name, None)
+        raise AttributeError(f"a {type(self).__name__} cannot be changed: make another")
 
     def _set(self, **attributes: object) -> None:
         for name, value in attributes.items():
             object.__setattr__(self, name, value)
 
+    def _key(self) -> Hashable:
+        return tuple(self._state().values())
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Value) or other._kind != self._kind:
             return NotImplemented
-        return self is other or self._state() == other._state()
+        return self is other or self._key() == other._key()
 
     def __hash__(self) -> int:
-        return hash(tuple(self._state().values()))
+        return hash(self._key())
 
     def __copy__(self) -> Self:
         return self
@@ -81,6 +100,22 @@ def restore(kind: str, version: int, state: State) -> Stored:
         return cls._from_state(state)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise InvalidInput("pickle", f"holds a damaged {kind}: {error}") from error
+
+
+def restore_subclass(
+    cls: type[Stored], added: State, kind: str, version: int, state: State
+) -> Stored:
+    """For a user's own subclass, with the attributes that it added."""
+    base = restore(kind, version, state)
+    slots = {name: getattr(base, name) for name in ("_data", "_native") if hasattr(base, name)}
+    restored = cls.__new__(cls)
+    for name, value in (slots | getattr(base, "__dict__", {}) | added).items():
+        object.__setattr__(restored, name, value)
+    return restored
+
+
+def without_negative_zeros(numbers: bytes, dtype: type[np.generic]) -> bytes:
+    return np.add(np.frombuffer(numbers, dtype), 0).tobytes()
 
 
 def publish(namespace: dict[str, Any]) -> None:

@@ -1,7 +1,8 @@
 """Rigid motions of space and of the plane."""
 
-from collections.abc import Sequence
-from typing import Any, Self, TypeAlias
+import math
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -15,12 +16,13 @@ from abut._arguments import (
     instance,
     one,
     one_or_many,
+    read_only,
     unpacked,
     wrong_shape,
     wrong_type,
 )
 from abut._errors import InvalidInput
-from abut._pickling import State, Value
+from abut._pickling import State, Value, without_negative_zeros
 
 _NO_TURN = np.array([1.0, 0, 0, 0]).tobytes()
 _IDENTITY = bytes(24) + _NO_TURN
@@ -31,6 +33,7 @@ class Row(Value):
     """A value that is a few numbers, held as their bytes."""
 
     __slots__ = ("_data",)
+    _dtype: ClassVar[type[np.generic]] = np.float64
     _data: bytes
 
     @classmethod
@@ -41,6 +44,9 @@ class Row(Value):
 
     def _state(self) -> State:
         return {"numbers": self._data}
+
+    def _key(self) -> Hashable:
+        return without_negative_zeros(self._data, self._dtype)
 
     @staticmethod
     def _checked(data: bytes) -> Any:
@@ -75,7 +81,7 @@ class Pose(Row):
     (x, y, z) will do too. N matrices, rows or Poses ask for a batch.
     """
 
-    __slots__ = ()
+    __slots__ = ("_prepared",)
 
     def __init__(
         self,
@@ -147,10 +153,14 @@ class Pose(Row):
         """The opposite motion, rounded."""
         return Pose._of(_core.pose_inverse(self._data))
 
-    def __matmul__(self, inner: "Pose") -> "Pose":
-        if not isinstance(inner, Pose):
-            return NotImplemented
-        return Pose._of(_core.compose(self._data, inner._data))
+    def __matmul__(self, inner: "Pose | ArrayLike") -> "Pose":
+        return Pose._of(_core.compose(self._data, _factor(inner)))
+
+    def __rmatmul__(self, outer: ArrayLike) -> "Pose":
+        return Pose._of(_core.compose(_factor(outer), self._data))
+
+    # NumPy then leaves `matrix @ pose` to this class.
+    __array_ufunc__ = None
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.row, dtype)
@@ -159,7 +169,25 @@ class Pose(Row):
         return f"Pose(position={self.position.tolist()}, quat_wxyz={self.quat_wxyz.tolist()})"
 
 
+def _factor(value: object) -> bytes:
+    if isinstance(value, Pose):
+        return value._data
+    if isinstance(value, Row) or floats(value, "@").shape != (4, 4):
+        raise TypeError("@ takes a Pose or a 4x4 matrix: see Pose.to_world and abut.compose")
+    return one(value, "@", (4, 4))
+
+
 PoseLike: TypeAlias = Pose | Sequence[Pose] | ArrayLike | None
+
+
+def _listed_poses(poses: Sequence[Any], name: str) -> Floats:
+    rows = [
+        at._data
+        if isinstance(at, Pose)
+        else only(checked_poses(at, f"{name}[{i}]"), f"{name}[{i}]")
+        for i, at in enumerate(poses)
+    ]
+    return np.frombuffer(b"".join(rows)).reshape(len(rows), 7)
 
 
 def pose_data(pose: PoseLike, name: str) -> Data:
@@ -167,12 +195,11 @@ def pose_data(pose: PoseLike, name: str) -> Data:
         return _IDENTITY
     if isinstance(pose, Pose):
         return pose._data
-    if isinstance(pose, list | tuple) and all(type(entry) is Pose for entry in pose):
-        return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 7)
-    # NumPy would read a pose in raw Q32.32 values as so many metres.
-    first = pose[0] if isinstance(pose, list | tuple) else pose
-    if isinstance(first, Row) and not isinstance(first, Pose):
-        raise wrong_type(first, name, "a Pose")
+    if isinstance(pose, list | tuple) and (not pose or any(isinstance(at, Row) for at in pose)):
+        return _listed_poses(pose, name)
+    if isinstance(pose, Value):
+        advice = "" if isinstance(pose, Row) else "Both things come first, and then their poses"
+        raise wrong_type(pose, name, "a Pose", advice)
     array = floats(pose, name)
     shape = array.shape
     if shape == (7,) or shape == (4, 4):
@@ -248,8 +275,12 @@ class Motion(Value):
     end: Any
 
     def __init__(self, start: PoseLike, end: PoseLike) -> None:
-        self._set(start=poses_from(checked_poses(start, "start")))
-        self._set(end=poses_from(checked_poses(end, "end")))
+        ends = {"start": checked_poses(start, "start"), "end": checked_poses(end, "end")}
+        lengths = [len(data) for data in ends.values() if not isinstance(data, bytes)]
+        if len(set(lengths) - {1}) > 1:
+            raise InvalidInput("end", f"has {lengths[1]} rows, and start has {lengths[0]}")
+        for name, data in ends.items():
+            self._set(**{name: poses_from(data if isinstance(data, bytes) else read_only(data))})
 
     def at(self, time: ArrayLike) -> Any:
         """The Pose at a time in [0, 1], or rows for N times or moves."""
@@ -284,7 +315,9 @@ class Pose2(Row):
     def __init__(self, position: ArrayLike = (0, 0), angle: float = 0.0) -> None:
         self._set(_data=_core.pose2_row(one(position, "position", (2,)) + one(angle, "angle", ())))
 
-    _checked = staticmethod(_core.pose2_row)
+    @staticmethod
+    def _checked(data: bytes) -> Any:
+        return _core.pose2_row(data)
 
     @classmethod
     def from_direction(cls, position: ArrayLike, direction: ArrayLike) -> Self:
@@ -302,6 +335,12 @@ class Pose2(Row):
         """Where +X goes: the angle's cosine and sine."""
         return unpacked(self._data[16:], (2,))
 
+    @property
+    def angle(self) -> float:
+        """In radians from -pi to pi, rounded by the platform."""
+        cosine, sine = self.direction
+        return math.atan2(sine, cosine)
+
     def to_world(self, points: ArrayLike) -> Floats:
         """Where the pose puts a point, or N. A posed curve is its points as this rounds them."""
         return unpacked(_core.to_world2(self._data, one_or_many(points, "points", (2,))), (2,))
@@ -311,6 +350,11 @@ class Pose2(Row):
 
 
 Pose2Like: TypeAlias = Pose2 | Sequence[Pose2] | ArrayLike | None
+
+
+def _is_plane_motion(matrix: Floats) -> bool:
+    turn = matrix[:2, :2]
+    return matrix[2].tolist() == [0, 0, 1] and np.allclose(turn @ turn.T, np.eye(2), atol=1e-4)
 
 
 def pose2_data(pose: object, name: str) -> Data:
@@ -323,6 +367,9 @@ def pose2_data(pose: object, name: str) -> Data:
     array = floats(pose, name)
     if array.ndim not in (1, 2) or array.shape[-1] not in (2, 3):
         raise wrong_shape(array, name, "be a Pose2, a row u,v or u,v,angle, or N such")
+    if array.shape == (3, 3) and _is_plane_motion(array):
+        cause = "looks like one matrix, not three rows: use Pose2.from_direction, or three Pose2s"
+        raise InvalidInput(name, cause)
     if array.shape[-1] == 2:
         array = np.concatenate([array, np.zeros((*array.shape[:-1], 1))], axis=-1)
     return array.tobytes() if array.ndim == 1 else array

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from abut import _core
-from abut._arguments import Data, Dimensions, Floats
+from abut._arguments import Data, Dimensions, Floats, read_only
 from abut._pickling import State, Stored
 
 T = TypeVar("T")
@@ -73,7 +73,8 @@ class Field(Generic[T]):
             return self.one(result, data)
         columns = vars(result)
         if self.name not in columns:
-            columns[self.name] = self.many(result, data)
+            column = self.many(result, data)
+            columns[self.name] = read_only(column) if isinstance(column, np.ndarray) else column
         return columns[self.name]
 
     def descriptor(self, owner: type) -> object:
@@ -203,8 +204,8 @@ class Optional(Field[Any]):
 class Result(Stored):
     """One answer, or a batch of N.
 
-    In one answer a field is a Python number or a small array. In a batch it is an array with N
-    rows, and the batch has a length, and can be indexed, sliced, masked and iterated like an array.
+    In one answer a field is a Python number or a small array. In a batch it is a read-only array
+    with N rows. A batch has a length, and is indexed, sliced, masked and iterated like an array.
     """
 
     __slots__ = ("_data", "__dict__")
@@ -273,7 +274,9 @@ class Result(Stored):
         """Which rows hold an answer. Where one query gives None, a row holds NaN, 0 and ""."""
         if isinstance(self._data, bytes):
             return True
-        return np.ones(self._data.shape[:-1], np.bool_) if self._found is None else self._found
+        if self._found is None:
+            return np.ones(self._data.shape[:-1], np.bool_)
+        return read_only(self._found)
 
     def as_dict(self) -> dict[str, Any]:
         """The fields by name."""

@@ -1,5 +1,6 @@
 """Many named bodies."""
 
+import threading
 from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
@@ -37,8 +38,8 @@ class Scene(Stored):
     def __init__(self) -> None:
         self._native = _core.Scene()
         self._bodies: dict[str, tuple[int, Mesh | Shape]] = {}
-        # By the native number. Answers share this, so it only grows.
-        self._names: dict[int, str] = {}
+        # Keeps those two in step.
+        self._lock = threading.RLock()
 
     @classmethod
     def _of(cls, native: _core.Scene) -> Self:
@@ -46,7 +47,6 @@ class Scene(Stored):
         scene._native = native
         meshes: dict[int, Mesh] = {}
         for index in native.ids():
-            scene._names[index] = native.name(index)
             scene._bodies[native.name(index)] = index, body_from(native.body(index), meshes)
         return scene
 
@@ -58,9 +58,8 @@ class Scene(Stored):
     def add(self, name: str, body: Mesh | Shape, pose: PoseLike = None, *, group: str = "") -> None:
         """Adds a body under a new name. `group` is any label, for `exclude_groups`."""
         parts = text(name, "name"), native_body(body, "body"), one_pose(pose), text(group, "group")
-        index = self._native.add(*parts)
-        self._names[index] = name
-        self._bodies[name] = index, body
+        with self._lock:
+            self._bodies[name] = self._native.add(*parts), body
 
     def move(self, name: str, pose: PoseLike) -> None:
         """Puts a body at a pose."""
@@ -68,8 +67,9 @@ class Scene(Stored):
 
     def remove(self, name: str) -> None:
         """Takes a body out, with the pairs that were excluded for it."""
-        self._native.remove(self._number(name))
-        del self._bodies[name]
+        with self._lock:
+            self._native.remove(self._number(name))
+            del self._bodies[name]
 
     def exclude(self, a: str, b: str) -> None:
         """No query will consider this pair."""
@@ -101,20 +101,17 @@ class Scene(Stored):
         """The body's group, which is empty for none."""
         return self._native.group(self._number(name))
 
-    def _named(self, pairs: Any) -> Any:
-        if pairs is not None:
-            pairs._names = self._names
-        return pairs
-
     def pairs_within(self, limit: float = 0.0, *, threads: int | None = None) -> ScenePair:
         """A batch of the pairs whose clearance is at most `limit`, and so of all that collide."""
-        table = self._native.pairs_within(number(limit, "limit"), thread_count(threads))
-        pairs: ScenePair = self._named(ScenePair(table))
-        return pairs
+        scene = self._native.snapshot()
+        table = scene.pairs_within(number(limit, "limit"), thread_count(threads))
+        return _named(ScenePair(table), scene)
 
     def nearest_pair(self, *, threads: int | None = None) -> ScenePair | Any:
         """The first pair with the least clearance, or None if there is no pair to consider."""
-        return self._named(ScenePair._maybe(self._native.nearest_pair(thread_count(threads))))
+        scene = self._native.snapshot()
+        pair = scene.nearest_pair(thread_count(threads))
+        return pair and _named(ScenePair(pair), scene)
 
     def any_collision(self, *, threads: int | None = None) -> bool:
         """Whether any pair touches, overlaps or is nested."""
@@ -138,9 +135,9 @@ class Scene(Stored):
             listed = " and ".join(f"{length} for {name!r}" for length, name in lengths.items())
             raise InvalidInput("poses", f"has paths of different lengths: {listed}")
         table = np.stack(np.broadcast_arrays(*paths.values()), axis=1).reshape(-1, 7)
-        found = self._native.nearest_pairs(moving, table, thread_count(threads))
-        pairs: ScenePair = self._named(ScenePair._maybe(found))
-        return pairs
+        scene = self._native.snapshot()
+        found = scene.nearest_pairs(moving, table, thread_count(threads))
+        return _named(ScenePair._maybe(found), scene)
 
     def __len__(self) -> int:
         return len(self._bodies)
@@ -156,11 +153,16 @@ class Scene(Stored):
         return f"<Scene of {len(self)} bodies{': ' * bool(names)}{', '.join(names)}>"
 
     def _state(self) -> State:
-        pairs = self._native.excluded_pairs()
+        with self._lock:
+            scene = self._native.snapshot()
+            bodies = dict(self._bodies)
         return {
-            "bodies": [(name, self.body(name), self.pose(name), self.group(name)) for name in self],
-            "exclude": [(self._names[a], self._names[b]) for a, b in pairs],
-            "exclude_groups": self._native.excluded_groups(),
+            "bodies": [
+                (name, body, Pose._of(scene.pose(index)), scene.group(index))
+                for name, (index, body) in bodies.items()
+            ],
+            "exclude": [(scene.name(a), scene.name(b)) for a, b in scene.excluded_pairs()],
+            "exclude_groups": scene.excluded_groups(),
         }
 
     @classmethod
@@ -173,6 +175,16 @@ class Scene(Stored):
         for pair in state["exclude_groups"]:
             scene.exclude_groups(*pair)
         return scene
+
+
+def _named(pairs: ScenePair, scene: _core.Scene) -> ScenePair:
+    """Gives the answer the names of its bodies, whose numbers lead each row."""
+    if isinstance(pairs._data, bytes):
+        numbers = np.frombuffer(pairs._data, np.int64, 2)
+    else:
+        numbers = np.unique(pairs._data[pairs.found, :16].view(np.int64))
+    pairs._names = {index: scene.name(index) for index in numbers.tolist()}
+    return pairs
 
 
 def _checked_rows(poses: PoseLike, name: str) -> Any:

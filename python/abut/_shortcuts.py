@@ -8,11 +8,13 @@ import numpy as np
 
 from abut import _core
 from abut._answers import Proximity
+from abut._mesh import Mesh
 from abut._pose import Pose
+from abut._shapes import Shape
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_core.set_shortcut_classes(Pose, np.ndarray, Proximity)
+_core.set_shortcut_classes(Shape, Mesh, Pose, Proximity, np.ndarray)
 
 
 def with_shortcut(general: Function) -> Function:

@@ -66,7 +66,7 @@ void def_shape_class(nb::module_& module, const char* name) {
       .def("__init__",
            [](AnyShape* self, std::size_t kind, const nb::bytes& numbers) {
              const Bytes fields(static_cast<const std::byte*>(numbers.data()), numbers.size());
-             const nb::gil_scoped_release released;
+             const Unlocked released;
              new (self) AnyShape(read_variant<typename AnyShape::Description>(kind, fields));
            })
       .def("description", [](const AnyShape& shape) {

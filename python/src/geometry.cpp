@@ -108,7 +108,7 @@ void bind_curves(nb::module_& module) {
              for (const auto& [points, closed] : given) {
                loops.push_back({values_of<Vec2>(points, "loops"), closed});
              }
-             const nb::gil_scoped_release released;
+             const Unlocked released;
              new (self) Curve(std::move(loops));
            })
       .def("loops",

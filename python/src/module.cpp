@@ -14,8 +14,11 @@ namespace {
 
 template <class... Argument>
 void raise_error(const char* maker, const Argument&... arguments) {
-  const nb::object error = nb::module_::import_("abut._errors").attr(maker)(arguments...);
-  PyErr_SetObject(error.type().ptr(), error.ptr());
+  const nb::object make = nb::module_::import_("abut._errors").attr(maker);
+  const nb::tuple packed = nb::make_tuple(arguments...);
+  const nb::object error =
+      nb::steal(parking_at_exit([&] { return PyObject_CallObject(make.ptr(), packed.ptr()); }));
+  if (error.is_valid()) PyErr_SetObject(error.type().ptr(), error.ptr());
 }
 
 void translate_error(const std::exception_ptr& thrown, void* /*payload*/) {

@@ -83,23 +83,47 @@ void bind_surface_queries(nb::module_& module) {
   def_pair_query<Curve>(module, "curves_closer_than", Cost::light, closer_than);
 }
 
-/// The distance between a solid shape and a mesh's surface, in either order, if it is at most
-/// `limit`.
-std::optional<double> surface_gap(const Body& a, const Pose& pose_a, const Body& b,
-                                  const Pose& pose_b, double limit) {
-  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
-  if (!found) return std::nullopt;
+/// The distance between a solid shape and a mesh's surface, in either order.
+double surface_gap(const Body& a, const Separation& found) {
   const BodyRelation shape_inside = a.shape() ? BodyRelation::a_inside_b : BodyRelation::b_inside_a;
-  return found->relation == shape_inside ? found->distance : found->clearance;
+  return found.relation == shape_inside ? found.distance : found.clearance;
+}
+
+/// The first facet that begins at a point of the shape, and that point.
+MeshDistance common_corner(const Mesh& mesh, const Pose& pose, const Body& shape,
+                           const Pose& shape_pose) {
+  for (std::size_t facet = 0; facet < mesh.facets().size(); ++facet) {
+    const Vec3 corner = pose.to_world(mesh.triangle(facet).points[0]);
+    if (locate(shape, shape_pose, corner) != Location::outside)
+      return {0, true, facet, 0, corner, corner};
+  }
+  throw Error("no corner of a mesh that is inside a shape was found there");
+}
+
+MeshDistance surface_distance(const Body& a, const Pose& pose_a, const Body& b,
+                              const Pose& pose_b) {
+  const Separation found = separation(a, pose_a, b, pose_b);
+  if (surface_gap(a, found) == found.distance) {
+    return {found.distance, found.distance == 0, found.facet_a,
+            found.facet_b,  found.point_a,       found.point_b};
+  }
+  // The surfaces are apart, and a whole shell of the mesh is inside the shape.
+  if (a.mesh()) return common_corner(*a.mesh(), pose_a, b, pose_b);
+  MeshDistance mirrored = common_corner(*b.mesh(), pose_b, a, pose_a);
+  std::swap(mirrored.facet_a, mirrored.facet_b);
+  return mirrored;
 }
 
 bool meets_surface(const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b) {
-  return surface_gap(a, pose_a, b, pose_b, 0) == 0.0;
+  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, 0);
+  return found && surface_gap(a, *found) == 0;
 }
 
 bool is_near_surface(const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b,
                      double limit) {
-  return limit > 0 && surface_gap(a, pose_a, b, pose_b, limit).value_or(limit) < limit;
+  if (limit <= 0) return false;
+  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
+  return found && surface_gap(a, *found) < limit;
 }
 
 void bind_solid_queries(nb::module_& module) {
@@ -107,6 +131,7 @@ void bind_solid_queries(nb::module_& module) {
   def_pair_query<Body>(module, "separation_within", Cost::heavy, separation_within);
   def_pair_query<Body>(module, "collides", Cost::heavy, collides);
   def_pair_query<Body>(module, "only_grazes", Cost::heavy, only_grazes);
+  def_pair_query<Body>(module, "surface_distance", Cost::heavy, surface_distance);
   def_pair_query<Body>(module, "meets_surface", Cost::heavy, meets_surface);
   def_pair_query<Body>(module, "is_near_surface", Cost::heavy, is_near_surface);
   module.def("first_contact", [](const Body& a, const Body& b, nb::handle start_a, nb::handle end_a,
@@ -205,8 +230,12 @@ class GivenSupport {
   }
 
   Vec3 operator()(const Vec3& direction) const {
-    const nb::gil_scoped_acquire acquired;
-    return value_of<Vec3>(given_(bytes_of(direction)), "support");
+    const Locked acquired;
+    const nb::bytes argument = bytes_of(direction);
+    const nb::object point = nb::steal(
+        parking_at_exit([&] { return PyObject_CallOneArg(given_.ptr(), argument.ptr()); }));
+    if (!point.is_valid()) throw nb::python_error();
+    return value_of<Vec3>(point, "support");
   }
 
  private:

@@ -96,9 +96,9 @@ Table::Table(std::size_t count, std::size_t width) {
 
 void run_interruptibly(std::size_t count, unsigned threads,
                        const std::function<void(std::size_t, std::size_t)>& work) {
-  const nb::gil_scoped_release released;
+  const Unlocked released;
   run_batch(count, threads, work, [] {
-    const nb::gil_scoped_acquire acquired;
+    const Locked acquired;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
   });
 }

@@ -19,6 +19,7 @@
 #include "abut/error.hpp"
 #include "abut/fixed_geometry.hpp"
 #include "abut/pose.hpp"
+#include "interpreter_lock.hpp"
 
 namespace abut::python {
 
@@ -189,13 +190,6 @@ inline nb::any to_python(bool value) { return nb::borrow<nb::any>(value ? Py_Tru
 template <class Value>
 nb::any to_python(const std::optional<Value>& value) {
   return value ? to_python(*value) : nb::borrow<nb::any>(Py_None);
-}
-
-/// Calls `work` without the interpreter's lock.
-template <class Work>
-auto unlocked(const Work& work) {
-  const nb::gil_scoped_release released;
-  return work();
 }
 
 /// `run_batch` without the interpreter's lock, and ended by Ctrl-C.

@@ -55,6 +55,7 @@ nb::any nearest_pairs_of(const SharedScene& shared, const std::vector<BodyId>& m
 
 void def_scene_contents(nb::class_<SharedScene>& scenes) {
   scenes.def(nb::init<>())
+      .def("snapshot", [](const SharedScene& scene) { return scene; })
       .def("add",
            [](SharedScene& scene, const std::string& name, const Body& body, nb::handle pose,
               const std::string& group) {

@@ -3,9 +3,11 @@
 // other call, and any fault, goes on to the Python function that the built-in one stands for.
 
 #include <nanobind/stl/string.h>
+#include <structmember.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <string>
 #include <string_view>
@@ -18,18 +20,51 @@
 namespace abut::python {
 namespace {
 
+/// An entry of a class's `__slots__`, reached without looking up its name.
+class Slot {
+ public:
+  Slot(nb::handle owner, const char* name)
+      : owner_(reinterpret_cast<PyTypeObject*>(owner.inc_ref().ptr())) {
+    const nb::object descriptor = owner.attr(name);
+    if (!Py_IS_TYPE(descriptor.ptr(), &PyMemberDescr_Type)) throw nb::type_error("not a slot");
+    offset_ = reinterpret_cast<PyMemberDescrObject*>(descriptor.ptr())->d_member->offset;
+  }
+
+  [[nodiscard]] PyTypeObject* owner() const { return owner_; }
+
+  /// For an instance of the class that declares the slot. It is null while the slot is empty.
+  [[nodiscard]] PyObject*& in(nb::handle instance) const {
+    return *reinterpret_cast<PyObject**>(reinterpret_cast<char*>(instance.ptr()) + offset_);
+  }
+
+  /// Null unless `given` is an instance of the owner, and the slot holds exactly this type.
+  [[nodiscard]] PyObject* find(nb::handle given, nb::handle type) const {
+    PyObject* value = PyObject_TypeCheck(given.ptr(), owner_) ? in(given) : nullptr;
+    return value != nullptr && nb::handle(value).type().is(type) ? value : nullptr;
+  }
+
+ private:
+  PyTypeObject* owner_;
+  Py_ssize_t offset_;
+};
+
 /// What the shortcuts refer to. It is set while the package is imported, and never released.
 struct Known {
-  nb::handle pose_class;
+  Slot shape_native;
+  Slot mesh_native;
+  Slot pose_data;
+  /// The bytes of the C++ Pose, with its matrix, kept from the pose's first use.
+  Slot pose_prepared;
+  Slot answer_data;
   nb::handle array_class;
-  nb::handle proximity_class;
-  nb::handle native = PyUnicode_InternFromString("_native");
-  nb::handle data = PyUnicode_InternFromString("_data");
+  nb::handle bytes_class = reinterpret_cast<PyObject*>(&PyBytes_Type);
+  nb::handle native_shape_class = nb::type<Shape>();
+  nb::handle native_mesh_class = nb::type<Mesh>();
   nb::handle pose_a = PyUnicode_InternFromString("pose_a");
   nb::handle pose_b = PyUnicode_InternFromString("pose_b");
 };
 
-Known* known = nullptr;
+const Known* known = nullptr;
 
 /// The pose in a contiguous array of doubles, of shape (7,) or (4, 4).
 std::optional<Pose> pose_in_array(nb::handle given) {
@@ -57,8 +92,16 @@ std::optional<Pose> pose_in_array(nb::handle given) {
 std::optional<Pose> plain_pose(nb::handle given) {
   if (given.is_none()) return Pose{};
   if (given.type().is(known->array_class)) return pose_in_array(given);
-  if (!given.type().is(known->pose_class)) return std::nullopt;
-  return decode<Pose>(Rows(nb::getattr(given, known->data), "").row(0));
+  PyObject* prepared = known->pose_prepared.find(given, known->bytes_class);
+  if (prepared != nullptr && PyBytes_GET_SIZE(prepared) == sizeof(Pose)) {
+    return std::bit_cast<Pose>(
+        *reinterpret_cast<const std::array<char, sizeof(Pose)>*>(PyBytes_AS_STRING(prepared)));
+  }
+  PyObject* data = known->pose_data.find(given, known->bytes_class);
+  if (data == nullptr) return std::nullopt;
+  const Pose pose = decode<Pose>(Rows(data, "").row(0));
+  Py_XSETREF(known->pose_prepared.in(given), bytes_of(pose).release().ptr());
+  return pose;
 }
 
 struct PlainCall {
@@ -91,8 +134,10 @@ std::optional<PlainCall> plain_call(bool has_limit, PyObject* const* arguments, 
 
 template <class Thing>
 const Thing* native_of(nb::handle given) {
-  const nb::object native = nb::getattr(given, known->native, nb::none());
-  return nb::isinstance<Thing>(native) ? nb::inst_ptr<Thing>(native) : nullptr;
+  PyObject* native = std::is_same_v<Thing, Shape>
+                         ? known->shape_native.find(given, known->native_shape_class)
+                         : known->mesh_native.find(given, known->native_mesh_class);
+  return native != nullptr ? nb::inst_ptr<Thing>(native) : nullptr;
 }
 
 /// Null unless the call has two of `Thing`, and plain poses.
@@ -108,10 +153,10 @@ nb::object answer_for(const PlainCall& call, const Query& query) {
 
 nb::object quick_proximity(const PlainCall& call) {
   return answer_for<Shape>(call, [](const auto&... pair) {
-    auto* type = reinterpret_cast<PyTypeObject*>(known->proximity_class.ptr());
+    PyTypeObject* type = known->answer_data.owner();
     nb::object answer = nb::steal(type->tp_alloc(type, 0));
     if (!answer.is_valid()) throw nb::python_error();
-    nb::setattr(answer, known->data, bytes_of(proximity(pair...)));
+    known->answer_data.in(answer) = bytes_of(proximity(pair...)).release().ptr();
     return answer;
   });
 }
@@ -148,7 +193,7 @@ std::array<Shortcut, 4> shortcuts = {{{"proximity", quick_proximity},
 
 template <std::size_t Index>
 PyObject* call_shortcut(PyObject* /*self*/, PyObject* const* arguments, Py_ssize_t count,
-                        PyObject* keywords) noexcept {
+                        PyObject* keywords) {
   const Shortcut& shortcut = shortcuts[Index];
   if (const auto call = plain_call(shortcut.has_limit, arguments, count, keywords)) {
     try {
@@ -182,16 +227,15 @@ struct RealField {
   PyObject* general;
 };
 
-PyObject* read_real(PyObject* result, void* closure) noexcept {
+PyObject* read_real(PyObject* result, void* closure) {
   const auto& [offset, general] = *static_cast<const RealField*>(closure);
-  const nb::object data = nb::steal(PyObject_GetAttr(result, known->data.ptr()));
-  if (!data.is_valid()) return nullptr;
+  PyObject* data = known->answer_data.in(result);
   double value = 0;
-  if (!PyBytes_Check(data.ptr()) ||
-      PyBytes_GET_SIZE(data.ptr()) < offset + Py_ssize_t{sizeof value}) {
+  if (data == nullptr || !PyBytes_Check(data) ||
+      PyBytes_GET_SIZE(data) < offset + Py_ssize_t{sizeof value}) {
     return PyObject_CallOneArg(general, result);
   }
-  std::memcpy(&value, PyBytes_AS_STRING(data.ptr()) + offset, sizeof value);
+  std::memcpy(&value, PyBytes_AS_STRING(data) + offset, sizeof value);
   return PyFloat_FromDouble(value);
 }
 
@@ -206,11 +250,10 @@ nb::any make_real_property(nb::handle owner, const std::string& name, const std:
 }  // namespace
 
 void bind_shortcuts(nb::module_& module) {
-  known = new Known;
-  module.def("set_shortcut_classes", [](nb::object pose, nb::object array, nb::object proximity) {
-    known->pose_class = pose.release();
-    known->array_class = array.release();
-    known->proximity_class = proximity.release();
+  module.def("set_shortcut_classes", [](nb::handle shape, nb::handle mesh, nb::handle pose,
+                                        nb::handle proximity, nb::handle array) {
+    known = new Known{{shape, "_native"},  {mesh, "_native"},    {pose, "_data"},
+                      {pose, "_prepared"}, {proximity, "_data"}, array.inc_ref()};
   });
   module.def("make_shortcut", make_shortcut);
   module.def("make_real_property", make_real_property);

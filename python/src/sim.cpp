@@ -8,6 +8,7 @@
 
 #include "abut/scenarios.hpp"
 #include "abut/world.hpp"
+#include "abut/world_file.hpp"
 #include "bindings.hpp"
 #include "rows.hpp"
 
@@ -24,7 +25,7 @@ class GuardedWorld {
 
   template <class Work>
   auto use(const Work& work) {
-    const nb::gil_scoped_release released;
+    const Unlocked released;
     const std::lock_guard lock(mutex_);
     return work(world_);
   }
@@ -163,9 +164,14 @@ void def_world_readings(nb::class_<GuardedWorld>& worlds) {
            [](GuardedWorld& self) {
              return self.use([](World& world) { return new GuardedWorld(world); });
            })
-      .def("save", [](GuardedWorld& self) {
-        const std::vector<std::byte> saved = guarded(&World::save)(self);
-        return nb::bytes(saved.data(), saved.size());
+      .def("save",
+           [](GuardedWorld& self) {
+             const std::vector<std::byte> saved = guarded(&World::save)(self);
+             return nb::bytes(saved.data(), saved.size());
+           })
+      .def("write", [](GuardedWorld& self, const nb::bytes& path) {
+        const std::filesystem::path file = path_of(path);
+        self.use([&](World& world) { sim::write_world(file, world); });
       });
 }
 
@@ -181,16 +187,21 @@ void bind_simulator(nb::module_& module) {
     const Bytes bytes(static_cast<const std::byte*>(saved.data()), saved.size());
     return new_world([&] { return World::load(bytes); });
   });
+  module.def("read_world", [](const nb::bytes& path, unsigned threads) {
+    const std::filesystem::path file = path_of(path);
+    return new_world([&] { return sim::read_world(file, {threads}); });
+  });
   module.def("make_scenario", [](const std::string& name, std::size_t bodies, std::uint64_t seed) {
     sim::ScenarioOptions options = {.seed = seed};
     if (bodies > 0) options.bodies = bodies;
     return new_world([&] { return sim::make_scenario(name, options); });
   });
   module.def("scenarios", [] {
-    nb::list rows;
+    std::vector<Tuple> rows;
     for (const sim::Scenario& scenario : sim::scenarios()) {
-      rows.append(nb::make_tuple(text_of(scenario.name), text_of(sim::group_name(scenario.group)),
-                                 text_of(scenario.summary), scenario.bodies));
+      rows.emplace_back(nb::make_tuple(text_of(scenario.name),
+                                       text_of(sim::group_name(scenario.group)),
+                                       text_of(scenario.summary), scenario.bodies));
     }
     return rows;
   });

@@ -118,6 +118,9 @@ def test_a_bad_pose_is_named(pose, field, cause):
         (lambda: abut.Mesh(np.eye(3) * np.nan, [[0, 1, 2]]), r"vertices\[0\]"),
         (lambda: abut.Mesh(CUBE_MESH, scale=0), "scale"),
         (lambda: CUBE_MESH.moved(random_poses(2)), "pose: must be one pose"),
+        (lambda: abut.Mesh(np.zeros((0, 3, 3))), "vertices: there are none"),
+        (lambda: abut.Motion(random_poses(2), random_poses(3)), "end: has 3 rows"),
+        (lambda: abut.distance(SQUARE, SQUARE, np.eye(3)), "pose_a: looks like one matrix"),
         (lambda: abut.Curve([]), "loops"),
         (lambda: abut.Curve(np.zeros((4, 3))), r"loops\[0\]"),
         (lambda: abut.distance(SQUARE, SQUARE, np.eye(4)), "pose_a: must be a Pose2"),
@@ -138,7 +141,9 @@ def test_a_bad_value_is_named(call, message):
         (lambda: abut.proximity(None, CUBE), "a: must be a Shape, not None"),
         (lambda: abut.proximity(CUBE, abut.fixed.Point()), "b: must be a Shape, not fixed.Point"),
         (lambda: abut.proximity(CUBE, CUBE, abut.fixed.Pose()), "pose_a: .*not fixed.Pose"),
-        (lambda: abut.proximity(CUBE, CUBE, [abut.fixed.Pose()]), "pose_a: .*not fixed.Pose"),
+        (lambda: abut.proximity(CUBE, CUBE, [abut.fixed.Pose()]), r"pose_a\[0\]: .*fixed.Pose"),
+        (lambda: abut.proximity(CUBE, abut.Pose(), CUBE, abut.Pose()), "pose_a: .*come first"),
+        (lambda: abut.Pose() @ [1, 2, 3], "to_world"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b="origin"), "pose_b: must be numeric, not str"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b=[1j, 0, 0]), "pose_b: .*complex"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b=[None, 0, 0]), "pose_b: .*None"),
@@ -165,6 +170,10 @@ def test_objects_copy_their_arrays_and_cannot_be_changed():
         assert np.array_equal(array, np.eye(3))
         with pytest.raises(ValueError, match="read-only"):
             array[0, 0] = 2
+    rows = random_poses(2)
+    for array in (abut.distance(BALL, BALL, rows).distance, abut.Motion(rows, None).start):
+        with pytest.raises(ValueError, match="read-only"):
+            array *= 2
     for thing, name in ((BALL, "radius"), (mesh, "faces"), (abut.distance(BALL, BALL), "distance")):
         with pytest.raises(AttributeError):
             setattr(thing, name, 1)

@@ -8,7 +8,7 @@ import time
 import abut
 import numpy as np
 import pytest
-from support import BALL, CUBE, CUBE_MESH, DRUM, random_poses
+from support import BALL, CUBE, CUBE_MESH, DRUM, random_poses, run_python
 
 PATCH = abut.FlatPatch([[[-2, 0, -2], [2, 0, -2], [2, 0, 2]], [[-2, 0, -2], [2, 0, 2], [-2, 0, 2]]])
 ROUND_MESH = abut.tessellate(DRUM, 16)
@@ -116,6 +116,30 @@ def test_a_signal_ends_a_batch_and_other_threads_run_meanwhile(threads):
     signal.signal(signal.SIGUSR1, previous)
     assert caught.traceback[-2].name == "distance"
     assert abut.proximity(CUBE, BALL, pose_b=random_poses(5)).is_batch
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "abut.distance(mesh, mesh)",
+        "abut.intersects(mesh, mesh)",
+        "abut.proximity(ball, ball, [abut.Pose()] * 1000)",
+        "abut.gjk_distance(lambda direction: direction, ball, pose_b=[abut.Pose()] * 9)",
+    ],
+)
+def test_the_interpreter_can_exit_while_a_daemon_thread_queries(call):
+    script = f"""if True:
+        import abut, threading, time
+        ball = abut.Sphere(1)
+        mesh = abut.tessellate(ball)
+        def work():
+            while True:
+                {call}
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.1)
+    """
+    run = run_python("-c", script)
+    assert (run.returncode, run.stderr) == (0, "")
 
 
 def total_distance(seed):

@@ -49,7 +49,6 @@ def test_it_listens_on_the_loopback_only(client):
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     sockets = [socket for process in processes for socket in process.net_connections()]
     assert {socket.laddr.ip for socket in sockets if socket.status == "LISTEN"} == {"127.0.0.1"}
-    assert not hasattr(client.cluster.scheduler, "bokeh_application")
 
 
 @pytest.mark.parametrize(

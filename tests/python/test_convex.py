@@ -55,6 +55,9 @@ def test_poses_compose_and_invert():
     assert (turn @ other).matrix == pytest.approx(turn.matrix @ other.matrix)
     assert other.inverse().matrix == pytest.approx(np.linalg.inv(other.matrix))
     assert abut.compose(turn, [other, turn])[0].tolist() == (turn @ other).row.tolist()
+    assert (turn.matrix @ other).matrix == pytest.approx((turn @ other.matrix).matrix)
+    assert abut.inverse([turn.matrix, other])[1].tolist() == other.inverse().row.tolist()
+    assert {abut.Pose().inverse()} == {abut.Pose()}
     assert abut.inverse(other.row) == other.inverse()
     assert eval(repr(other), vars(abut).copy()) == other
     assert abut.pose_rows([1, 2, 3], quat_xyzw=[[0, 0, 1, 1]]).tolist() == [turn.row.tolist()]

@@ -52,6 +52,10 @@ def test_a_mesh_is_a_surface_to_distance_and_a_solid_to_separation():
     assert [abut.closer_than(CUBE_MESH, BALL, limit) for limit in (0, 0.5, 0.6)] == [0, 0, 1]
     assert abut.closer_than(CUBE_MESH, BALL, np.inf, pose_b=[9, 0, 0])
     assert abut.distance(CUBE_MESH, BALL, pose_b=[3, 0, 0]).distance == 1.5
+    assert abut.distance(BALL, CUBE_MESH).distance == 0.5
+    swallowed = abut.distance(abut.Sphere(5), CUBE_MESH, pose_b=[1, 0, 0])
+    assert (swallowed.distance, swallowed.intersecting) == (0, True)
+    assert abut.locate(CUBE_MESH, swallowed.point_a, [1, 0, 0]) == "on_surface"
     assert abut.only_grazes(CUBE_MESH, CUBE, 0.01, pose_b=[1.999, 0, 0])
 
 

@@ -62,7 +62,7 @@ def test_every_public_name_is_documented():
             if not inspect.isclass(thing) and not inspect.isroutine(thing):
                 continue
             assert thing.__doc__ and thing.__module__ == package.__name__, name
-            for member, value in vars(thing).items():
+            for member, value in getattr(thing, "__dict__", {}).items():
                 if not member.startswith("_") and (
                     inspect.isroutine(value) or isinstance(value, property)
                 ):

@@ -106,6 +106,25 @@ def test_copies_answer_with_the_same_bits():
     assert isinstance(pickle.loads(pickle.dumps(abut.WarmStart())), abut.WarmStart)
 
 
+class Cell(abut.Scene):
+    pass
+
+
+class Pin(abut.Cylinder):
+    def __init__(self, size):
+        super().__init__(size, 4 * size)
+        self.size = size
+
+
+def test_a_subclass_stays_one():
+    cell = Cell()
+    cell.operator = "night shift"
+    cell.add("pin", Pin(2))
+    twin = pickle.loads(pickle.dumps(cell))
+    assert (type(twin), twin.operator) == (Cell, "night shift")
+    assert (type(twin.body("pin")), twin.body("pin").size, twin.body("pin").height) == (Pin, 2, 8)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -1,4 +1,5 @@
 import itertools
+import pickle
 import threading
 
 import abut
@@ -92,6 +93,7 @@ def test_a_scene_file_gives_the_programs_pairs():
 
 def test_a_query_is_safe_from_a_thread_that_changes_the_scene():
     scene, path = row_of_three(), random_poses(3000, 6)
+    scene.exclude("left", "middle")
     expected = scene.nearest_pairs({"right": path})
     answers = []
     query = threading.Thread(target=lambda: answers.append(scene.nearest_pairs({"right": path})))
@@ -102,3 +104,20 @@ def test_a_query_is_safe_from_a_thread_that_changes_the_scene():
         scene.remove("far")
     query.join()
     assert answers == [expected]
+
+
+def test_answers_and_pickles_stay_whole_while_a_thread_adds_and_removes():
+    scene = abut.Scene()
+    scene.add("still", BALL)
+
+    def churn():
+        for number in range(3000):
+            scene.add(str(number), BALL)
+            scene.remove(str(number))
+
+    other = threading.Thread(target=churn)
+    other.start()
+    while other.is_alive():
+        assert set(scene.pairs_within(1).a) <= {"still"}
+        assert len(pickle.loads(pickle.dumps(scene))) in (1, 2)
+    assert len(pickle.dumps(scene.pairs_within(1))) < 1000

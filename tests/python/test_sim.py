@@ -10,7 +10,7 @@ import abut
 import numpy as np
 import pytest
 from abut import sim
-from support import BALL, CUBE, CUBE_MESH
+from support import BALL, CUBE, CUBE_MESH, EXAMPLES, program_answers
 
 # Written by the first release that had worlds, from `dropped_ball` after 20 steps.
 SAMPLE = Path(__file__).parent / "pickles" / "world-1.pkl"
@@ -47,7 +47,7 @@ def test_free_fall_then_an_impact_then_rest():
 
 def test_what_is_set_can_be_read():
     world, ball = dropped_ball(CUBE, mass=4, drag=0.5, restitution=0.25, group="toys")
-    world.set_properties(ball, friction=0.125, motion=sim.Motion.COLLISION_FREE)
+    world.set_properties(ball, friction=0.125, motion=sim.MotionType.COLLISION_FREE)
     world.set_velocity(ball, [1, 0, 0])
     world.apply_impulse(ball, [0, 0, 8])
     world.move(ball, abut.Pose([1, 2, 3], [1, 1, 0, 0]))
@@ -65,9 +65,9 @@ def test_what_is_set_can_be_read():
         "ball",
         "toys",
     )
-    assert properties.velocity.tolist() == world.states.velocity[1].tolist() == [1, 0, 2]
+    assert list(properties.velocity) == world.states.velocity[1].tolist() == [1, 0, 2]
     assert world.pose(ball) == abut.Pose([1, 2, 3], [1, 1, 0, 0])
-    assert (world.settings.gravity.tolist(), *world.settings[1:]) == (
+    assert (list(world.settings.gravity), *world.settings[1:]) == (
         [0, -10, 0],
         0.01,
         0.005,
@@ -132,6 +132,18 @@ def test_a_pit_has_no_overlap_and_resumes_with_the_same_bits():
     for a, b in itertools.product(moving, world.ids):
         pair = world.body(a), world.body(b), world.pose(a), world.pose(b)
         assert a == b or abut.proximity(*pair).relation != "overlapping"
+
+
+def test_files(tmp_path):
+    world = sim.read_world(EXAMPLES / "cradle.json")
+    world.step(20)
+    sim.write_world(tmp_path / "state", world)
+    resumed = sim.read_world(tmp_path / "state")
+    resumed.step(20)
+    (expected,) = program_answers("simulate", EXAMPLES / "cradle.json", "--steps", 40, "--json")
+    assert resumed.hash == int(expected["hash"], 16)
+    with pytest.raises(abut.FileError, match="absent"):
+        sim.write_world(tmp_path / "absent" / "state", world)
 
 
 def test_the_stored_sample_opens():

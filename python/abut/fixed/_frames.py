@@ -32,6 +32,7 @@ class Pose(Row):
     """
 
     __slots__ = ()
+    _dtype = np.int64
 
     def __init__(
         self,
@@ -43,7 +44,9 @@ class Pose(Row):
         turn = quaternion_data(quat_wxyz, quat_xyzw, raws) or _NO_TURN
         self._set(_data=_core.fixed_pose_row(one(position, "position", (3,), raws) + turn))
 
-    _checked = staticmethod(_core.fixed_pose_row)
+    @staticmethod
+    def _checked(data: bytes) -> Any:
+        return _core.fixed_pose_row(data)
 
     @classmethod
     def from_yaw(cls, yaw: int, position: ArrayLike = (0, 0, 0)) -> Self:

@@ -7,16 +7,16 @@ from abut.sim._records import (
     Contact,
     Event,
     EventKind,
-    Motion,
+    MotionType,
     Properties,
     Scenario,
     Settings,
 )
-from abut.sim._world import World, make_scenario, scenarios
+from abut.sim._world import World, make_scenario, read_world, scenarios, write_world
 
 __all__ = [
-    "BodyState", "Constraint", "Contact", "Event", "EventKind", "Motion", "Properties", "Scenario",
-    "Settings", "World", "make_scenario", "scenarios",
+    "BodyState", "Constraint", "Contact", "Event", "EventKind", "MotionType", "Properties",
+    "Scenario", "Settings", "World", "make_scenario", "read_world", "scenarios", "write_world",
 ]  # fmt: skip
 
 _publish(globals())

@@ -3,11 +3,10 @@
 from enum import StrEnum, auto
 from typing import NamedTuple
 
-from abut._arguments import Floats
 from abut._result import Choice, Flag, Index, Real, Result, Vector
 
 
-class Motion(StrEnum):
+class MotionType(StrEnum):
     """What moves a body.
 
     STATIC: only `World.move`. DYNAMIC: gravity, impulses, constraints and contacts.
@@ -32,7 +31,7 @@ class EventKind(StrEnum):
 class Settings(NamedTuple):
     """The keywords of World, as they stand."""
 
-    gravity: Floats
+    gravity: tuple[float, ...]
     time_step: float
     contact_distance: float
     sleeping: bool
@@ -41,9 +40,9 @@ class Settings(NamedTuple):
 class Properties(NamedTuple):
     """The keywords of `World.add` for one body, with its present velocity."""
 
-    motion: Motion
+    motion: MotionType
     mass: float
-    velocity: Floats
+    velocity: tuple[float, ...]
     drag: float
     restitution: float
     friction: float

@@ -9,12 +9,13 @@ from numpy.typing import ArrayLike
 from abut import _core
 from abut._arguments import (
     Floats,
+    PathLike,
     instance,
     number,
     one,
+    path_bytes,
     text,
     thread_count,
-    unpacked,
     whole_number,
 )
 from abut._errors import InvalidInput
@@ -28,7 +29,7 @@ from abut.sim._records import (
     Constraint,
     Contact,
     Event,
-    Motion,
+    MotionType,
     Properties,
     Scenario,
     Settings,
@@ -51,10 +52,10 @@ def _changed(record: Settings | Properties, changes: dict[str, Any]) -> list[Any
 
 def _native_properties(*values: Any) -> _core.Properties:
     motion, mass, velocity, drag, restitution, friction, sensor, name, group = values
-    if motion not in list(Motion):
-        raise InvalidInput("motion", f"must be one of {', '.join(Motion)}, not {motion!r}")
+    if motion not in list(MotionType):
+        raise InvalidInput("motion", f"must be one of {', '.join(MotionType)}, not {motion!r}")
     return _core.Properties(
-        list(Motion).index(motion),
+        list(MotionType).index(motion),
         number(mass, "mass"),
         one(velocity, "velocity", (3,)),
         number(drag, "drag"),
@@ -105,7 +106,7 @@ class World(Stored):
     def settings(self) -> Settings:
         """Gravity, time step, contact distance and sleeping."""
         gravity, *rest = _SETTINGS.unpack(self._native.settings())
-        return Settings(unpacked(gravity, (3,)), *rest)
+        return Settings(struct.unpack("3d", gravity), *rest)
 
     def set_settings(self, **changes: Any) -> None:
         """Changes any of the constructor's keywords, and wakes every body."""
@@ -116,7 +117,7 @@ class World(Stored):
         body: Mesh | Shape,
         pose: PoseLike = None,
         *,
-        motion: Motion | str | None = None,
+        motion: MotionType | str | None = None,
         mass: float = 1.0,
         velocity: ArrayLike = (0, 0, 0),
         drag: float = 0.0,
@@ -134,7 +135,7 @@ class World(Stored):
         the bodies that meet it. `group` is a label for `exclude_groups`.
         """
         if motion is None:
-            motion = Motion.STATIC if isinstance(body, Mesh | HalfSpace) else Motion.DYNAMIC
+            motion = MotionType.STATIC if isinstance(body, Mesh | HalfSpace) else MotionType.DYNAMIC
         values = motion, mass, velocity, drag, restitution, friction, sensor, name, group
         id = self._native.add(
             native_body(body, "body"), one_pose(pose), _native_properties(*values)
@@ -263,7 +264,7 @@ class World(Stored):
     def properties(self, id: int) -> Properties:
         """All that a body has besides its shape and pose."""
         motion, mass, velocity, *rest = self._native.properties(_id(id)).parts()
-        return Properties(list(Motion)[motion], mass, unpacked(velocity, (3,)), *rest)
+        return Properties(list(MotionType)[motion], mass, struct.unpack("3d", velocity), *rest)
 
     @property
     def constraints(self) -> dict[int, Constraint]:
@@ -315,6 +316,16 @@ class World(Stored):
 
     def __repr__(self) -> str:
         return f"<sim.World of {len(self)} bodies at step {self.step_count}, time {self.time:g}>"
+
+
+def read_world(path: PathLike, *, threads: int | None = None) -> World:
+    """Reads a saved state, or a scene in JSON, whose bodies are numbered in the file's order."""
+    return World._of(_core.read_world(path_bytes(path), thread_count(threads)))
+
+
+def write_world(path: PathLike, world: World) -> None:
+    """Saves the whole state. Whatever happens, the file is either whole or as it was."""
+    instance(world, "world", World)._native.write(path_bytes(path))
 
 
 def scenarios() -> list[Scenario]:

@@ -51,7 +51,7 @@ class Crowd:
         self._batches: list[tuple[list[int], viser.BatchedMeshHandle]] = []
         alike: dict[abut.Mesh | abut.Shape, list[int]] = defaultdict(list)
         for body in world.ids:
-            if world.properties(body).motion == sim.Motion.STATIC:
+            if world.properties(body).motion == sim.MotionType.STATIC:
                 self._draw_fixed(scene, body)
             else:
                 alike[world.body(body)].append(body)
