@@ -95,6 +95,7 @@ double race(const std::string& scenario, std::size_t bodies, bool with_jolt) {
 }  // namespace abut::bench
 
 int main(int count, char** words) try {
+  // `quick` leaves out the large pits.
   const bool is_quick = count > 1 && std::string(words[1]) == "quick";
   std::puts(
       "| Scenario | Bodies | Engine | ms a step | First 2 s | Time / abut's | Deepest overlap, mm "

@@ -16,6 +16,10 @@ void tidy(WorldData& world);
 /// Gives a new cell to each body whose own does not suit its coming move.
 void fit_cells(WorldData& world);
 
+/// Shortens the new cells of fast bodies, if they would make too many pairs, and takes those bodies
+/// back to their starts. Returns whether it did.
+bool shorten_cells(WorldData& world);
+
 /// Brings the pairs and the clusters up to date with the cells.
 void update_pairs(WorldData& world);
 

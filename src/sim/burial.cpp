@@ -65,15 +65,23 @@ std::optional<Pair> burial(const WorldData& world, Index mesh, Index body,
     const std::array corners = {exit - position};
     if (exit != middle) way = way_past(world.piece(body), normalized(exit - middle), corners);
   }
-  if (way.depth == infinity) way = way_through_facets(world, mesh, body, facets, middle);
+  const bool is_inside = way.depth < infinity;
+  if (!is_inside) way = way_through_facets(world, mesh, body, facets, middle);
   if (way.depth == infinity) return {};
 
   Pair pair = make_pair_of(world, std::min(mesh, body), std::max(mesh, body), no_facet);
   pair.buried = pair.touching = true;
+  pair.enclosed = is_inside;
   pair.target = rest_ratio * pair.contact_distance;
   pair.plane.normal = pair.a == body ? way.direction : -way.direction;
   pair.plane.offset = dot(pair.plane.normal, world.between(pair)) + way.depth;
   return pair;
+}
+
+bool heeds_facet(const WorldData& world, const Pair& buried, Index facet) {
+  if (buried.enclosed) return false;
+  const Pieces pieces = {world.piece(buried.a, facet), world.piece(buried.b, facet)};
+  return pieces.plane_along(buried.plane.normal).offset > buried.plane.offset + buried.target;
 }
 
 }  // namespace abut::detail::dynamics

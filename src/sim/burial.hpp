@@ -12,4 +12,7 @@ namespace abut::detail::dynamics {
 std::optional<Pair> burial(const WorldData& world, Index mesh, Index body,
                            std::span<const Index> facets);
 
+/// Whether a facet is still an obstacle to a body on its way out.
+bool heeds_facet(const WorldData& world, const Pair& buried, Index facet);
+
 }  // namespace abut::detail::dynamics

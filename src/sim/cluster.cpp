@@ -109,6 +109,8 @@ void ClusterStepper::make_velocity_rows(Stage stage) {
   for (const Index i : acting_) {
     solver_.rows.push_back(ContactConstraint(world_, world_.pairs[i]).constrain_velocity(stage));
     solver_.rows.back().is_urgent = stage != Stage::swing;
+    // From here on it is a contact like any other.
+    world_.pairs[i].struck = false;
   }
   add_link_rows(stage);
 }
@@ -220,7 +222,6 @@ bool ClusterStepper::resolve_due_impacts(double moment, double time) {
 
 void ClusterStepper::resolve_impacts(double moment, double time) {
   while (resolve_due_impacts(moment, time) && passes_ > 1) --passes_;
-  for (const Index i : acting_) world_.pairs[i].struck = false;
 }
 
 void ClusterStepper::accelerate() {
@@ -305,6 +306,10 @@ void ClusterStepper::constrain_positions(bool with_links) {
       body.goal = limited(body.goal + share * solver_.nodes[body.place].velocity);
     }
   };
+  const auto is_short = [&](Index i) {
+    return ContactConstraint(world_, world_.pairs[i]).constrain_position().is_urgent;
+  };
+  if (!with_links && std::ranges::none_of(acting_, is_short)) return;
   double error = make_position_rows(with_links);
   for (int pass = 0; pass < most_position_passes; ++pass) {
     if (std::ranges::none_of(solver_.rows, &Row::is_urgent)) return;
@@ -357,6 +362,7 @@ void ClusterStepper::rewind() {
     Mover& body = world_.movers[i];
     body.position = body.goal = body.start;
     body.velocity = body.start_velocity;
+    world_.turns[i].clear();
   }
   for (const Index i : pairs_) {
     Pair& pair = world_.pairs[i];
@@ -381,6 +387,9 @@ void ClusterStepper::travel(bool may_grow_cells) {
     hold_back_.run(bodies_, pairs_);
     for (const Index i : bodies_) world_.movers[i].position = world_.movers[i].goal;
     left -= share * left;
+    for (const Index i : left > 0 ? bodies_ : bodies_.first(0)) {
+      world_.turns[i].push_back({1 - left / step, world_.movers[i].position});
+    }
 
     const bool any_arrived = refresh_contacts(world_, pairs_, acting_);
     wake_touched();
@@ -425,7 +434,8 @@ void ClusterStepper::doze() {
     const Mover& body = world_.movers[i];
     const Index island = islands_.set_of(body.place);
     // Nothing would stop a body that the ground does not hold, however slowly it drifts.
-    const bool drifts = !is_held[island] && max_abs(body.velocity) > speed_tolerance();
+    const bool drifts = !is_held[island] &&
+                        std::max(max_abs(body.velocity), max_abs(body.fall)) > speed_tolerance();
     if (!body.asleep && (drifts || body.still_time < seconds_to_sleep)) is_restless[island] = true;
   }
   for (const Index i : bodies_) {

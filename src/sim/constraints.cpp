@@ -53,6 +53,7 @@ bool ContactConstraint::is_resting() const {
 
 double ContactConstraint::impact_speed(double moment) const {
   const double closing = -dot(pair_.plane.normal, a_.velocity - b_.velocity);
+  if (closing <= 0) return 0;
   // Slower than this, a bounce would be over within a few steps, or be the solver's noise.
   const double least = 2 * std::abs(relative_fall()) + 0.1 * gravity_kick(world_.settings) +
                        1e-5 * pair_.contact_distance / world_.settings.time_step;

@@ -11,13 +11,15 @@ void refit(const WorldData& world, Pair& pair, const Vec3& between) {
 }
 
 void refresh(const WorldData& world, Pair& pair) {
+  const Vec3 between = world.between(pair);
+  const double limit = pair.contact_distance;
+  double gap = pair.plane.gap(between);
+  // Something else may have stopped a body before it got there.
+  if (gap > limit) pair.struck = false;
   if (pair.struck || pair.buried) {
     pair.touching = true;
     return;
   }
-  const Vec3 between = world.between(pair);
-  const double limit = pair.contact_distance;
-  double gap = pair.plane.gap(between);
   const double trusted_within = gap > 0 ? least_gap_ratio * limit : 0;
   if (gap <= limit && max_abs(between - pair.fitted_at) > trusted_within) {
     refit(world, pair, between);
@@ -116,12 +118,14 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
     }
   }
   choose_footings(world, footings);
+  bool any_spared = false;
   for (const Footing& footing : footings) {
     Pair& pair = world.pairs[footing.pair];
     any_new = any_new || (pair.acts && !footing.acted);
     if (!pair.acts) pair.load = {};
+    any_spared = any_spared || !pair.acts;
   }
-  std::erase_if(acting, [&](Index i) { return !world.pairs[i].acts; });
+  if (any_spared) std::erase_if(acting, [&](Index i) { return !world.pairs[i].acts; });
   return any_new;
 }
 

@@ -65,7 +65,9 @@ void HoldBack::check_closely(Pair& pair) {
   const double end_gap = pair.plane.gap(a.goal - b.goal);
   const bool is_safe = gap > 0 ? end_gap > closing_share * std::min(gap, pair.target)
                                : is_safe_in_contact(pair, gap, end_gap);
-  if (!is_safe) give_way(pair, gap, end_gap);
+  if (is_safe) return;
+  if (!pair.struck) stop_closing(pair);
+  give_way(pair, gap, end_gap);
 }
 
 // For bodies that overlap, or are too close for the plane to tell.
@@ -79,6 +81,21 @@ bool HoldBack::is_safe_in_contact(const Pair& pair, double gap, double end_gap) 
   return pieces.overlap_at(a.position, b.position) || !pieces.overlap_at(a.goal, b.goal);
 }
 
+// A contact that still closes is one that the solver ran out of sweeps for. Left alone, that speed
+// would be held back again in each step, and grow.
+void HoldBack::stop_closing(const Pair& pair) {
+  Mover& a = world_.movers[pair.a];
+  Mover& b = world_.movers[pair.b];
+  const Vec3& normal = pair.plane.normal;
+  const double closing = dot(normal, b.velocity - a.velocity);
+  const double toward_a = std::max(-dot(normal, a.velocity), 0.0);
+  const double toward_b = std::max(dot(normal, b.velocity), 0.0);
+  if (!pair.acts || !(closing > 0) || toward_a + toward_b == 0) return;
+  const double share = closing / (toward_a + toward_b);
+  if (toward_a > 0) a.velocity = limited(a.velocity + share * toward_a * normal);
+  if (toward_b > 0) b.velocity = limited(b.velocity - share * toward_b * normal);
+}
+
 // Only a body that moves toward the other gives way, and only by moving less. None is pushed, so
 // the ground stops a whole pile however long the chain of contacts.
 void HoldBack::give_way(const Pair& pair, double gap, double end_gap) {
@@ -90,12 +107,15 @@ void HoldBack::give_way(const Pair& pair, double gap, double end_gap) {
   const double toward_a = std::max(-dot(normal, move_a), 0.0);
   const double toward_b = std::max(dot(normal, move_b), 0.0);
   const double excess = std::min(gap, pair.target) - end_gap;
-  const bool can_yield = excess > 0 && toward_a + toward_b > 0;
+  if (!(excess > 0 && toward_a + toward_b > 0)) {
+    jam(a);
+    jam(b);
+    return;
+  }
   // A fast body that slid along the plane would end far from what it hit, so that one stops.
-  if (!can_yield ||
-      excess > std::min(world_.entries[pair.a].radius, world_.entries[pair.b].radius) +
+  if (excess > std::min(world_.entries[pair.a].radius, world_.entries[pair.b].radius) +
                    pair.contact_distance) {
-    const double share = can_yield ? std::max(1 - excess / (gap - end_gap), 0.0) : 0;
+    const double share = std::max(1 - excess / (gap - end_gap), 0.0);
     set_goal(a, a.position + share * move_a);
     set_goal(b, b.position + share * move_b);
     return;
@@ -105,9 +125,21 @@ void HoldBack::give_way(const Pair& pair, double gap, double end_gap) {
   if (toward_b > 0) set_goal(b, b.goal - share * toward_b * normal);
 }
 
+void HoldBack::jam(Mover& body) {
+  if (body.goal == body.position) return;
+  changes_[body.place] = most_changes;
+  set_goal(body, body.position);
+}
+
 void HoldBack::set_goal(Mover& body, const Vec3& goal) {
   if (body.goal == body.position) return;
-  body.goal = ++changes_[body.place] < most_changes ? within_cell(body, goal) : body.position;
+  if (++changes_[body.place] < most_changes) {
+    body.goal = within_cell(body, goal);
+  } else {
+    // It must not gather speed while it stands.
+    body.goal = body.position;
+    body.velocity = 0.5 * body.velocity;
+  }
   if (is_queued_[body.place] == 0) queue_.push_back(body.place);
   is_queued_[body.place] = 1;
 }

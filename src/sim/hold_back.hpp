@@ -20,7 +20,9 @@ class HoldBack {
   void check(Pair& pair);
   void check_closely(Pair& pair);
   [[nodiscard]] bool is_safe_in_contact(const Pair& pair, double gap, double end_gap) const;
+  void stop_closing(const Pair& pair);
   void give_way(const Pair& pair, double gap, double end_gap);
+  void jam(Mover& body);
   void set_goal(Mover& body, const Vec3& goal);
 
   WorldData& world_;

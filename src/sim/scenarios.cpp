@@ -124,25 +124,26 @@ void make_stack(World& world, std::size_t count, Dice& dice) {
   }
 }
 
-// Every `hull_period`th body is a hull, or none if that is zero.
-template <std::size_t hull_period>
+template <int percent_of_hulls>
 void make_pit(World& world, std::size_t count, Dice& dice) {
   constexpr double spacing = 1.25;
-  const std::size_t side = side_for(count, 3);
+  // More bodies make a wider pit, and not a higher fall.
+  constexpr std::size_t most_layers = 10;
+  const std::size_t side =
+      std::max(side_for(count, 3), side_for((count + most_layers - 1) / most_layers, 2));
   const double width = spacing * static_cast<double>(side);
-  add_pit(world, 0.5 * width + 0.5, width + 1);
+  add_pit(world, 0.5 * width + 0.5, spacing * static_cast<double>(std::min(side, most_layers)) + 1);
   const Body ball(Sphere{0.5});
   std::vector<Body> hulls;
-  while (hull_period > 0 && hulls.size() < 16) hulls.emplace_back(dice.hull({0.5, 0.5, 0.5}));
+  while (percent_of_hulls > 0 && hulls.size() < 16) hulls.emplace_back(dice.hull({0.5, 0.5, 0.5}));
   Vec3 shift;
   for (std::size_t i = 0; i < count; ++i) {
     // Spheres that cannot roll would stand in columns, unless each layer is set off from the last.
     if (i % (side * side) == 0) shift = {0.5 * dice.number(), 1, 0.5 * dice.number()};
     const Vec3 place = spacing * grid_place(i, side) + 0.1 * dice.point() + shift;
     const Properties properties = {.material = {.restitution = 0.2, .friction = 0.1}};
-    constexpr std::size_t period = std::max<std::size_t>(hull_period, 1);
-    if (!hulls.empty() && i % period == 0) {
-      world.add(hulls[i / period % hulls.size()], {place, dice.rotation()}, properties);
+    if (50 * (dice.number() + 1) < percent_of_hulls) {
+      world.add(hulls[i % hulls.size()], {place, dice.rotation()}, properties);
     } else {
       world.add(ball, {place}, properties);
     }
@@ -220,8 +221,8 @@ constexpr std::array<Recipe, 13> recipes = {{
      make_collision},
     {{"stack", simulation, "a tower of boxes", 20}, make_stack},
     {{"ball-pit", simulation, "spheres fall into a pit", 200}, make_pit<0>},
-    {{"hull-pit", simulation, "hulls fall into a pit", 200}, make_pit<1>},
-    {{"sphere-hull-pit", simulation, "spheres and hulls fall into a pit", 200}, make_pit<2>},
+    {{"hull-pit", simulation, "hulls fall into a pit", 200}, make_pit<100>},
+    {{"sphere-hull-pit", simulation, "spheres and hulls fall into a pit", 200}, make_pit<50>},
     {{"chain", simulation, "beads on rods and a weight on a rope swing into a crate", 12},
      make_chain},
     {{"capsule-capsule", penetration, "two capsules are parted"},

@@ -26,11 +26,14 @@ void Solver::solve(const Effort& effort, double tolerance) {
   if (std::ranges::none_of(rows, &Row::is_urgent)) return;
   const std::size_t count = nodes.size();
   islands_.reset(count);
-  for (const Row& row : rows) islands_.join(row.a, row.b);
+  row_bodies_.clear();
+  for (const Row& row : rows) {
+    islands_.join(row.a, row.b);
+    row_bodies_.push_back(std::min(row.a, row.b));
+  }
   const Index islands = islands_.number();
   island_bodies_.fill(islands, count, [&](Index i) { return islands_.set_of(i); });
-  island_rows_.fill(islands, rows.size(),
-                    [&](Index i) { return islands_.set_of(std::min(rows[i].a, rows[i].b)); });
+  island_rows_.fill(islands, rows.size(), [&](Index i) { return islands_.set_of(row_bodies_[i]); });
   nodes.emplace_back();  // stands for every fixed body
   for (Index island = 0; island < islands; ++island) {
     if (std::ranges::any_of(island_rows_[island], [&](Index i) { return rows[i].is_urgent; })) {
@@ -53,7 +56,7 @@ void Solver::solve_island(std::span<const Index> bodies, std::span<const Index> 
     const Index b = std::min(row.b, ground);
     const double mass = 1 / (nodes[a].inverse_mass + nodes[b].inverse_mass);
     work_.push_back(
-        {a, b, row.normal, row.low, row.high, row.friction, row.damping, mass, row.load});
+        {a, b, row.normal, row.low, row.high, row.friction, row.damping, mass, row.lag, row.load});
     push(work_.back(), whole_impulse(row.load, row.normal));
     is_passive = is_passive && !row.may_work;
   }
@@ -127,10 +130,9 @@ void Solver::limit_energy(std::span<const Index> bodies, double share_of_limit) 
   }
   if (stir == 0) return;
   double work = 0;
-  for (std::size_t i = 0; i < work_.size(); ++i) {
-    const Work& row = work_[i];
+  for (const Work& row : work_) {
     work += dot(whole_impulse(row.load, row.normal), nodes[row.a].initial - nodes[row.b].initial) +
-            row.load.normal * rows[order_[i]].lag;
+            row.load.normal * row.lag;
   }
   const double scale = std::max(-share_of_limit * work / stir, 0.0);
   if (!(scale < 1 - 0x1p-40)) return;

@@ -65,6 +65,7 @@ class Solver {
     double friction = 0;
     double damping = 0;
     double mass = 0;
+    double lag = 0;
     Load load;
     Load previous;
   };
@@ -82,6 +83,8 @@ class Solver {
   void limit_energy(std::span<const Index> bodies, double share_of_limit);
 
   DisjointSets islands_;
+  /// A moving body of each row.
+  std::vector<Index> row_bodies_;
   Buckets island_bodies_;
   Buckets island_rows_;
   std::vector<Work> work_;

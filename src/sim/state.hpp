@@ -112,8 +112,11 @@ struct Pair {
   sim::Material material;
   Load load;
   Features features;
-  /// The body is sunk in a mesh, and leaves it through `plane`, heeding none of its facets.
+  /// The body is sunk in a mesh, and leaves it through `plane`, heeding only the facets that rise
+  /// beyond that.
   bool buried = false;
+  /// The same, but it is inside the mesh, and heeds none.
+  bool enclosed = false;
 
   [[nodiscard]] auto key() const { return std::tuple(a, b, facet); }
 };
@@ -138,6 +141,12 @@ struct Clusters {
   Buckets bodies;
   Buckets pairs;
   Buckets links;
+};
+
+struct Waypoint {
+  /// From 0 to 1.
+  double share_of_step = 0;
+  Vec3 position;
 };
 
 class StepperPool;
@@ -184,6 +193,8 @@ struct WorldData {
   std::vector<dynamics::IdPair> sensed;
   std::vector<sim::Event> events;
 
+  /// For each body, where its path may have bent in this step.
+  std::vector<std::vector<dynamics::Waypoint>> turns;
   /// The bodies that have a buried pair in this step.
   std::vector<Index> buried;
 

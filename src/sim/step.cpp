@@ -57,9 +57,12 @@ void for_each_cluster(WorldData& world, Threads threads, std::vector<Impact>& im
 // A cluster that outgrows its cells may join others, and then all of them set out again.
 std::vector<Impact> travel_all(WorldData& world, Threads threads) {
   std::vector<Impact> impacts;
+  bool may_grow = !shorten_cells(world);
+  update_pairs(world);
   for_each_cluster(world, threads, impacts,
-                   [](ClusterStepper& stepper, Index) { stepper.travel(true); });
+                   [&](ClusterStepper& stepper, Index) { stepper.travel(may_grow); });
   for (int attempt = 2; std::ranges::any_of(world.movers, &Mover::must_travel); ++attempt) {
+    may_grow = !shorten_cells(world) && attempt < most_attempts;
     update_pairs(world);
     const DisjointSets& sets = world.clusters.sets;
     std::vector<bool> is_due(world.clusters.count);
@@ -70,25 +73,37 @@ std::vector<Impact> travel_all(WorldData& world, Threads threads) {
     for_each_cluster(world, threads, impacts, [&](ClusterStepper& stepper, Index cluster) {
       if (!is_due[cluster]) return;
       stepper.rewind();
-      stepper.travel(attempt < most_attempts);
+      stepper.travel(may_grow);
     });
   }
   return impacts;
 }
 
-// Updates `touching`. Returns whether the body went right through the sensor in this step.
-bool sense(WorldData& world, Pair& pair) {
-  const Vec3 from = world.movers[pair.a].start - world.movers[pair.b].start;
-  const Vec3 to = world.between(pair);
-  const bool is_clear = pair.plane.gap(from) > 0 && pair.plane.gap(to) > 0;
-  pair.touching = !is_clear && collides(world.entries[pair.a].body, world.pose(pair.a),
-                                        world.entries[pair.b].body, world.pose(pair.b));
-  if (is_clear || pair.touching || world.is_whole_mesh(pair)) return false;
+bool crosses(const WorldData& world, Pair& pair, const Vec3& from, const Vec3& to) {
+  if (pair.plane.gap(from) > 0 && pair.plane.gap(to) > 0) return false;
   const Pieces pieces = world.pieces(pair);
   pair.plane = pieces.best_plane(from, pair.plane, pair.features);
   const double least = std::min(0.5 * pair.plane.gap(from), 1e-6 * pair.contact_distance);
   return least > 0 && pair.plane.gap(to) < least &&
          pieces.meet_on_path(from, to, least, pair.plane, pair.features);
+}
+
+// Updates `touching`. Returns whether the body met the sensor at any time in this step.
+bool sense(WorldData& world, Pair& pair) {
+  pair.touching = !(pair.plane.gap(world.between(pair)) > 0) &&
+                  collides(world.entries[pair.a].body, world.pose(pair.a),
+                           world.entries[pair.b].body, world.pose(pair.b));
+  if (pair.touching || world.is_whole_mesh(pair)) return pair.touching;
+  const bool a_senses = world.entries[pair.a].properties.sensor;
+  const Mover& sensor = world.movers[a_senses ? pair.a : pair.b];
+  Vec3 from = world.movers[pair.a].start - world.movers[pair.b].start;
+  for (const auto& [share, position] : world.turns[a_senses ? pair.b : pair.a]) {
+    const Vec3 apart = sensor.start + share * (sensor.position - sensor.start) - position;
+    const Vec3 to = a_senses ? apart : -apart;
+    if (crosses(world, pair, from, to)) return true;
+    from = to;
+  }
+  return from != world.between(pair) && crosses(world, pair, from, world.between(pair));
 }
 
 void report_impacts(WorldData& world, const std::vector<Impact>& impacts) {
@@ -130,7 +145,7 @@ void report_changes(WorldData& world) {
       continue;
     }
     if (!world.entries[pair.a].properties.sensor) std::swap(ids[0], ids[1]);
-    if (sense(world, pair) || pair.touching) visited.push_back(ids);
+    if (sense(world, pair)) visited.push_back(ids);
     if (pair.touching) sensed.push_back(ids);
   }
   std::ranges::sort(sensed);
@@ -160,8 +175,9 @@ void take_step(WorldData& world, Threads threads) {
     body.start = body.position;
     body.start_velocity = body.velocity;
   }
+  world.turns.resize(world.movers.size());
+  for (std::vector<Waypoint>& turns : world.turns) turns.clear();
   fit_cells(world);
-  update_pairs(world);
   const std::vector<Impact> later = travel_all(world, threads);
   if (world.settings.sleeping) {
     for_each_cluster(world, threads, impacts,

@@ -33,7 +33,7 @@ constexpr std::array records = {
     Record{"convex queries", convex_queries, 0xaf857ed7106ad3c4, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"sweeps", sweeps, 0xb27d81e8077d31d1},
-    Record{"simulations", simulations, 0x64b18bf70c427138, false},
+    Record{"simulations", simulations, 0x88752204cdb624b8, false},
 };
 
 bool gives_the_record(const Record& record, const Workload& work, const char* setting) {

@@ -126,6 +126,49 @@ Mesh flat_floor(int cells, double side) {
   return Mesh(triangles);
 }
 
+TEST(Tunnelling, ImpactDoesNotPassAWallWhenTheWorkIsCapped) {
+  World world({.gravity = {}});
+  const BodyId ball = world.add(Sphere{0.5}, {{5, 0.6, 0}}, {.material = {0.8}});
+  world.add(Box{{0.0005, 1, 1}}, {{2, 1.1, 0}}, fixed_body);
+  // So many facets beside the path that the step is taken in one pass.
+  world.add(Body(flat_floor(50, 0.01)), {{5, 0.098, 0}, {}}, fixed_body);
+  world.add(Sphere{0.1}, {{0, 0.6, 0}}, {.velocity = {1000, 0, 0}});
+  run(world, 3);
+  EXPECT_EQ(world.velocity(ball), Vec3{});
+}
+
+TEST(Tunnelling, BodySunkInAMeshStillMeetsItsWalls) {
+  World world;
+  world.add(Body(joined({cube_mesh(-3, 3), inside_out(cube_mesh(-1, 1))})), {}, fixed_body);
+  const BodyId ball = world.add(Sphere{0.5}, {{0, -0.55, 0}}, {.velocity = {300, 0, 0}});
+  run(world, 3);
+  EXPECT_NEAR(position(world, ball).x, 0.4975, 0.002);
+}
+
+TEST(Tunnelling, DenseFastSwarmIsHeldBack) {
+  World world({.gravity = {}});
+  for (int i = 0; i < 1000; ++i) {
+    const std::array place = {i % 10, i / 10 % 10, i / 100};
+    world.add(Sphere{0.1}, {{1.0 * place[0], 1.0 * place[1], 1.0 * place[2]}},
+              {.velocity = {6000, 6000, 6000}});
+  }
+  world.step();
+  EXPECT_GT(position(world, 0).x, 1);
+  EXPECT_LT(position(world, 0).x, 10);
+  EXPECT_EQ(world.velocity(0).x, 6000);
+}
+
+TEST(Overlap, JammedBodyGathersNoSpeed) {
+  const Rotation turn = {1, 0.2, 0.1, 0.1};
+  World world;
+  for (const double x : {-1.0, 1.0}) {
+    world.add(Box{{0.5, 500, 500}}, {turn.matrix() * Vec3{x, 0, 0}, turn}, fixed_body);
+  }
+  world.add(Box{{0.5, 0.5, 0.5}}, {{}, turn});
+  run(world, 120);
+  EXPECT_LT(world.energy(), 0.1);
+}
+
 TEST(Ground, BodiesSlideOverSeamsWithoutABump) {
   const Body mesh(flat_floor(12, 0.4));
   for (const bool is_tiled : {false, true}) {

@@ -70,6 +70,23 @@ TEST(Events, SensorSeesSlowAndFastBodiesAndStopsNone) {
   }
 }
 
+TEST(Events, SensorSeesABodyThatGoesAndReturnsInOneStep) {
+  World world({.gravity = {}});
+  world.add(Box{{0.1, 1, 1}}, {{3, 0, 0}}, {.motion = Motion::fixed, .sensor = true});
+  world.add(Box{{0.1, 1, 1}}, {{8, 0, 0}}, fixed_body);
+  world.add(Sphere{0.1}, {}, {.velocity = {1000, 0, 0}, .material = {1}});
+  const std::vector<Event> events = events_of(world, 1);
+  ASSERT_EQ(events.size(), 3);
+  EXPECT_EQ(events[1].kind, EventKind::sensor_entered);
+}
+
+TEST(Sleep, NotAtTheTopOfAThrow) {
+  World world({.gravity = {0, -10, 0}, .time_step = 0.5});
+  world.add(Sphere{1}, {}, {.velocity = {0, 5, 0}});
+  run(world, 2);
+  EXPECT_EQ(world.velocity(0).y, -5);
+}
+
 World sleeping_towers() {
   World world;
   world.add(Box{{9, 1, 9}}, {{0, -1, 0}}, fixed_body);
