@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <memory>
 
@@ -168,6 +172,10 @@ void print_curve(const Model& model, const Curve& curve, bool json) {
 }
 
 ExitStatus run_info(const InfoArguments& options, Threads threads) {
+#ifdef M_MMAP_THRESHOLD
+  // Otherwise glibc keeps what the tree's builder has freed, while the bodies take new memory.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
   if (lower_case_extension(options.path) == ".json" && !options.scale.text) {
     // A mesh under such a name is rare enough to be read twice.
     const auto content = read_mesh_or_scene(options.path, threads);

@@ -96,7 +96,8 @@ const aiScene& import_scene(Assimp::Importer& importer, const AssimpJob& job, Pa
 
   std::string cause = scene != nullptr ? LossWatch::loss : importer.GetErrorString();
   if (contains(cause, "No suitable reader")) cause = "it is truncated or malformed";
-  if (contains(cause, "bad_alloc")) cause = "its reader ran out of memory";
+  if (contains(cause, "bad_alloc"))
+    cause = "its reader ran out of memory: it is damaged or too large";
   if (cause.empty()) cause = "it has no scene";
   if (const std::size_t at = cause.find(alias); at != std::string::npos) {
     cause.replace(at, alias.size(), input.path().string());

@@ -80,6 +80,12 @@ class PastALimit(LimitTest):
         refusal = {"id": 7, "error": "line 1: is nested too deeply at or after a"}
         self.assertEqual((run.returncode, json.loads(run.stdout)), (2, refusal))
 
+    @unittest.skipIf(SANITIZED, "it takes a sanitizer too long")
+    def test_a_query_line_without_end(self):
+        name = self.sparse("q.jsonl", " " * MIB, 1 << 33)
+        roomy = capped(CPU=5, DATA=1024 * MIB)
+        self.assert_quickly_refused(["query", name], "line 1: is longer than 256 MiB", **roomy)
+
 
 class LinearTime(LimitTest):
     def test_a_query_with_many_objects(self):
@@ -109,6 +115,19 @@ class ThroughAssimp(LimitTest):
     def test_a_large_file(self):
         name = self.sparse("a.dae", collada(), (2 << 30) + 1)
         self.assert_quickly_refused(["info", name], "larger than the limit of 2 GiB")
+
+    def test_deep_nodes(self):
+        nodes = "<node>" * 1000 + '<instance_geometry url="#g"/>' + "</node>" * 1000
+        name = self.write("a.dae", collada(instance=nodes))
+        self.assert_quickly_refused(["info", name], "its nodes are more than 1000 deep")
+
+    @unittest.skipIf(SANITIZED, "no caps on memory under a sanitizer")
+    def test_collada_nodes_that_double_again_and_again(self):
+        twice = '<node id="n{0}"><instance_node url="#n{1}"/><instance_node url="#n{1}"/></node>'
+        nodes = "".join(twice.format(i + 1, i) for i in range(60))
+        library = f'<library_nodes><node id="n0"/>{nodes}</library_nodes><scene>'
+        text = collada(instance='<instance_node url="#n60"/>').replace("<scene>", library)
+        self.assert_quickly_refused(["info", self.write("a.dae", text)], "ran out of memory")
 
     def test_a_3mf_tag_full_of_quotes(self):
         name = self.write("a.3mf", three_mf("<vertex ", "<vertex " + '"' * 4 * MIB))
