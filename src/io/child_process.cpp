@@ -5,6 +5,9 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -43,9 +46,31 @@ std::uint64_t address_space_in_use() {
   std::uint64_t pages = 0;
   const int file = open("/proc/self/statm", O_RDONLY);
   if (file < 0) return 0;
-  if (read(file, text.data(), text.size()) > 0) std::from_chars(text.begin(), text.end(), pages);
+  if (::read(file, text.data(), text.size()) > 0) std::from_chars(text.begin(), text.end(), pages);
   close(file);
   return pages * sysconf(_SC_PAGESIZE);
+}
+
+// Neither end may leak into a program that another thread starts.
+std::array<int, 2> open_pipe() {
+  std::array<int, 2> ends{};
+#ifdef __linux__
+  if (pipe2(ends.data(), O_CLOEXEC) == 0) return ends;
+#else
+  if (pipe(ends.data()) == 0) {
+    for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+    return ends;
+  }
+#endif
+  throw std::system_error(errno, std::generic_category());
+}
+
+// An orphan would keep the host's files and sockets open.
+void end_with(pid_t parent) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (getppid() != parent) _exit(1);
 }
 
 // All signals are blocked on entry. Those that mean a crash or the end of the allowance are let in.
@@ -104,9 +129,8 @@ void ParentLink::send(std::span<const std::byte> bytes) const {
 }
 
 ChildProcess::ChildProcess(const std::function<void(ParentLink&)>& work) {
-  std::array<int, 2> ends{};
-  if (pipe(ends.data()) != 0) throw std::system_error(errno, std::generic_category());
-  for (const int end : ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  const std::array<int, 2> ends = open_pipe();
+  const pid_t parent = getpid();
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
@@ -114,6 +138,7 @@ ChildProcess::ChildProcess(const std::function<void(ParentLink&)>& work) {
   id_ = fork();
   const int cause = errno;
   if (id_ == 0) {
+    end_with(parent);
     close(ends[0]);
     run_as_child(ends[1], work);
   }
@@ -142,7 +167,7 @@ bool ChildProcess::receive(std::span<std::byte> bytes) {
       collect(WNOHANG);
       continue;
     }
-    const auto got = read(pipe_, bytes.data(), bytes.size());
+    const auto got = ::read(pipe_, bytes.data(), bytes.size());
     if (got == 0 || (got < 0 && errno != EINTR)) return false;
     if (got > 0) bytes = bytes.subspan(got);
   }

@@ -55,12 +55,12 @@ class JsonBuilder {
     return level.value->is_array() ? level.value->emplace_back() : (*level.value)[level.key];
   }
 
-  bool put(Json value) {
+  bool put(Json&& value) {
     rules().on_value(next_value() = std::move(value));
     return true;
   }
 
-  bool open(Json container) {
+  bool open(Json&& container) {
     if (std::ssize(levels_) > deepest_nesting) rules().on_too_deep();
     levels_.push_back({&(next_value() = std::move(container)), {}});
     return true;

@@ -4,8 +4,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <span>
+#include <string_view>
 
-#include "fuzz/targets.hpp"
+#include "targets.hpp"
 
 namespace {
 

@@ -41,7 +41,9 @@ WORDS = {
     + " ".join(
         f'"{key}"'
         for key in f"""version metres_per_unit bodies exclude exclude_groups note name mesh scale
-        shape group cube.off {SHAPES}""".split()
+        shape group cube.off a b anchor_a anchor_b collision_free constraints contact_distance drag
+        dynamic friction gravity mass max_length min_length motion restitution sensor sleeping
+        static time_step velocity {SHAPES}""".split()
     ),
     "3mf": """<model <object </object> <component <item <vertex <triangle <!-- --> unit= id= name=
         objectid= transform= p:path= Type= Target= &amp; &quot; micron inch""",
@@ -80,6 +82,7 @@ def query_seeds():
 
 def scene_seeds():
     yield (TESTS / "cli" / "scene-version-1" / "scene.json").read_text()
+    yield (TESTS.parent / "examples" / "cradle.json").read_text()
     yield '{"version": 1, "bodies": [{"mesh": "cube.off"}]}'
     for query in query_seeds():
         yield json.dumps({"version": 1, "bodies": [{"shape": json.loads(query)["a"]}]})

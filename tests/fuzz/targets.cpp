@@ -17,6 +17,7 @@
 #include "abut/io.hpp"
 #include "abut/query_format.hpp"
 #include "abut/world.hpp"
+#include "abut/world_file.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
 
@@ -133,8 +134,12 @@ bool feed_scene(std::string_view bytes) {
   [[maybe_unused]] static const std::string mesh =
       saved("cube.off", "OFF 4 2\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n3 0 2 1\n3 0 1 3\n");
   return !may_leave_folder(bytes) && accepts<FileError>([&] {
-    const SceneFile file = read_scene(saved("scene.json", bytes), {1});
+    const std::string path = saved("scene.json", bytes);
+    const SceneFile file = read_scene(path, {1});
     require(file.mesh_paths.size() == file.scene.ids().size(), "each body has a path");
+    accepts<FileError>([&] {
+      require(sim::read_world(path, {1}).ids() == file.scene.ids(), "a world has the same bodies");
+    });
   });
 }
 

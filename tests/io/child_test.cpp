@@ -1,4 +1,6 @@
+#include <dlfcn.h>
 #include <gtest/gtest.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -49,9 +51,9 @@ TEST(Assimp, WorksForAHostThatIgnoresItsChildren) {
 }
 
 TEST(Assimp, WorksFromSeveralThreadsAtOnce) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "ASan's allocator may be locked at the fork";
-#endif
+  if (dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace") != nullptr) {
+    GTEST_SKIP() << "a sanitizer's allocator may be locked at the fork";
+  }
   const TemporaryFile file(collada(""));
   std::array<std::thread, 4> threads;
   for (std::thread& thread : threads) {
@@ -69,6 +71,23 @@ TEST(ChildProcess, TellsACrashFromLackOfTime) {
     EXPECT_FALSE(child.receive(byte));
     EXPECT_EQ(child.ran_out_of_time(), signal != SIGSEGV);
   }
+}
+
+TEST(ChildProcess, EndsWithItsParent) {
+  std::array<int, 2> inherited{};
+  ASSERT_EQ(pipe(inherited.data()), 0);
+  std::array<std::byte, 1> byte{};
+  ChildProcess host([&](ParentLink& /*test*/) {
+    ChildProcess orphan([&](ParentLink& parent) {
+      parent.send(byte);
+      sleep(60);
+    });
+    if (orphan.receive(byte)) std::raise(SIGKILL);
+  });
+  close(inherited[1]);
+  pollfd closing = {.fd = inherited[0], .events = POLLIN};
+  EXPECT_EQ(poll(&closing, 1, 30'000), 1);
+  close(inherited[0]);
 }
 
 TEST(ChildProcess, HasAnAllowanceThatGrowsWithItsInput) {
