@@ -179,7 +179,12 @@ BigFloat add(const BigFloat& a, const BigFloat& b, Arena& arena) {
   const int exponent = std::min(a.exponent, b.exponent);
   const int size = std::max(a.top(), b.top()) - exponent + 1;
   Limb* const limbs = arena.allocate<Limb>(size);
-  for (int i = 0; i < size; ++i) limbs[i] = limb_at(first, exponent + i);
+  const int below = first.exponent - exponent;
+  for (int i = 0; i < size; ++i) {
+    limbs[i] = static_cast<unsigned>(i - below) < static_cast<unsigned>(first.size())
+                   ? first.limbs[i - below]
+                   : 0;
+  }
   (same_sign ? add_into : subtract_from)(limbs + (second.exponent - exponent), second.limbs,
                                          second.size());
   return trimmed(limbs, size, exponent, first.signed_size < 0);
@@ -216,10 +221,6 @@ BigFloat divide(const BigFloat& a, const BigFloat& b, int lowest, Arena& arena) 
   for (int i = digits - 1; i >= 0; --i) quotient[i] = divide_step(rest + i, divisor, size);
   arena.release(mark);
   return trimmed(quotient, digits, lowest, a.sign() != b.sign());
-}
-
-BigFloat divide_exactly(const BigFloat& a, const BigFloat& b, Arena& arena) {
-  return divide(a, b, a.exponent - b.exponent - 1, arena);
 }
 
 BigFloat approximate_sqrt(const BigFloat& a, int limbs, Arena& arena) {

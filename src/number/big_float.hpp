@@ -61,9 +61,6 @@ BigFloat multiply(const BigFloat& a, const BigFloat& b, Arena& arena);
 /// a / b without the limbs below the exponent `lowest`: rounded toward zero.
 BigFloat divide(const BigFloat& a, const BigFloat& b, int lowest, Arena& arena);
 
-/// a / b, where that is known to be a binary fraction.
-BigFloat divide_exactly(const BigFloat& a, const BigFloat& b, Arena& arena);
-
 /// The square root of a positive number, with a relative error of about 2^(-64 limbs).
 BigFloat approximate_sqrt(const BigFloat& a, int limbs, Arena& arena);
 

@@ -1,13 +1,18 @@
 #include "number/polynomial.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <utility>
+
+#include "number/residues.hpp"
 
 namespace abut::detail {
 namespace {
 
 std::span<Real> zeros(std::size_t count, Reals& reals) {
-  return reals.memory().filled(count, reals.number(0));
+  return reals.memory().filled(count, reals.zero());
 }
 
 std::span<Real> padded(const Polynomial& p, std::size_t count, Reals& reals) {
@@ -38,6 +43,34 @@ std::span<Real> pseudo_divide(const Polynomial& p, const Polynomial& q) {
   return rest;
 }
 
+/// The extents of the subresultants of two polynomials. The coefficients of the one of degree j are
+/// determinants, with deg q - j rows from p and deg p - j rows from q.
+class SubresultantExtents {
+ public:
+  SubresultantExtents(const Polynomial& p, const Polynomial& q) : polynomials_{p, q} {}
+
+  Extent of_degree(std::size_t degree) {
+    if (!std::exchange(is_measured_, true))
+      rows_ = {row_of(polynomials_[0]), row_of(polynomials_[1])};
+    Extent whole;
+    for (std::size_t i = 0; i < 2; ++i) {
+      const auto count = static_cast<std::int64_t>(polynomials_[1 - i].size() - 1 - degree);
+      whole = {whole.low + count * rows_[i].low, whole.high + count * rows_[i].high};
+    }
+    return whole;
+  }
+
+ private:
+  static Extent row_of(const Polynomial& p) {
+    const auto [low, high] = extent_of(p.terms);
+    return {low, high + static_cast<std::int64_t>(std::bit_width(p.size()))};
+  }
+
+  std::array<Polynomial, 2> polynomials_;
+  std::array<Extent, 2> rows_;
+  bool is_measured_ = false;
+};
+
 }  // namespace
 
 Polynomial Polynomial::of(std::initializer_list<Real> terms) {
@@ -45,7 +78,7 @@ Polynomial Polynomial::of(std::initializer_list<Real> terms) {
 }
 
 Real Polynomial::operator()(Real x) const {
-  Real value = x.owner().number(0);
+  Real value = x.owner().zero();
   for (std::size_t i = size(); i-- > 0;) value = value * x + terms[i];
   return value;
 }
@@ -89,18 +122,23 @@ Polynomial common_divisor(Polynomial p, Polynomial q) {
   q = trimmed(q);
   if (p.size() < q.size()) std::swap(p, q);
   if (q.terms.empty()) return p;
+  SubresultantExtents extents(p, q);
+  const auto divide = [&](Real a, Real b, std::size_t degree) {
+    return b.is(1) ? a : exact_quotient(a, b, extents.of_degree(degree));
+  };
   Real lead = q.terms[0].owner().number(1);
   Real scale = lead;
   while (q.size() > 1) {
     const std::size_t drop = p.size() - q.size();
-    const std::span<Real> rest = pseudo_divide(p, q);
-    const std::size_t size = trimmed({rest.first(q.size() - 1)}).size();
-    if (size == 0) break;
+    const std::span<Real> rest = pseudo_divide(p, q).first(q.size() - 1);
+    if (rest.size() == 1 && rest[0].evident_sign() != 0) return {rest};
     const Real factor = lead * power(scale, drop);
-    for (Real& term : rest.first(size)) term = quotient(term, factor);
-    p = std::exchange(q, Polynomial{rest.first(size)});
+    for (Real& term : rest) term = divide(term, factor, rest.size() - 1);
+    const Polynomial remainder = trimmed({rest});
+    if (remainder.terms.empty()) break;
+    p = std::exchange(q, remainder);
     lead = p.terms.back();
-    if (drop > 0) scale = quotient(power(lead, drop), power(scale, drop - 1));
+    if (drop > 0) scale = divide(power(lead, drop), power(scale, drop - 1), p.size() - 1);
   }
   return q;
 }

@@ -1,6 +1,7 @@
 #include "number/real.hpp"
 
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <limits>
 
@@ -37,6 +38,18 @@ bool is_exact_product(double a, double b, double product) {
   return a.owner().combine(kind, middle, widened(radius, middle), a, b);
 }
 
+Real divided(Kind kind, Real a, Real b) {
+  const Node& x = *a.node;
+  const Node& y = *b.node;
+  const double least = std::abs(y.middle) - y.radius;
+  if (!(least > 0)) return a.owner().combine(kind, 0, infinity, a, b);
+  const double middle = x.middle / y.middle;
+  const double spread = widened(x.radius + widened(std::abs(middle), 0) * y.radius, 0);
+  return a.owner().combine(kind, middle, widened(spread / least, middle), a, b);
+}
+
+constexpr BigFloat::Limb unit_limb = 1;
+
 /// So many sixteenths of the memory, from the given one on.
 std::span<std::byte> share(std::span<std::byte> memory, std::size_t first, std::size_t count) {
   const std::size_t unit = memory.size() / 128 * 8;
@@ -51,7 +64,7 @@ Real operator+(Real a, Real b) {
 }
 
 Real operator-(Real a, Real b) {
-  if (a.node == b.node) return a.owner().number(0);
+  if (a.node == b.node) return a.owner().zero();
   return b.is(0) ? a : sum_or_difference(Kind::difference, a, b, -b.node->middle);
 }
 
@@ -70,22 +83,24 @@ Real operator*(Real a, Real b) {
   return a.owner().combine(Kind::product, middle, widened(radius, middle), a, b);
 }
 
-Real quotient(Real a, Real b) {
+Real quotient(Real a, Real b) { return a.is(0) || b.is(1) ? a : divided(Kind::quotient, a, b); }
+
+Real exact_quotient(Real a, Real b, const Extent& extent) {
   if (a.is(0) || b.is(1)) return a;
-  const Node& x = *a.node;
-  const Node& y = *b.node;
-  const double least = std::abs(y.middle) - y.radius;
-  if (!(least > 0)) return a.owner().combine(Kind::quotient, 0, infinity, a, b);
-  const double middle = x.middle / y.middle;
-  const double spread = widened(x.radius + widened(std::abs(middle), 0) * y.radius, 0);
-  return a.owner().combine(Kind::quotient, middle, widened(spread / least, middle), a, b);
+  const Real result = divided(Kind::exact_quotient, a, b);
+  result.node->division = new (a.owner().memory().allocate<Division>(1)) Division{b.node, extent};
+  return result;
 }
 
 Reals::Reals(std::span<std::byte> memory)
-    : evaluation_limit(share(memory, 6, 9).size() / 2),
-      nodes_(share(memory, 0, 6)),
-      evaluations_(share(memory, 6, 9)),
-      scratch_(share(memory, 15, 1)) {}
+    : nodes_(share(memory, 0, 9)),
+      evaluation_memory_(share(memory, 9, 6)),
+      evaluations_(evaluation_memory_),
+      scratch_(share(memory, 15, 1)),
+      evaluation_limit_(evaluation_memory_.size() / 16 * 15),
+      zero_(number(0)) {
+  squares_[0] = {&unit_limb, 1, 0};
+}
 
 Real Reals::number(const BigFloat& value) {
   const auto [middle, is_exact] = value.to_double();
@@ -121,7 +136,9 @@ Real Reals::square_root_node(Kind kind, Real radicand) {
 }
 
 Generator& Reals::add_generator(Real value) {
-  auto* const generator = new (nodes_.allocate<Generator>(1)) Generator{newest_, ++last_id_, value};
+  const auto id = static_cast<std::uint16_t>(newest_ != nullptr ? newest_->id + 1 : 1);
+  assert(id != Node::many_roots);
+  auto* const generator = new (nodes_.allocate<Generator>(1)) Generator{newest_, id, value};
   newest_ = value.node->generator = generator;
   return *generator;
 }
@@ -130,7 +147,7 @@ Real Reals::radical(Real radicand) {
   const Real result = square_root_node(Kind::radical, radicand);
   if (result.node->is_double()) return result;
   add_generator(result).radicand = radicand;
-  result.node->radical = last_id_;
+  result.node->radical = newest_->id;
   result.node->root = radicand.node->root;
   return result;
 }
@@ -138,7 +155,7 @@ Real Reals::radical(Real radicand) {
 Real Reals::polynomial_root(const RootBracket& bracket, double middle, double radius) {
   const Real result = make(Kind::polynomial_root, middle, widened(radius, middle));
   add_generator(result).bracket = bracket;
-  result.node->root = last_id_;
+  result.node->root = newest_->id;
   return result;
 }
 
@@ -146,21 +163,27 @@ Reals::ScaledRoot Reals::adjoin_sqrt(Real radicand) {
   const Real root = square_root_node(Kind::ring_root, radicand);
   if (root.node->is_double()) return {root, number(1)};
 
-  make_room();
-  const BigFloat value = surd_of(*radicand.node)[0];
-  for (std::size_t entry = 0; entry < ring_.dimension(); ++entry) {
+  Ball exact = approximate(radicand, 8);
+  for (int limbs = 16; !exact.is_exact(); limbs *= 2) exact = approximate(radicand, limbs);
+  const BigFloat& value = exact.middle;
+  for (std::size_t entry = 0; entry < ring_size_; ++entry) {
     const Arena::Mark mark = scratch_.mark();
-    const auto rational = exact_sqrt(multiply(value, ring_.square(entry), scratch_), scratch_);
+    const auto rational = exact_sqrt(multiply(value, squares_[entry], scratch_), scratch_);
     Real multiple = rational ? number(*rational) : Real{};
     scratch_.release(mark);
     if (!rational) continue;
     for (std::size_t i = 0; i < ring_roots_.size(); ++i) {
       if ((entry >> i & 1) != 0) multiple = multiple * ring_roots_[i];
     }
-    return {multiple, number(ring_.square(entry))};
+    return {multiple, number(squares_[entry])};
   }
-  root.node->ring_entry = ring_.adjoin(value, nodes_);
-  ring_roots_[std::countr_zero(root.node->ring_entry)] = root;
+  assert(ring_size_ < ring_entries);
+  for (std::size_t i = 0; i < ring_size_; ++i) {
+    squares_[ring_size_ + i] = multiply(squares_[i], value, nodes_);
+  }
+  root.node->ring_entry = ring_size_;
+  ring_roots_[std::countr_zero(ring_size_)] = root;
+  ring_size_ *= 2;
   keep();
   return {root, number(1)};
 }

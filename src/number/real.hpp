@@ -9,11 +9,11 @@
 
 #include "number/arena.hpp"
 #include "number/ball.hpp"
-#include "number/surd.hpp"
 
 namespace abut::detail {
 
 class Reals;
+struct Division;
 struct Evaluation;
 struct Generator;
 
@@ -25,12 +25,13 @@ struct Node {
     difference,
     product,
     quotient,
+    exact_quotient,
     ring_root,
     radical,
     polynomial_root
   };
   /// The `root` of a value that depends on more than one.
-  static constexpr std::uint32_t many_roots = ~std::uint32_t{0};
+  static constexpr std::uint16_t many_roots = 0xffff;
 
   double middle;
   /// Zero only if the value is exactly `middle`, which then overrides all else. Infinite or NaN if
@@ -43,13 +44,16 @@ struct Node {
     const BigFloat* constant;
     std::size_t ring_entry;
     const Generator* generator;
+    const Division* division;
   };
-  /// Meaningful while `epoch` is the owner's.
+  /// Meaningful while `epoch` is the owner's, and then perhaps null.
   Evaluation* evaluation;
   std::uint32_t epoch;
+  /// In the last NodeList that held it.
+  std::uint32_t place;
   /// The newest radical, and the polynomial root, that the value depends on; or zero.
-  std::uint32_t radical;
-  std::uint32_t root;
+  std::uint16_t radical;
+  std::uint16_t root;
   /// In the inputs, up to a limit. The exact value takes about as many limbs, or fewer.
   std::uint16_t degree;
   Kind kind;
@@ -87,57 +91,98 @@ struct RootBracket {
 /// A square root or polynomial root that is not in the ring.
 struct Generator {
   const Generator* previous;
-  std::uint32_t id;
+  std::uint16_t id;
   Real value;
   /// Only for a square root.
   Real radicand;
   RootBracket bracket;
 };
 
-/// What has been worked out about a node. It can be dropped at any time, and worked out again.
+/// Of a number in the ring: it is 2^low times a sum of whole multiples of roots of whole numbers,
+/// and at most 2^high in magnitude whichever signs those roots are given.
+struct Extent {
+  std::int64_t low = 0;
+  std::int64_t high = 0;
+};
+
+struct Division {
+  Node* divisor;
+  /// The quotient's.
+  Extent extent;
+};
+
+template <class Visit>
+void for_each_operand(const Node& node, const Visit& visit) {
+  using Kind = Node::Kind;
+  if (node.is_double() || node.kind == Kind::constant || node.kind == Kind::ring_root) return;
+  if (node.kind == Kind::radical) {
+    visit(*node.generator->radicand.node);
+  } else if (node.kind == Kind::polynomial_root) {
+    visit(*node.generator->bracket.centre.node);
+    for (const Real term : node.generator->bracket.coefficients) visit(*term.node);
+  } else {
+    visit(*node.left);
+    visit(node.kind == Kind::exact_quotient ? *node.division->divisor : *node.right);
+  }
+}
+
+/// A ball that holds a node's value. It can be dropped, and worked out again. Its limbs follow it
+/// in memory.
 struct Evaluation {
   Ball ball;
-  int limbs = 0;
-  std::uint32_t expansion_id = 0;
-  Surd exact;
-  std::span<const Real> expansion;
+  Node* node;
+  int limbs;
+  bool is_wanted = false;
 };
 
 /// Makes and owns the Reals of one computation.
 ///
-/// Its *ring* is the binary fractions with up to three square roots adjoined. Numbers in the ring
-/// have a normal form, and only they may be a polynomial's coefficients or be divided.
+/// Its *ring* is the binary fractions with up to three square roots adjoined. Only numbers in the
+/// ring may be a polynomial's coefficients.
 class Reals {
  public:
   /// The heap is used only once `memory`, aligned to eight bytes, is full.
   explicit Reals(std::span<std::byte> memory);
 
+  /// A moment to go back to.
+  struct Checkpoint {
+    Arena::Mark mark;
+    const Generator* newest;
+    std::size_t ring_size;
+  };
+  [[nodiscard]] Checkpoint checkpoint() const { return {nodes_.mark(), newest_, ring_size_}; }
+
+  /// Frees the Reals made since, even those that were kept.
+  void rewind(const Checkpoint& moment) {
+    nodes_.release(moment.mark);
+    newest_ = moment.newest;
+    ring_size_ = moment.ring_size;
+  }
+
   /// Frees the Reals made during its life, unless `keep` was called.
   class Scope {
    public:
-    explicit Scope(Reals& reals)
-        : reals_(reals), mark_(reals.nodes_.mark()), newest_(reals.newest_), kept_(reals.kept_) {}
+    explicit Scope(Reals& reals) : reals_(reals), start_(reals.checkpoint()), kept_(reals.kept_) {}
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() {
-      if (kept_ != reals_.kept_) return;
-      reals_.nodes_.release(mark_);
-      reals_.newest_ = newest_;
+      if (kept_ == reals_.kept_) reals_.rewind(start_);
     }
 
    private:
     Reals& reals_;
-    Arena::Mark mark_;
-    const Generator* newest_;
+    Checkpoint start_;
     std::size_t kept_;
   };
 
-  /// Makes every Real that exists now last as long as this object.
+  /// Makes every Real that exists now outlast the scopes that are open.
   void keep() { ++kept_; }
 
   /// Memory that lives as a Real does.
   Arena& memory() { return nodes_; }
 
+  /// A zero that takes no memory.
+  [[nodiscard]] Real zero() const { return zero_; }
   /// Of a finite number.
   Real number(double value) { return make(Node::Kind::constant, value, 0); }
   Real number(const BigFloat& value);
@@ -156,7 +201,7 @@ class Reals {
     const int second = right.node->degree;
     int degree = std::max(first, second);
     if (kind == Node::Kind::product) degree = std::min(first + second, 0xffff);
-    if (kind == Node::Kind::quotient) degree = std::max(first - second, 1);
+    if (kind == Node::Kind::exact_quotient) degree = std::max(first - second, 1);
     node.degree = static_cast<std::uint16_t>(degree);
     node.radical = std::max(left.node->radical, right.node->radical);
     const auto [least, most] = std::minmax(left.node->root, right.node->root);
@@ -174,6 +219,11 @@ class Reals {
   /// At most three calls may widen the ring.
   ScaledRoot adjoin_sqrt(Real radicand);
 
+  /// Entry i of the ring is the product of those of its roots whose bits are set in i.
+  static constexpr std::size_t ring_entries = 8;
+  [[nodiscard]] std::size_t ring_size() const { return ring_size_; }
+  [[nodiscard]] const BigFloat& ring_square(std::size_t entry) const { return squares_[entry]; }
+
   /// Of any number that is not negative.
   Real radical(Real radicand);
   /// The bracket's root, known to be within `radius` of `middle`.
@@ -183,6 +233,9 @@ class Reals {
   Ball approximate(Real x, int limbs);
   /// A ball with at least so many good bits, for a number that is not zero.
   Ball approximate_relatively(Real x, int bits);
+
+  /// The value of a node that is not a double, if it is already known as a binary fraction.
+  [[nodiscard]] const BigFloat* known_fraction(const Node& node) const;
 
   /// The part of `sign` that needs big numbers.
   int slow_sign(Real x);
@@ -196,11 +249,11 @@ class Reals {
   void allow_for(int power) { input_limbs_ = std::max(input_limbs_, (32 - power) / 64); }
   [[nodiscard]] int input_limbs() const { return input_limbs_; }
 
-  /// Evaluations are dropped between questions once they take more bytes than this. It starts at
-  /// half of their share of the memory; a caller who does not mind the heap may raise it.
-  std::size_t evaluation_limit;
+  /// Lets evaluations take this much of the heap, rather than be dropped and worked out again.
+  void allow_heap(std::size_t bytes) { evaluation_limit_ = bytes; }
 
  private:
+  friend class NodeList;
   friend class SignFinder;
 
   Real make(Node::Kind kind, double middle, double radius) {
@@ -208,7 +261,8 @@ class Reals {
     node->middle = middle;
     node->radius = radius;
     node->owner = this;
-    node->epoch = node->radical = node->root = 0;
+    node->epoch = node->place = 0;
+    node->radical = node->root = 0;
     node->degree = 1;
     node->kind = kind;
     return {node};
@@ -216,25 +270,39 @@ class Reals {
   Real square_root_node(Node::Kind kind, Real radicand);
   Generator& add_generator(Real value);
 
-  /// Drops all evaluations if they take much room. No ball or surd survives it.
-  void make_room();
-  Evaluation& evaluation_of(Node& node);
-  const Ball& ball_of(Node& node, int limbs);
-  Ball compute_ball(Node& node, int limbs);
-  Ball refine_root(Node& node, int limbs);
-  Surd surd_of(Node& node);
-  Surd compute_surd(Node& node);
+  /// A number that is being approximated.
+  struct Question {
+    Node& node;
+    int limbs;
+    /// Evaluations that take more bytes than this are thinned out.
+    std::size_t limit;
+  };
+
+  /// Drops all evaluations unless there is room for so many more bytes.
+  void make_room(std::size_t bytes);
+  [[nodiscard]] const Evaluation* evaluation_of(const Node& node) const {
+    return node.epoch == epoch_ ? node.evaluation : nullptr;
+  }
+  void evaluate(Node& node, Question& question);
+  void thin_out(Question& question);
+  void want(Node& node, int limbs);
+  Ball compute_ball(const Node& node, int limbs);
+  Ball refine_root(const Node& node, int limbs);
 
   Arena nodes_;
+  std::span<std::byte> evaluation_memory_;
   Arena evaluations_;
   Arena scratch_;
-  SurdRing ring_;
-  std::array<Real, SurdRing::max_roots> ring_roots_;
+  std::size_t evaluation_limit_;
+  Real zero_;
+  /// The squares of the ring's entries. None but the first has a rational root.
+  std::array<BigFloat, ring_entries> squares_;
+  std::array<Real, 3> ring_roots_;
+  std::size_t ring_size_ = 1;
   const Generator* newest_ = nullptr;
   std::size_t kept_ = 0;
   int input_limbs_ = 1;
   std::uint32_t epoch_ = 1;
-  std::uint32_t last_id_ = 0;
 };
 
 Real operator+(Real a, Real b);
@@ -246,9 +314,11 @@ inline Real square(Real a) { return a * a; }
 /// Of a number that is not negative.
 inline Real sqrt(Real a) { return a.owner().radical(a); }
 
-/// a / b, for b other than zero. Any quotient can be approximated, but it has a `sign`, and so has
-/// what is made of it, only if a, b and a / b are all in the ring.
+/// a / b, for b other than zero. It can be approximated, but has no `sign`.
 Real quotient(Real a, Real b);
+
+/// a / b, where all three are in the ring and the quotient is known to have this extent.
+Real exact_quotient(Real a, Real b, const Extent& extent);
 
 /// -1, 0 or 1, exactly; but see `Reals::two_root_limbs`.
 inline int sign(Real x) {

@@ -5,8 +5,10 @@
 #include <cmath>
 #include <optional>
 
+#include "number/node_list.hpp"
 #include "number/polynomial.hpp"
 #include "number/real.hpp"
+#include "number/residues.hpp"
 
 namespace abut::detail {
 
@@ -26,7 +28,8 @@ class SignFinder {
 
     const Reals::Scope scope(reals_);
     if (node.radical != 0) return sign_without_radical(x, generator(node.radical));
-    const bool is_zero = node.root != 0 ? vanishes_at_root(x, generator(node.root)) : vanishes(x);
+    const bool is_zero =
+        node.root != 0 ? vanishes_at_root(x, generator(node.root)) : vanishes_in_ring(x);
     return is_zero ? 0 : reals_.approximate_relatively(x, 2).middle.sign();
   }
 
@@ -45,61 +48,83 @@ class SignFinder {
     return std::nullopt;
   }
 
-  [[nodiscard]] const Generator& generator(std::uint32_t id) const {
+  [[nodiscard]] const Generator& generator(std::uint16_t id) const {
     const Generator* found = reals_.newest_;
     while (found->id != id) found = found->previous;
     return *found;
   }
 
-  Surd exact_value(Real x) {
-    reals_.make_room();
-    return reals_.surd_of(*x.node);
-  }
-
-  bool vanishes(Real x) {
-    const Surd value = exact_value(x);
-    return value.size() == 1 && value[0].sign() == 0;
-  }
-
-  /// x as a polynomial in the generator. Powers of a square root are reduced.
-  Polynomial expand(Real x, const Generator& variable) {
-    reals_.make_room();
-    expansion_id_ = ++reals_.last_id_;
-    identity_ = Polynomial::of({reals_.number(0), reals_.number(1)});
-    return expand(*x.node, variable);
-  }
-
-  Polynomial expand(Node& node, const Generator& variable) {
-    if (node.radical != variable.id && node.root != variable.id) return Polynomial::of({{&node}});
-    if (&node == variable.value.node) return identity_;
-    Evaluation& known = reals_.evaluation_of(node);
-    if (known.expansion_id == expansion_id_) return {known.expansion};
-
-    const Polynomial left = expand(*node.left, variable);
-    const Polynomial right = expand(*node.right, variable);
-    Polynomial result;
-    if (node.kind == Node::Kind::product) {
-      result = left * right;
-      if (const auto terms = result.terms; variable.radicand.node != nullptr && terms.size() == 3) {
-        result = Polynomial::of({terms[0] + terms[2] * variable.radicand, terms[1]});
-      }
-    } else {
-      result = node.kind == Node::Kind::sum ? left + right : left - right;
+  /// x in other terms, with `of_leaf` for the generator and for what does not depend on it.
+  template <class Value, class OfLeaf, class Combine>
+  Value rewrite(Real x, const Generator& variable, const OfLeaf& of_leaf, const Combine& combine) {
+    const auto is_leaf = [&](const Node& node) {
+      return &node == variable.value.node ||
+             (node.radical != variable.id && node.root != variable.id);
+    };
+    NodeList list(reals_);
+    list.add(*x.node, is_leaf);
+    const std::span<Value> values = list.memory().filled(list.nodes().size(), Value{});
+    for (Node* const node : list.nodes()) {
+      values[node->place] = is_leaf(*node) ? of_leaf(Real{node})
+                                           : combine(node->kind, values[node->left->place],
+                                                     values[node->right->place]);
     }
-    known.expansion_id = expansion_id_;
-    known.expansion = result.terms;
-    return result;
+    return values.back();
+  }
+
+  Polynomial in_powers_of(const Generator& root, Real x) {
+    const auto of_leaf = [&](Real leaf) {
+      if (leaf.node != root.value.node) return Polynomial::of({leaf});
+      return Polynomial::of({reals_.zero(), reals_.number(1)});
+    };
+    return rewrite<Polynomial>(x, root, of_leaf,
+                               [](Node::Kind kind, const Polynomial& p, const Polynomial& q) {
+                                 if (kind == Node::Kind::product) return p * q;
+                                 return kind == Node::Kind::sum ? p + q : p - q;
+                               });
+  }
+
+  /// plain + rooted √c
+  struct Binomial {
+    Real plain;
+    Real rooted;
+  };
+
+  Binomial split_by(const Generator& radical, Real x) {
+    const auto of_leaf = [&](Real leaf) {
+      if (leaf.node != radical.value.node) return Binomial{leaf, reals_.zero()};
+      return Binomial{reals_.zero(), reals_.number(1)};
+    };
+    return rewrite<Binomial>(
+        x, radical, of_leaf,
+        [&](Node::Kind kind, const Binomial& a, const Binomial& b) -> Binomial {
+          if (kind == Node::Kind::sum) return {a.plain + b.plain, a.rooted + b.rooted};
+          if (kind == Node::Kind::difference) return {a.plain - b.plain, a.rooted - b.rooted};
+          const Real mixed = a.plain * b.rooted;
+          return {a.plain * b.plain + a.rooted * b.rooted * radical.radicand,
+                  mixed + (&a == &b ? mixed : a.rooted * b.plain)};
+        });
+  }
+
+  /// The root of a number in the ring, if it is a binary fraction and not too long to look for.
+  std::optional<Real> as_fraction(const Generator& radical) {
+    const auto [low, high] = extent_of({&radical.radicand, 1});
+    const auto lowest = static_cast<int>(low >> 7);
+    const auto limbs = static_cast<int>(high >> 7) - lowest + 4;
+    if (limbs > most_limbs * reals_.input_limbs()) return std::nullopt;
+    const std::int64_t last_bit = std::int64_t{lowest} * BigFloat::limb_bits;
+    const Real half = reals_.power_of_two(last_bit - 1);
+    const Real guess =
+        reals_.number(reals_.approximate(radical.value + half, limbs).middle.cut_below(lowest));
+    const Real miss = square(guess) - radical.radicand;
+    return vanishes_in_ring(miss) ? std::optional(guess) : std::nullopt;
   }
 
   /// A binary fraction or an older radical with the same value, which saves a squaring.
   std::optional<Real> simpler_form(const Generator& radical) {
     const Node& radicand = *radical.radicand.node;
     if (radicand.radical == 0 && radicand.root == 0) {
-      const Surd value = exact_value(radical.radicand);
-      if (const auto root =
-              value.size() == 1 ? exact_sqrt(value[0], reals_.nodes_) : std::nullopt) {
-        return reals_.number(*root);
-      }
+      if (const auto fraction = as_fraction(radical)) return fraction;
     }
     for (const Generator* older = radical.previous; older != nullptr; older = older->previous) {
       const Node* const other = older->radicand.node;
@@ -111,26 +136,24 @@ class SignFinder {
   }
 
   int sign_without_radical(Real x, const Generator& radical) {
-    const std::span<const Real> terms = expand(x, radical).terms;
-    const int plain = sign(terms[0]);
-    const int rooted = terms.size() > 1 ? sign(terms[1]) : 0;
+    const auto [a, b] = split_by(radical, x);
+    const int plain = sign(a);
+    const int rooted = sign(b);
     if (rooted == 0 || sign(radical.radicand) == 0) return plain;
     if (plain != -rooted) return rooted;
-    if (const auto simpler = simpler_form(radical)) return sign(terms[0] + terms[1] * *simpler);
-    return plain * sign(square(terms[0]) - square(terms[1]) * radical.radicand);
+    if (const auto simpler = simpler_form(radical)) return sign(a + b * *simpler);
+    return plain * sign(square(a) - square(b) * radical.radicand);
   }
 
   // A divisor of the root's polynomial can have no other root in the bracket, nor this one twice.
   bool vanishes_at_root(Real x, const Generator& root) {
     const RootBracket& bracket = root.bracket;
-    const Polynomial common = common_divisor({bracket.coefficients}, expand(x, root));
+    const Polynomial common = common_divisor({bracket.coefficients}, in_powers_of(root, x));
     const Real half_width = reals_.power_of_two(-bracket.depth);
     return sign(common(bracket.centre - half_width)) != sign(common(bracket.centre + half_width));
   }
 
   Reals& reals_;
-  std::uint32_t expansion_id_ = 0;
-  Polynomial identity_;
 };
 
 int Reals::slow_sign(Real x) {

@@ -64,7 +64,7 @@ TEST_F(BigFloats, AgreeWithGmp) {
     ASSERT_EQ(compare(a, b), sgn(x - y));
     const BigFloat product = multiply(a, b, arena);
     ASSERT_EQ(rational(product), x * y);
-    ASSERT_EQ(rational(divide_exactly(product, b, arena)), x);
+    ASSERT_EQ(rational(divide(product, b, a.exponent, arena)), x);
 
     const int lowest = random.integer(-12, 2);
     const mpz_class digits(scaled(x / y, -64 * lowest));

@@ -53,6 +53,12 @@ class Candidates {
   /// both support, in a fixed order.
   void offer_for(const std::array<Site, 2>& sites);
 
+  /// Lets go of the Reals that it has kept.
+  void forget() {
+    hinge_.reset();
+    knows_hinge_ = false;
+  }
+
  private:
   /// Three perpendicular vectors of one length: the last is along one disc's axis, and the second
   /// is across both axes.

@@ -24,7 +24,7 @@ struct Query {
         b(Solid::of(shape_b, pose_b)),
         reals(memory),
         pair(reals, a, b) {
-    reals.evaluation_limit = heap_bytes;
+    reals.allow_heap(heap_bytes);
   }
 
   /// Whether these are two half-spaces that no translation parts.

@@ -66,14 +66,33 @@ class Finder final : CandidateSink, SiteVisitor {
   }
 
  private:
+  /// What former bests may take, beyond the one in hand, before they are cleared away.
+  static constexpr std::size_t litter_bytes = std::size_t{48} << 10;
+
   void visit_corner(std::size_t own, const Site& site, Index start) override {
-    if (!begin(Rank::of_corner(own, site))) return;
-    const Reals::Scope scope(pair_.reals);
-    offer(corner_candidate(pair_, own, site, start));
+    if (begin(Rank::of_corner(own, site))) offer_all(start);
+    if (pair_.reals.memory().used() > tidy_above_) tidy();
   }
 
   void visit_pairing(const std::array<Site, 2>& sites) override {
-    if (begin(Rank::of_pairing(sites))) candidates_.offer_for(sites);
+    if (begin(Rank::of_pairing(sites))) offer_all(0);
+    if (pair_.reals.memory().used() > tidy_above_) tidy();
+  }
+
+  void offer_all(Index start) {
+    const Reals::Scope scope(pair_.reals);
+    if (!rank_.is_corner()) return candidates_.offer_for(rank_.sites);
+    offer(corner_candidate(pair_, rank_.owner(), rank_.sites[0], start));
+  }
+
+  /// Frees all that the search has kept, and finds the best again from its sites. If the ceiling
+  /// has fallen below it meanwhile, it is not missed.
+  void tidy() {
+    rank_ = std::exchange(best_rank_, Rank{});
+    pair_.reals.rewind(start_);
+    candidates_.forget();
+    if (rank_.family >= 0) offer_all(best_.sites[1 - rank_.owner()].vertex);
+    tidy_above_ = pair_.reals.memory().used() + litter_bytes;
   }
 
   /// Whether these candidates are still to be offered. Regions share many; forgetting some of those
@@ -157,6 +176,8 @@ class Finder final : CandidateSink, SiteVisitor {
   const Pair& pair_;
   Search search_;
   Candidates candidates_;
+  Reals::Checkpoint start_ = pair_.reals.checkpoint();
+  std::size_t tidy_above_ = pair_.reals.memory().used() + 2 * litter_bytes;
   double ceiling_ = std::numeric_limits<double>::infinity();
   std::array<Rank, 256> done_;
   Rank rank_;

@@ -114,8 +114,17 @@ class Matcher {
 
   /// The first patch's point, if there is a match.
   [[nodiscard]] std::optional<FractionVec> match() const {
+    Reals& reals = denominator_.owner();
+    const Reals::Checkpoint start = reals.checkpoint();
     Mix near = single(sum_of(0, 0));
-    while (!is_zero(near.seen)) {
+    for (int step = 1; !is_zero(near.seen); ++step) {
+      // A large polygon takes many steps, so the numbers of the earlier ones make way.
+      if (step % 3 == 0) {
+        reals.rewind(start);
+        const auto again = [&](const Sum& sum) { return sum_of(sum.indices[0], sum.indices[1]); };
+        const Sum first = again(near.sums[0]);
+        near = near.count == 1 ? single(first) : on_segment(first, again(near.sums[1]));
+      }
       const RealVec outward = cross(near.seen, n_);
       const Sum next = sum_of(first_.lowest(outward), second_.lowest(outward));
       if (holds(near, next) || sign(dot(near.seen, near.weight * next.seen - near.seen)) >= 0)
