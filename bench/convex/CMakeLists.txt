@@ -8,8 +8,8 @@ target_sources(convex_scenes INTERFACE ${shared})
 target_compile_definitions(convex_scenes INTERFACE ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases/")
 target_link_libraries(convex_scenes INTERFACE fmt::fmt-header-only)
 
-abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp main.cpp speed_report.cpp
-  ../../tests/convex/random_pairs.cpp)
+abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp large_report.cpp main.cpp
+  speed_report.cpp ../../tests/convex/fixed_pairs.cpp ../../tests/convex/random_pairs.cpp)
 target_link_libraries(bench_convex PRIVATE convex_scenes coal Jolt)
 
 abut_compile_as_jolt(jolt_engine.cpp)

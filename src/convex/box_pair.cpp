@@ -107,6 +107,8 @@ bool certify_nearest_corner(const Pair& pair, Search& search, CoreContact& conta
 
 }  // namespace
 
+[[gnu::flatten]] double least_face_height(const Pair& pair) { return nearest_face(pair).value; }
+
 [[gnu::flatten]] bool solve_boxes(const Pair& pair, CoreContact& contact) {
   const Least face = nearest_face(pair);
   const Vec3 normal = face_normal(pair, face.place);

@@ -181,10 +181,10 @@ inline Vec3 unit_or_up(const Vec3& v) {
   return square > least_square ? (1 / std::sqrt(square)) * v : Vec3{0, 1, 0};
 }
 
-/// The support function of a point or polytope, as `support_vertex` finds it.
+/// The support function of a point or polytope, as `walked_vertex` finds it.
 inline double polytope_support(const Core& core, const Vec3& n) {
   if (core.is_box) return dot(abs(n), core.vertices[7]);
-  if (core.neighbours) return dot(n, core.vertices[support_vertex(core, n)]);
+  if (core.neighbours) return dot(n, core.vertices[walked_vertex(core, n)]);
   double top = -infinity;
   for (const Vec3& vertex : core.vertices) top = std::max(top, dot(n, vertex));
   return top;

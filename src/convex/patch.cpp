@@ -27,7 +27,7 @@ void Patch::gather_box() {
   const Index free =
       axis_bits(size.x * half.x <= level, size.y * half.y <= level, size.z * half.z <= level);
   if (free == 0b111) return scan();
-  const Index corner = support_vertex(core_, normal_) & ~free;
+  const Index corner = walked_vertex(core_, normal_) & ~free;
   const Index first = free & -free;
   members_[0] = corner;
   members_[1] = corner | first;
@@ -50,7 +50,7 @@ void Patch::scan() {
 
 // The vertices above any level are connected, so a flood from where the walk ended finds them all.
 bool Patch::spread() {
-  members_[0] = guess_vertex(core_, normal_);
+  members_[0] = walked_vertex(core_, normal_);
   count_ = 1;
   const double start = dot(normal_, core_.vertices[members_[0]]);
   top_ = start;

@@ -32,7 +32,7 @@ void search_arc(const Core& base, const Vec3& anchor, const ArcEnd& from, const 
     return;
   }
   if (low > 0 && low * low >= bar * bar * square) return;
-  const ArcEnd middle = {(1 / std::sqrt(square)) * tie, support_vertex(base, tie)};
+  const ArcEnd middle = {(1 / std::sqrt(square)) * tie, walked_vertex(base, tie)};
   search.offer(middle.normal, dot(middle.normal, base.vertices[middle.vertex] + anchor));
   if (search.is_outside() || middle.vertex == from.vertex || middle.vertex == to.vertex) return;
   search_arc(base, anchor, from, middle, search, depth + 1);
@@ -67,10 +67,10 @@ Corner best_corner(const Core& core, const Partner& partner) {
   search.offer(pair.mirror_vector(of_other.normal), of_other.offset);
   if (search.is_outside()) return;
 
-  const Vec3 probe = pair.other_vector(base.vertices[support_vertex(base, search.normal)]) + shift;
+  const Vec3 probe = pair.other_vector(base.vertices[walked_vertex(base, search.normal)]) + shift;
   const auto end_at = [&](Index corner) {
     const Vec3 normal = pair.mirror_vector(other.corners[corner].normal);
-    return ArcEnd{normal, support_vertex(base, normal)};
+    return ArcEnd{normal, walked_vertex(base, normal)};
   };
   const auto open = [&](std::size_t i) {
     return !clears(other, other.arcs[i], probe, search.bar());

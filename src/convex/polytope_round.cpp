@@ -163,12 +163,12 @@ class PolytopeRound {
   /// at each step, so it ends after a few, however curved the contact.
   [[gnu::flatten]] void descend(const Vec3& start) {
     Active active;
-    Index added = support_vertex(polytope_, start);
+    Index added = walked_vertex(polytope_, start);
     for (int step = 0; step < most_descent_steps; ++step) {
       active = take_in(active, added);
       if (active.value > search_.slack) return;
       const double height = dot(active.normal, polytope_.vertices[added]);
-      added = support_vertex(polytope_, active.normal);
+      added = walked_vertex(polytope_, active.normal);
       if (dot(active.normal, polytope_.vertices[added]) <= height + search_.slack) break;
     }
     offer(active.normal);

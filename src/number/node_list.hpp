@@ -14,7 +14,7 @@ class NodeList {
  public:
   explicit NodeList(Reals& reals) : reals_(reals) {
     const std::size_t most = reals.nodes_.used() / sizeof(Node);
-    reals.make_room(most * working_bytes);
+    reals.make_room(most * working_bytes + register_bytes);
     mark_ = memory().mark();
     nodes_ = memory().allocate<Node*>(most);
   }
@@ -39,7 +39,9 @@ class NodeList {
 
  private:
   /// What the list and its users take for each node.
-  static constexpr std::size_t working_bytes = 32;
+  static constexpr std::size_t working_bytes = 28;
+  /// And for the few values that are in use at one time.
+  static constexpr std::size_t register_bytes = std::size_t{16} << 10;
 
   [[nodiscard]] bool holds(const Node& node) const {
     return node.place < size_ && nodes_[node.place] == &node;

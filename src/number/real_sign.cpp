@@ -36,9 +36,10 @@ class SignFinder {
  private:
   static constexpr int first_limbs = 4;
   /// Approximations grow to these lengths, for each limb of input, where the exact test would cost
-  /// far more.
+  /// more.
   static constexpr int limbs_before_gcd = 16;
-  static constexpr int most_limbs = 32;
+  static constexpr int most_limbs = 8;
+  static constexpr int longest_fraction = 32;
 
   std::optional<int> approximate_sign(Real x, int max_limbs) {
     for (int limbs = first_limbs; limbs <= max_limbs; limbs *= 2) {
@@ -111,7 +112,7 @@ class SignFinder {
     const auto [low, high] = extent_of({&radical.radicand, 1});
     const auto lowest = static_cast<int>(low >> 7);
     const auto limbs = static_cast<int>(high >> 7) - lowest + 4;
-    if (limbs > most_limbs * reals_.input_limbs()) return std::nullopt;
+    if (limbs > longest_fraction * reals_.input_limbs()) return std::nullopt;
     const std::int64_t last_bit = std::int64_t{lowest} * BigFloat::limb_bits;
     const Real half = reals_.power_of_two(last_bit - 1);
     const Real guess =

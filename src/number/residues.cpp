@@ -16,8 +16,11 @@
 namespace abut::detail {
 namespace {
 
-using Word = Modulus::Word;
-using Entries = std::array<Word, Reals::ring_entries>;
+/// So many moduli go through a computation together, which shares the cost of each step.
+constexpr std::size_t lane_count = 4;
+using Lanes = std::array<Modulus::Word, lane_count>;
+/// Only the entries that a mask names are meaningful.
+using Entries = std::array<Lanes, Reals::ring_entries>;
 
 /// A bit for each entry that may be other than zero.
 using EntryMask = std::uint8_t;
@@ -45,48 +48,75 @@ Extent extent_of_fraction(const BigFloat& x) {
           x.magnitude()};
 }
 
-/// The ring, modulo one number.
+/// The ring, modulo one number in each lane.
 class ResidueRing {
  public:
-  ResidueRing(const Reals& reals, const Modulus& numbers) : modulus(numbers) {
-    for (std::size_t i = 1; i < reals.ring_size(); ++i) {
-      squares_[i] = modulus.of(reals.ring_square(i));
-    }
+  ResidueRing(const Reals& reals, const std::array<Modulus, lane_count>& moduli) : moduli_(moduli) {
+    for (std::size_t i = 1; i < reals.ring_size(); ++i) squares_[i] = of(reals.ring_square(i));
+  }
+
+  [[nodiscard]] Lanes one() const { return each<&Modulus::one>(); }
+  [[nodiscard]] Lanes of(const BigFloat& x) const {
+    Lanes result;
+    for (std::size_t k = 0; k < lane_count; ++k) result[k] = moduli_[k].of(x);
+    return result;
+  }
+
+  /// Adds or subtracts.
+  template <auto operation>
+  void sum(const Entries& a, EntryMask in_a, const Entries& b, EntryMask in_b,
+           Entries& result) const {
+    for_each_entry(in_a & in_b, [&](int i) { result[i] = each<operation>(a[i], b[i]); });
+    for_each_entry(in_a & ~in_b, [&](int i) { result[i] = a[i]; });
+    for_each_entry(in_b & ~in_a, [&](int i) { result[i] = each<operation>(Lanes{}, b[i]); });
   }
 
   /// `product` is neither of the factors.
   void multiply(const Entries& a, EntryMask in_a, const Entries& b, EntryMask in_b,
                 Entries& product) const {
-    product = {};
+    unsigned begun = 0;
     for_each_entry(in_a, [&](int i) {
       for_each_entry(in_b, [&](int j) {
-        Word term = modulus.multiply(a[i], b[j]);
-        if ((i & j) != 0) term = modulus.multiply(term, squares_[i & j]);
-        product[i ^ j] = modulus.add(product[i ^ j], term);
+        Lanes term = each<&Modulus::multiply>(a[i], b[j]);
+        if ((i & j) != 0) term = each<&Modulus::multiply>(term, squares_[i & j]);
+        if ((begun >> (i ^ j) & 1) != 0) term = each<&Modulus::add>(term, product[i ^ j]);
+        product[i ^ j] = term;
+        begun |= 1U << (i ^ j);
       });
     });
   }
 
-  /// For a prime modulus. Each conjugate takes one root out of what is left to invert.
-  [[nodiscard]] std::optional<Entries> inverse(Entries rest, EntryMask subring) const {
-    Entries result = {modulus.one()};
+  /// For prime moduli. Each conjugate takes one root out of what is left to invert.
+  [[nodiscard]] std::optional<Entries> inverse(const Entries& x, EntryMask in_x) const {
+    const EntryMask subring = closure(in_x);
+    Entries rest{};
+    for_each_entry(in_x, [&](int i) { rest[i] = x[i]; });
+    Entries result = {one()};
     for (const int root : {1, 2, 4}) {
       Entries conjugate = rest;
       for_each_entry(subring, [&](int i) {
-        if ((i & root) != 0) conjugate[i] = modulus.subtract(0, rest[i]);
+        if ((i & root) != 0) conjugate[i] = each<&Modulus::subtract>(Lanes{}, rest[i]);
       });
       if (conjugate == rest) continue;
       multiply(Entries(result), subring, conjugate, subring, result);
       multiply(Entries(rest), subring, conjugate, subring, rest);
     }
-    if (rest[0] == 0) return std::nullopt;
-    multiply(Entries(result), subring, {modulus.inverse(rest[0])}, 1, result);
+    if (std::ranges::count(rest[0], 0) > 0) return std::nullopt;
+    multiply(Entries(result), subring, {each<&Modulus::inverse>(rest[0])}, 1, result);
     return result;
   }
 
-  Modulus modulus;
-
  private:
+  template <auto operation, class... Operands>
+  [[nodiscard, gnu::always_inline]] Lanes each(const Operands&... operands) const {
+    Lanes result;
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < lane_count; ++k)
+      result[k] = (moduli_[k].*operation)(operands[k]...);
+    return result;
+  }
+
+  std::array<Modulus, lane_count> moduli_;
   Entries squares_{};
 };
 
@@ -105,14 +135,22 @@ class RingProgram {
   // Of n moduli in arithmetic progression, the product divides their least common multiple times
   // (n - 1)!. So modulus number i adds more than 61 - log i bits to that multiple.
   bool vanishes() {
-    const std::span<Entries> values = list_.memory().filled(registers_, Entries{});
+    const std::span<Entries> values(list_.memory().allocate<Entries>(registers_), registers_);
+    std::uint32_t multiple = 0;
+    const auto next = [&] {
+      Modulus modulus(++multiple);
+      while (divides_ && !modulus.is_proven_prime()) modulus = Modulus(++multiple);
+      return modulus;
+    };
     std::int64_t missing_bits = extent_.high - extent_.low + 1;
-    for (std::uint32_t multiple = 1, count = 0; missing_bits > 0; ++multiple) {
-      const Modulus modulus(multiple);
-      if (divides_ && !modulus.is_proven_prime()) continue;
-      if (!run({reals_, modulus}, values)) continue;
-      if (values[steps_.back().result] != Entries{}) return false;
-      missing_bits -= 61 - static_cast<int>(std::bit_width(count++));
+    for (std::size_t count = 0; missing_bits > 0;) {
+      if (!run({reals_, {next(), next(), next(), next()}}, values)) continue;
+      bool is_zero = true;
+      const Entries& last = values[steps_.back().result];
+      for_each_entry(steps_.back().in_result, [&](int i) { is_zero &= last[i] == Lanes{}; });
+      if (!is_zero) return false;
+      count += lane_count;
+      missing_bits -= std::ssize(last[0]) * (61 - static_cast<int>(std::bit_width(count)));
     }
     return true;
   }
@@ -196,8 +234,7 @@ class RingProgram {
         size = {{a.low + b.low, a.high + b.high}, product_mask(in_a, in_b)};
       } else if (step.kind == Kind::exact_quotient) {
         divides_ = true;
-        step.in_right = closure(in_b);
-        size = {node.division->extent, product_mask(in_a, step.in_right)};
+        size = {node.division->extent, product_mask(in_a, closure(in_b))};
       } else {
         size = {{std::min(a.low, b.low), std::max(a.high, b.high) + 1},
                 static_cast<EntryMask>(in_a | in_b)};
@@ -210,8 +247,7 @@ class RingProgram {
   }
 
   /// False if a divisor has no inverse.
-  [[nodiscard]] bool run(const ResidueRing& ring, std::span<Entries> values) const {
-    const Modulus modulus = ring.modulus;
+  [[nodiscard, gnu::flatten]] bool run(const ResidueRing& ring, std::span<Entries> values) const {
     const Node* divisor = nullptr;
     std::optional<Entries> inverse;
     for (std::size_t i = 0; i < steps_.size(); ++i) {
@@ -220,22 +256,21 @@ class RingProgram {
       const Entries& b = values[step.right];
       Entries& result = values[step.result];
       const Node& node = *list_.nodes()[i];
-      result = {};
       if (step.kind == Kind::product) {
         ring.multiply(a, step.in_left, b, step.in_right, result);
       } else if (step.kind == Kind::sum) {
-        for_each_entry(step.in_result, [&](int k) { result[k] = modulus.add(a[k], b[k]); });
+        ring.sum<&Modulus::add>(a, step.in_left, b, step.in_right, result);
       } else if (step.kind == Kind::difference) {
-        for_each_entry(step.in_result, [&](int k) { result[k] = modulus.subtract(a[k], b[k]); });
+        ring.sum<&Modulus::subtract>(a, step.in_left, b, step.in_right, result);
       } else if (step.kind == Kind::constant) {
-        result[0] = with_fraction(node, [&](const BigFloat& x) { return modulus.of(x); });
+        result[0] = with_fraction(node, [&](const BigFloat& x) { return ring.of(x); });
       } else if (step.kind == Kind::ring_root) {
-        result[node.ring_entry] = modulus.one();
+        result[node.ring_entry] = ring.one();
       } else {
         if (divisor != node.division->divisor) inverse = ring.inverse(b, step.in_right);
         if (!inverse) return false;
         divisor = node.division->divisor;
-        ring.multiply(a, step.in_left, *inverse, step.in_right, result);
+        ring.multiply(a, step.in_left, *inverse, closure(step.in_right), result);
       }
     }
     return true;

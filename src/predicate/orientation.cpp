@@ -1,8 +1,32 @@
 #include "predicate/orientation.hpp"
 
+#include <array>
+
+#include "number/double_double.hpp"
 #include "predicate/dyadic_vec.hpp"
 
 namespace abut::detail {
+namespace {
+
+/// The sign if double-doubles show it, else zero. Flat faces that were turned and rounded end here.
+int side_in_double_doubles(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
+  const auto from_a = [&](const Vec3& p) {
+    return std::array{exact_sum(p.x, -a.x), exact_sum(p.y, -a.y), exact_sum(p.z, -a.z)};
+  };
+  const auto u = from_a(b);
+  const auto v = from_a(c);
+  const auto w = from_a(d);
+  const double lengths = max_abs(b - a) + max_abs(c - a) + max_abs(d - a);
+  if (!(lengths < 0x1p100)) return 0;
+  const DoubleDouble volume = (u[1] * v[2] - u[2] * v[1]) * w[0] +
+                              (u[2] * v[0] - u[0] * v[2]) * w[1] +
+                              (u[0] * v[1] - u[1] * v[0]) * w[2];
+  // Each of the six terms passes through five operations, which lose less than 2^-102 each.
+  const double error = 0x1p-95 * max_abs(b - a) * max_abs(c - a) * max_abs(d - a) + 0x1p-800;
+  return (volume.high > error) - (volume.high < -error);
+}
+
+}  // namespace
 
 // Both begin with the zeros that real parts are full of: shared vertices, and faces square to an
 // axis.
@@ -19,6 +43,7 @@ int exact_side(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
     if (a.*axis == b.*axis && a.*axis == c.*axis && a.*axis == d.*axis) return 0;
   }
   if (a == b || a == c || a == d || b == c || b == d || c == d) return 0;
+  if (const int sign = side_in_double_doubles(a, b, c, d); sign != 0) return sign;
   const DyadicVec origin = exactly(a);
   return dot(cross(exactly(b) - origin, exactly(c) - origin), exactly(d) - origin).sign();
 }

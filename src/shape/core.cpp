@@ -10,8 +10,13 @@ namespace {
 /// Up to this many vertices a scan is faster than a walk.
 constexpr std::size_t most_scanned = 12;
 
-/// Along an edge shorter than this fraction of the reach, rounding would often stop a walk.
+/// Along an edge shorter than this fraction of the reach, rounding would often stop a walk. A
+/// hull that has one is scanned, unless it is so large that scans would cost more than the stops.
 constexpr double shortest_walked_edge = 0x1p-30;
+constexpr std::size_t most_scanned_with_short_edges = 256;
+
+/// A walk that only looks for a start tries about this many of a vertex's neighbours.
+constexpr std::size_t most_tried_neighbours = 64;
 
 constexpr std::array<Index, 3> plain_labels = {0, 1, 2};
 
@@ -80,7 +85,33 @@ Vec3 cell_corner(int cell, int corner, int cells_per_side) {
   return {c[0], c[1], c[2]};
 }
 
+/// A walk whose steps stay cheap at the apex of a finely divided cone.
+Index walk_roughly(const Core& core, const Vec3& n, Index best) {
+  double top = dot(core.vertices[best], n);
+  for (;;) {
+    const Index from = best;
+    const std::span<const Index> around = (*core.neighbours)[from];
+    for (std::size_t i = 0; i < around.size(); i += around.size() / most_tried_neighbours + 1) {
+      if (const double height = dot(core.vertices[around[i]], n); height > top) {
+        top = height;
+        best = around[i];
+      }
+    }
+    if (best == from) return best;
+  }
+}
+
 }  // namespace
+
+// A vertex that is clearly above all its neighbours is the highest.
+Index confirm_vertex(const Core& core, const Vec3& n, Index top) {
+  const double rounding = 4 * epsilon * core.reach * max_abs(n);
+  const double height = dot(core.vertices[top], n);
+  const auto is_level = [&](Index i) { return dot(core.vertices[i], n) >= height - 2 * rounding; };
+  if (std::ranges::none_of((*core.neighbours)[top], is_level)) return top;
+  const Index highest = scan_vertices(core.vertices, n);
+  return dot(core.vertices[highest], n) > height + rounding ? highest : top;
+}
 
 void PreparedCore::prepare(const Shape::Description& description, const Polytope& polytope) {
   const auto grown_segment = [&](const Vec3& axis, double length, double ball) {
@@ -148,6 +179,8 @@ void PreparedCore::add_arcs(const Polytope& polytope, const Edge& edge) {
 
 void PreparedCore::prepare_polytope(const Polytope& polytope) {
   const std::vector<Vec3>& vertices = polytope.vertices;
+  corners_.reserve(polytope.normals.size());
+  arcs_.reserve(polytope.edges.size());
   for (std::size_t face = 0; face < polytope.normals.size(); ++face) {
     const Vec3& normal = polytope.normals[face];
     corners_.push_back({normal, dot(normal, vertices[polytope.face_vertices[face][0]])});
@@ -191,10 +224,13 @@ void PreparedCore::prepare_polytope(const Polytope& polytope) {
 
 void PreparedCore::prepare_walk(const Polytope& polytope) {
   const std::vector<Vec3>& vertices = polytope.vertices;
-  for (const Edge& edge : polytope.edges) {
+  const auto is_short = [&](const Edge& edge) {
     const double length = max_abs(vertices[edge.vertices[0]] - vertices[edge.vertices[1]]);
-    if (length < shortest_walked_edge * core_.reach) return;
-  }
+    return length < shortest_walked_edge * core_.reach;
+  };
+  if (vertices.size() <= most_scanned_with_short_edges &&
+      std::ranges::any_of(polytope.edges, is_short))
+    return;
   // About six cells a vertex: few vertices then lie wholly between the corners.
   const auto side = static_cast<int>(std::sqrt(static_cast<double>(vertices.size())));
   core_.cells_per_side = std::min(side + 1, 64);
@@ -204,7 +240,7 @@ void PreparedCore::prepare_walk(const Polytope& polytope) {
   Index last = 0;
   for (int cell = 0; cell < static_cast<int>(starts_.size()); ++cell) {
     for (int corner = 0; corner < 4; ++corner) {
-      last = walk_vertices(core_, cell_corner(cell, corner, core_.cells_per_side), last);
+      last = walk_roughly(core_, cell_corner(cell, corner, core_.cells_per_side), last);
       starts_[cell][corner] = last;
     }
   }

@@ -171,15 +171,24 @@ inline Index walk_vertices(const Core& core, const Vec3& n, Index best) {
 
 /// A farthest vertex along `n`. A walk can stop early among vertices whose heights tie within
 /// rounding, so a proof must look at the vertex's neighbours too.
-inline Index support_vertex(const Core& core, const Vec3& n) {
+inline Index walked_vertex(const Core& core, const Vec3& n) {
   if (core.is_box) return axis_bits(n.x > 0, n.y > 0, n.z > 0);
   if (core.neighbours) return walk_vertices(core, n, guess_vertex(core, n));
   return scan_vertices(core.vertices, n);
 }
 
+/// `top`, where a walk along `n` ended, unless it stopped short: then the farthest vertex.
+Index confirm_vertex(const Core& core, const Vec3& n, Index top);
+
+/// A farthest vertex along `n`, to within rounding.
+inline Index support_vertex(const Core& core, const Vec3& n) {
+  const Index top = walked_vertex(core, n);
+  return core.neighbours ? confirm_vertex(core, n, top) : top;
+}
+
 /// The same, but on a large hull it may fall a little short.
 inline Index far_vertex(const Core& core, const Vec3& n) {
-  return core.neighbours ? guess_vertex(core, n) : support_vertex(core, n);
+  return core.neighbours ? guess_vertex(core, n) : walked_vertex(core, n);
 }
 
 /// A farthest point of a bounded core, without its ball, along `n`, whose square must be in range.

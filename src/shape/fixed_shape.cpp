@@ -58,6 +58,13 @@ Prism rounded(const fixed::Prism& s) {
 }
 
 void build_polytope(std::span<const fixed::Vec3> points, FixedShapeData& data) {
+  std::vector<Vec3> doubles(points.size());
+  std::ranges::transform(points, doubles.begin(), raw_doubles);
+  if (std::ranges::all_of(doubles, [](const Vec3& point) { return max_abs(point) < 0x1p53; })) {
+    data.polytope = make_polytope(doubles);
+    for (const Index point : data.polytope.source) data.vertices.push_back(points[point]);
+    return;
+  }
   const FixedPoints exact(points);
   Polytope& hull = data.polytope = {hull_topology(exact)};
   for (const Index point : hull.source) {

@@ -4,7 +4,6 @@
 #include <numeric>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 
 #include "abut/error.hpp"
@@ -21,11 +20,18 @@ using Polygon = std::vector<Index>;
 
 // In lexicographic order, with only the first of equal points.
 std::vector<Index> sorted_distinct(const PointSet& points) {
-  std::vector<Index> order(points.size());
-  std::iota(order.begin(), order.end(), Index{0});
-  std::ranges::stable_sort(order, [&](Index a, Index b) { return points.precedes(a, b); });
-  const auto equal = [&](Index a, Index b) { return !points.precedes(a, b); };
-  order.erase(std::unique(order.begin(), order.end(), equal), order.end());
+  std::vector<std::pair<double, Index>> keyed;
+  keyed.reserve(points.size());
+  for (Index i = 0; i < points.size(); ++i) keyed.emplace_back(points.approximate(i).x, i);
+  const auto precedes = [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : points.precedes(a.second, b.second);
+  };
+  std::ranges::stable_sort(keyed, precedes);
+  std::vector<Index> order;
+  order.reserve(keyed.size());
+  for (std::size_t i = 0; i < keyed.size(); ++i) {
+    if (i == 0 || precedes(keyed[i - 1], keyed[i])) order.push_back(keyed[i].second);
+  }
   return order;
 }
 
@@ -57,69 +63,106 @@ Polygon monotone_chain(const PointSet& points, std::vector<Index> order, int axi
   return corners;
 }
 
-// Fills `source`, and rewrites the faces in vertex numbers and in their canonical order.
-void number_vertices(Index point_count, std::vector<Polygon>& faces, Topology& hull) {
+// Sorts rows that start with a vertex, of which few start with the same.
+template <class Row>
+void sort_rows(std::vector<Row>& rows, std::size_t vertex_count) {
+  std::vector<Index> ends(vertex_count + 1);
+  for (const Row& row : rows) ++ends[row[0] + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Row> sorted(rows.size());
+  for (const Row& row : rows) sorted[ends[row[0]]++] = row;
+  for (std::size_t vertex = 0; vertex < vertex_count; ++vertex) {
+    std::sort(sorted.begin() + (vertex == 0 ? 0 : ends[vertex - 1]), sorted.begin() + ends[vertex]);
+  }
+  rows = std::move(sorted);
+}
+
+// Fills `source`, and writes the faces in vertex numbers and in their canonical order.
+void number_vertices(Index point_count, const IndexLists& faces, Topology& hull) {
   std::vector<Index> number(point_count);
-  for (const Polygon& face : faces) {
-    for (const Index point : face) number[point] = 1;
+  for (Index face = 0; face < faces.size(); ++face) {
+    for (const Index point : faces[face]) number[point] = 1;
   }
   for (Index point = 0; point < point_count; ++point) {
     if (number[point] == 0) continue;
     number[point] = static_cast<Index>(hull.source.size());
     hull.source.push_back(point);
   }
-  for (Polygon& face : faces) {
-    for (Index& corner : face) corner = number[corner];
-    std::rotate(face.begin(), std::ranges::min_element(face), face.end());
+  // No two faces start with the same two corners.
+  std::vector<std::array<Index, 4>> starts(faces.size());
+  for (Index face = 0; face < faces.size(); ++face) {
+    const std::span<const Index> corners = faces[face];
+    const auto first = static_cast<Index>(std::ranges::min_element(corners) - corners.begin());
+    starts[face] = {number[corners[first]], corners[(first + 1) % corners.size()], face, first};
   }
-  std::ranges::sort(faces);
+  sort_rows(starts, hull.source.size());
+  Polygon corners;
+  for (const auto& [least, second, face, first] : starts) {
+    corners.assign(faces[face].begin(), faces[face].end());
+    std::rotate(corners.begin(), corners.begin() + first, corners.end());
+    for (Index& corner : corners) corner = number[corner];
+    hull.face_vertices.push_back(corners);
+  }
 }
 
-void link_edges(std::vector<Polygon>& faces, Topology& hull) {
-  struct Side {
-    std::array<Index, 2> ends;
-    bool backward;
-    Index face;
-    Index place;
-  };
-  std::vector<Side> sides;
-  for (Index face = 0; face < faces.size(); ++face) {
-    hull.face_vertices.push_back(faces[face]);
-    for (Index place = 0; place < faces[face].size(); ++place) {
-      const Index from = faces[face][place];
-      const Index to = faces[face][(place + 1) % faces[face].size()];
-      sides.push_back({{std::min(from, to), std::max(from, to)}, to < from, face, place});
+void link_edges(Topology& hull) {
+  // The lower end, twice the higher one plus one if the side runs backward, the face, and the
+  // side's place among all.
+  std::vector<std::array<Index, 4>> sides;
+  sides.reserve(2 * (hull.source.size() + hull.face_vertices.size()));
+  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
+    const std::span<const Index> corners = hull.face_vertices[face];
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      const Index from = corners[i];
+      const Index to = corners[i + 1 == corners.size() ? 0 : i + 1];
+      sides.push_back({std::min(from, to), 2 * std::max(from, to) + (to < from ? 1 : 0), face,
+                       static_cast<Index>(sides.size())});
     }
   }
-  std::ranges::sort(sides, {}, [](const Side& side) {
-    return std::tuple(side.ends[0], side.ends[1], side.backward);
-  });
+  sort_rows(sides, hull.source.size());
+  std::vector<Index> edge_at(sides.size());
+  hull.edges.reserve(sides.size() / 2);
   for (Index i = 0; i < sides.size(); ++i) {
-    faces[sides[i].face][sides[i].place] = i / 2;
-    if (i % 2 == 1) hull.edges.push_back({sides[i].ends, {sides[i - 1].face, sides[i].face}});
+    const auto [low, high, face, place] = sides[i];
+    edge_at[place] = i / 2;
+    if (i % 2 == 1) hull.edges.push_back({{low, high / 2}, {sides[i - 1][2], face}});
   }
-  for (const Polygon& edges : faces) hull.face_edges.push_back(edges);
+  std::span<const Index> rest = edge_at;
+  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
+    hull.face_edges.push_back(rest.first(hull.face_vertices[face].size()));
+    rest = rest.subspan(hull.face_vertices[face].size());
+  }
 }
 
 void link_vertices(Topology& hull) {
-  std::vector<std::vector<Index>> lists(hull.source.size());
+  // A vertex, one of its edges, and the other end.
+  std::vector<std::array<Index, 3>> links;
+  links.reserve(2 * hull.edges.size());
   for (Index edge = 0; edge < hull.edges.size(); ++edge) {
-    for (const Index end : hull.edges[edge].vertices) lists[end].push_back(edge);
+    const auto [low, high] = hull.edges[edge].vertices;
+    links.push_back({low, edge, high});
+    links.push_back({high, edge, low});
   }
-  for (Index vertex = 0; vertex < lists.size(); ++vertex) {
-    hull.vertex_edges.push_back(lists[vertex]);
-    for (Index& item : lists[vertex]) {
-      const auto [low, high] = hull.edges[item].vertices;
-      item = low == vertex ? high : low;
+  sort_rows(links, hull.source.size());
+  std::vector<Index> edges;
+  std::vector<Index> neighbours;
+  auto link = links.begin();
+  for (Index vertex = 0; vertex < hull.source.size(); ++vertex) {
+    edges.clear();
+    neighbours.clear();
+    for (; link != links.end() && (*link)[0] == vertex; ++link) {
+      edges.push_back((*link)[1]);
+      neighbours.push_back((*link)[2]);
     }
-    hull.neighbours.push_back(lists[vertex]);
+    hull.vertex_edges.push_back(edges);
+    hull.neighbours.push_back(neighbours);
   }
 }
 
-Topology from_faces(Index point_count, int dimension, std::vector<Polygon> faces) {
+Topology from_faces(Index point_count, int dimension, const IndexLists& faces) {
   Topology hull{.dimension = dimension};
   number_vertices(point_count, faces, hull);
-  link_edges(faces, hull);
+  link_edges(hull);
   link_vertices(hull);
   return hull;
 }
@@ -185,8 +228,12 @@ Topology hull_topology(const PointSet& points) {
       });
   if (d) return from_faces(points.size(), 3, solid_hull_faces(points, order, {a, b, *c, *d}));
 
-  const Polygon front = monotone_chain(points, order, viewing_axis(points, a, b, *c));
-  return from_faces(points.size(), 2, {front, {front.rbegin(), front.rend()}});
+  Polygon outline = monotone_chain(points, order, viewing_axis(points, a, b, *c));
+  IndexLists faces;
+  faces.push_back(outline);
+  std::ranges::reverse(outline);
+  faces.push_back(outline);
+  return from_faces(points.size(), 2, faces);
 }
 
 void require_convex_footprint(const PointSet& footprint) {

@@ -18,6 +18,11 @@ Index DoublePoints::size() const { return static_cast<Index>(points_.size()); }
 
 Vec3 DoublePoints::approximate(Index point) const { return scale_ * points_[point]; }
 
+bool DoublePoints::is_in_doubles() const {
+  return scale_ >= 1 ||
+         std::ranges::all_of(points_, [&](const Vec3& p) { return (scale_ * p) / scale_ == p; });
+}
+
 Vec3 DoublePoints::enlarged(Index point) const { return std::max(scale_, 1.0) * points_[point]; }
 
 bool DoublePoints::precedes(Index a, Index b) const {

@@ -14,8 +14,12 @@ class PointSet {
 
   [[nodiscard]] virtual Index size() const = 0;
 
-  /// Scaled so that products cannot overflow. It only steers the order of the work.
+  /// Scaled so that products cannot overflow. Rounding may make coordinates equal, but never
+  /// reverses them.
   [[nodiscard]] virtual Vec3 approximate(Index point) const = 0;
+
+  /// Whether the approximations are the points themselves, to one scale.
+  [[nodiscard]] virtual bool is_in_doubles() const { return false; }
 
   /// The exact order by x, then y, then z.
   [[nodiscard]] virtual bool precedes(Index a, Index b) const = 0;
@@ -34,6 +38,7 @@ class DoublePoints final : public PointSet {
 
   [[nodiscard]] Index size() const override;
   [[nodiscard]] Vec3 approximate(Index point) const override;
+  [[nodiscard]] bool is_in_doubles() const override;
   [[nodiscard]] bool precedes(Index a, Index b) const override;
   [[nodiscard]] int turn(Index a, Index b, Index c, int axis) const override;
   [[nodiscard]] int side(Index a, Index b, Index c, Index d) const override;

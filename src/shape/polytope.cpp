@@ -1,6 +1,7 @@
 #include "shape/polytope.hpp"
 
 #include "math/vec.hpp"
+#include "number/double_double.hpp"
 #include "predicate/dyadic_vec.hpp"
 #include "shape/hull.hpp"
 
@@ -11,7 +12,20 @@ namespace {
 // Below this sine between two sides, their rounded cross product may be off by many ulps.
 constexpr double least_sine = 0.25;
 
-Vec3 exact_normal(const Vec3& a, const Vec3& b, const Vec3& c) {
+// Double-doubles will do, unless the sine is below 2^-45.
+Vec3 thin_normal(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const auto from_a = [&](const Vec3& p) {
+    const DoubleDouble scale = {unit_scale(max_abs(p - a))};
+    return std::array{scale * exact_sum(p.x, -a.x), scale * exact_sum(p.y, -a.y),
+                      scale * exact_sum(p.z, -a.z)};
+  };
+  if (std::min(max_abs(b - a), max_abs(c - a)) > 0x1p-500) {
+    const auto u = from_a(b);
+    const auto v = from_a(c);
+    const Vec3 close = {(u[1] * v[2] - u[2] * v[1]).high, (u[2] * v[0] - u[0] * v[2]).high,
+                        (u[0] * v[1] - u[1] * v[0]).high};
+    if (max_abs(close) > 0x1p-45) return normalized(close);
+  }
   const DyadicVec normal = cross(exactly(b) - exactly(a), exactly(c) - exactly(a));
   Dyadic size;
   for (const Dyadic& part : normal) size = part.sign() < 0 ? size - part : size + part;
@@ -31,13 +45,15 @@ Vec3 face_normal(std::span<const Vec3> vertices, std::span<const Index> corners)
     const Vec3 normal = cross(s, t);
     if (norm(normal) > least_sine * norm(s) * norm(t)) return normalized(normal);
   }
-  return exact_normal(spread(0), spread(1), spread(2));
+  return thin_normal(spread(0), spread(1), spread(2));
 }
 
 }  // namespace
 
 Polytope make_polytope(std::span<const Vec3> points) {
   Polytope hull{hull_topology(DoublePoints(points))};
+  hull.vertices.reserve(hull.source.size());
+  hull.normals.reserve(hull.face_vertices.size());
   for (const Index point : hull.source)
     hull.vertices.push_back(without_negative_zero(points[point]));
   for (std::size_t face = 0; face < hull.face_vertices.size(); ++face) {

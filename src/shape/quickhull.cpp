@@ -1,10 +1,13 @@
 #include "shape/quickhull.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <utility>
+#include <vector>
 
 #include "math/vec.hpp"
+#include "predicate/orientation.hpp"
 
 namespace abut::detail {
 
@@ -13,6 +16,62 @@ namespace {
 constexpr Index none = std::numeric_limits<Index>::max();
 
 constexpr std::size_t after(std::size_t corner) { return (corner + 1) % 3; }
+
+/// The chosen points, numbered anew so that near ones are near in memory.
+class Cloud {
+ public:
+  Cloud(const PointSet& points, std::span<const Index> chosen)
+      : points_(points), is_in_doubles_(points.is_in_doubles()) {
+    Vec3 low = points.approximate(chosen[0]);
+    Vec3 high = low;
+    for (const Index point : chosen) {
+      low = min(low, points.approximate(point));
+      high = max(high, points.approximate(point));
+    }
+    const double stretch = 1023 / (max_abs(high - low) + 0x1p-900);
+    std::vector<std::uint64_t> keys;
+    keys.reserve(chosen.size());
+    for (const Index point : chosen) {
+      const Vec3 cell = stretch * (points.approximate(point) - low);
+      keys.push_back((spread_bits(cell.x) << 2 | spread_bits(cell.y) << 1 | spread_bits(cell.z))
+                         << 32 |
+                     point);
+    }
+    std::ranges::sort(keys);
+    sources_.reserve(keys.size());
+    places_.reserve(keys.size());
+    for (const std::uint64_t key : keys) {
+      places_.push_back(points.approximate(sources_.emplace_back(static_cast<Index>(key))));
+    }
+  }
+
+  [[nodiscard]] Index size() const { return static_cast<Index>(sources_.size()); }
+  [[nodiscard]] Index source(Index point) const { return sources_[point]; }
+  [[nodiscard]] Index number_of(Index source) const {
+    return static_cast<Index>(std::ranges::find(sources_, source) - sources_.begin());
+  }
+  [[nodiscard]] const Vec3& approximate(Index point) const { return places_[point]; }
+
+  [[nodiscard]] int side(Index a, Index b, Index c, Index d) const {
+    if (is_in_doubles_) return detail::side(places_[a], places_[b], places_[c], places_[d]);
+    return points_.side(sources_[a], sources_[b], sources_[c], sources_[d]);
+  }
+
+ private:
+  /// The ten bits of the whole part, each followed by two zeros.
+  static std::uint64_t spread_bits(double x) {
+    auto bits = static_cast<std::uint64_t>(x);
+    bits = (bits | bits << 16) & 0x030000ff;
+    bits = (bits | bits << 8) & 0x0300f00f;
+    bits = (bits | bits << 4) & 0x030c30c3;
+    return (bits | bits << 2) & 0x09249249;
+  }
+
+  const PointSet& points_;
+  bool is_in_doubles_;
+  std::vector<Index> sources_;
+  std::vector<Vec3> places_;
+};
 
 struct Tile {
   std::array<Index, 3> corners{};
@@ -36,7 +95,7 @@ struct Tile {
 // left inside faces and edges. `polygons` sorts that out.
 class Surface {
  public:
-  Surface(const PointSet& points, std::span<const Index> chosen, std::array<Index, 4> seed)
+  Surface(const Cloud& points, std::array<Index, 4> seed)
       : points_(points), next_outside_(points.size()), tile_leaving_(points.size()) {
     if (points.side(seed[0], seed[1], seed[2], seed[3]) > 0) std::swap(seed[0], seed[1]);
     const auto [a, b, c, d] = seed;
@@ -44,17 +103,21 @@ class Surface {
               {{b, a, d}, {0, 3, 2}},
               {{c, b, d}, {0, 1, 3}},
               {{a, c, d}, {0, 2, 1}}};
-    for (const Index point : chosen) {
+    for (Index point = 0; point < points.size(); ++point) {
       if (point == a || point == b || point == c || point == d) continue;
       for (Index tile = 0; tile < 4 && !file_point(point, tile);) ++tile;
     }
     // Oldest first refines the surface evenly, which keeps the horizons short.
-    for (Index tile = 0; tile < tiles_.size(); ++tile) {
-      if (!tiles_[tile].visible && tiles_[tile].first_outside != none) grow(tile);
+    waiting_ = {{0, c}, {1, d}, {2, d}, {3, d}};
+    while (!waiting_.empty()) {
+      for (const auto& [place, apex] : std::exchange(waiting_, {})) {
+        const Tile& tile = tiles_[place];
+        if (!tile.visible && tile.corners[2] == apex && tile.first_outside != none) grow(place);
+      }
     }
   }
 
-  [[nodiscard]] std::vector<std::vector<Index>> polygons() const {
+  [[nodiscard]] IndexLists polygons() const {
     std::vector<std::array<bool, 3>> crease(tiles_.size());
     std::vector<Index> creases_at(points_.size());
     for (Index tile = 0; tile < tiles_.size(); ++tile) {
@@ -67,23 +130,25 @@ class Surface {
         if (crease[tile][i]) ++creases_at[tiles_[tile].corners[i]];
       }
     }
-    std::vector<std::vector<Index>> faces;
+    IndexLists faces;
+    std::vector<Index> face;
     std::vector<std::array<bool, 3>> unwalked = crease;
     for (Index start = 0; start < tiles_.size(); ++start) {
       for (std::size_t start_side = 0; start_side < 3; ++start_side) {
         if (!unwalked[start][start_side]) continue;
-        std::vector<Index>& face = faces.emplace_back();
+        face.clear();
         Index tile = start;
         for (std::size_t i = start_side; unwalked[tile][i];) {
           unwalked[tile][i] = false;
           const Index end = tiles_[tile].corners[i = after(i)];
           // Where only two creases meet, they are parts of one edge.
-          if (creases_at[end] > 2) face.push_back(end);
+          if (creases_at[end] > 2) face.push_back(points_.source(end));
           while (!crease[tile][i]) {
             tile = tiles_[tile].across[i];
             i = tiles_[tile].corner_at(end);
           }
         }
+        faces.push_back(face);
       }
     }
     return faces;
@@ -133,7 +198,7 @@ class Surface {
 
   void grow(Index start) {
     const Index apex = farthest_outside(tiles_[start]);
-    const auto first_new = static_cast<Index>(tiles_.size());
+    added_.clear();
     tiles_[start].seen_from = apex;
     tiles_[start].visible = true;
     removed_.assign(1, start);
@@ -142,22 +207,27 @@ class Surface {
       const Index tile = removed_[done++];
       for (std::size_t i = 0; i < 3; ++i) cross_side(tile, i, apex);
     }
-    for (Index tile = first_new; tile < tiles_.size(); ++tile) {
+    for (const Index tile : added_) {
       const Index next = tile_leaving_[tiles_[tile].corners[1]];
       tiles_[tile].across[1] = next;
       tiles_[next].across[2] = tile;
     }
     // A point above a removed tile is now either inside, or above a new tile.
-    Index near = first_new;
+    Index near = added_[0];
     for (const Index tile : removed_) {
       for (const Index corner : tiles_[tile].corners) {
-        if (tile_leaving_[corner] >= first_new) near = tile_leaving_[corner];
+        const Index leaving = tile_leaving_[corner];
+        if (tiles_[leaving].corners[2] == apex) near = leaving;
       }
       for (Index point = tiles_[tile].first_outside; point != none;) {
         const Index next = next_outside_[point];
-        if (point != apex) near = refile_point(point, near, tiles_.size() - first_new);
+        if (point != apex) near = refile_point(point, near, added_.size());
         point = next;
       }
+    }
+    unused_.insert(unused_.end(), removed_.begin(), removed_.end());
+    for (const Index tile : added_) {
+      if (tiles_[tile].first_outside != none) waiting_.push_back({tile, apex});
     }
   }
 
@@ -171,25 +241,35 @@ class Surface {
     if (tiles_[other].visible) return;
     const Index from = tiles_[tile].corners[i];
     const Index to = tiles_[tile].corners[after(i)];
-    tile_leaving_[from] = static_cast<Index>(tiles_.size());
-    tiles_[other].across[tiles_[other].corner_at(to)] = tile_leaving_[from];
-    tiles_.push_back({{from, to, apex}, {other, none, none}});
+    if (unused_.empty()) {
+      unused_.push_back(static_cast<Index>(tiles_.size()));
+      tiles_.emplace_back();
+    }
+    const Index added = added_.emplace_back(unused_.back());
+    unused_.pop_back();
+    tiles_[added] = {{from, to, apex}, {other, none, none}};
+    tile_leaving_[from] = tiles_[other].across[tiles_[other].corner_at(to)] = added;
   }
 
-  const PointSet& points_;
+  const Cloud& points_;
   std::vector<Tile> tiles_;
   std::vector<Index> next_outside_;
+  /// Tiles with points above them, each with its last corner, since its place may be used again.
+  std::vector<std::pair<Index, Index>> waiting_;
+  std::vector<Index> unused_;
   // Scratch for `grow`.
+  std::vector<Index> added_;
   std::vector<Index> tile_leaving_;
   std::vector<Index> removed_;
 };
 
 }  // namespace
 
-std::vector<std::vector<Index>> solid_hull_faces(const PointSet& points,
-                                                 std::span<const Index> chosen,
-                                                 std::array<Index, 4> seed) {
-  return Surface(points, chosen, seed).polygons();
+IndexLists solid_hull_faces(const PointSet& points, std::span<const Index> chosen,
+                            std::array<Index, 4> seed) {
+  const Cloud cloud(points, chosen);
+  for (Index& point : seed) point = cloud.number_of(point);
+  return Surface(cloud, seed).polygons();
 }
 
 }  // namespace abut::detail

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <span>
-#include <vector>
 
 #include "shape/point_set.hpp"
 
@@ -10,8 +9,7 @@ namespace abut::detail {
 
 /// The faces of the hull of the distinct points `chosen`, of which `seed` are not coplanar. Each is
 /// a whole polygon: its strict corners, anticlockwise from outside.
-std::vector<std::vector<Index>> solid_hull_faces(const PointSet& points,
-                                                 std::span<const Index> chosen,
-                                                 std::array<Index, 4> seed);
+IndexLists solid_hull_faces(const PointSet& points, std::span<const Index> chosen,
+                            std::array<Index, 4> seed);
 
 }  // namespace abut::detail

@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <pthread.h>
 
 #include <array>
 #include <cstdint>
@@ -10,6 +9,7 @@
 #include "convex/exact/fixed.hpp"
 #include "support/allocations.hpp"
 #include "support/random.hpp"
+#include "support/small_stack.hpp"
 
 namespace abut::fixed {
 namespace {

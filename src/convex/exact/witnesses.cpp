@@ -220,6 +220,24 @@ std::optional<FractionVec> crossing(const Patch& first, const Patch& second, con
   return FractionVec{side * (rate * start - miss * along), side * (rate * first.denominator)};
 }
 
+/// What the Matcher finds for points or segments that are seen on one line. That they are is known,
+/// and would be dear to prove.
+std::optional<FractionVec> match_in_line(const Patch& first, const Patch& second,
+                                         const RealVec& offset, const RealVec& along) {
+  const auto place = [&](std::size_t i, std::size_t j) {
+    return dot(along, second.denominator * (first.denominator * offset + first.point(i)) +
+                          first.denominator * second.point(j));
+  };
+  const Real start = place(0, 0);
+  const int side = sign(start);
+  if (side == 0) return FractionVec{first.point(0), first.denominator};
+  const std::size_t far = first.lowest(side * along);
+  const Real end = place(far, second.lowest(side * along));
+  if (sign(end) == side) return std::nullopt;
+  return FractionVec{side * (start * first.point(far) - end * first.point(0)),
+                     side * (start - end) * first.denominator};
+}
+
 /// Of the segment's points that match one of a convex polygon or of a parallel segment, the nearest
 /// to its middle. Each side that excludes the point so far moves it onto that side.
 FractionVec nearest_to_middle(const Patch& segment, const Patch& polygon, const RealVec& offset,
@@ -274,7 +292,8 @@ Choice choose_point(const Pair& pair, const std::array<Patch, 2>& patches, const
   if (patches[1].is_point() && patches[1].denominator.is(1)) return centre_of(1);
   if (patches[0].is_point()) return centre_of(0);
   if (patches[1].is_point()) return centre_of(1);
-  if (patches[0].is_segment() && patches[1].is_segment()) {
+  const bool are_segments = patches[0].is_segment() && patches[1].is_segment();
+  if (are_segments) {
     if (const auto point = crossing(patches[0], patches[1], pair.offset, n)) return {0, *point};
   }
 
@@ -284,17 +303,20 @@ Choice choose_point(const Pair& pair, const std::array<Patch, 2>& patches, const
       return {own, nearest_to_middle(patches[own], patches[1 - own], pair.offset, n)};
     }
   }
+  const auto match = [&](const Patch& first, const Patch& second) {
+    if (!are_segments) return Matcher(first, second, pair.offset, n).match();
+    return match_in_line(first, second, pair.offset, patches[0].point(1) - patches[0].point(0));
+  };
   for (std::size_t own = 0; own < 2; ++own) {
     bool will_do = false;
     {
       const Reals::Scope scope(pair.reals);
-      will_do =
-          Matcher(patches[own].centre(), patches[1 - own], pair.offset, n).match().has_value();
+      will_do = match(patches[own].centre(), patches[1 - own]).has_value();
     }
     if (will_do) return centre_of(own);
   }
   // At an optimum there is always a match.
-  return {0, Matcher(patches[0], patches[1], pair.offset, n).match().value_or(centre_of(0).point)};
+  return {0, match(patches[0], patches[1]).value_or(centre_of(0).point)};
 }
 
 }  // namespace

@@ -101,10 +101,13 @@ BoundedDistance run(const Support& support_a, const Pose& pose_a, const Support&
   if (out_of_a) return against_half_space(search, -*out_of_a, true);
   if (out_of_b) return against_half_space(search, *out_of_b, false);
 
-  const GjkStatus status = search_gap(search, options.start);
-  const bool may_overlap = status == GjkStatus::intersecting ||
-                           (status == GjkStatus::stalled && search.lower() <= search.noise());
-  return search.result(is_signed && may_overlap ? search_depth(search) : status);
+  for (;;) {
+    GjkStatus status = search_gap(search, options.start);
+    const bool may_overlap = status == GjkStatus::intersecting ||
+                             (status == GjkStatus::stalled && search.lower() <= search.noise());
+    if (is_signed && may_overlap) status = search_depth(search);
+    if (!search.start_again()) return search.result(status);
+  }
 }
 
 }  // namespace

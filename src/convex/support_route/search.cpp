@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "math/checks.hpp"
 #include "runtime/strict_floats.hpp"
@@ -18,6 +19,9 @@ Support::Support(const Ellipsoid& ellipsoid) : source_(ellipsoid) {
 namespace detail {
 
 namespace {
+
+/// In a search's unit. The simplex solver takes sixth powers of lengths.
+constexpr double largest_size = 0x1p100;
 
 Vec3 stretched(const Vec3& factors, const Vec3& a) {
   return {factors.x * a.x, factors.y * a.y, factors.z * a.z};
@@ -74,13 +78,26 @@ Sample Search::lowest(const Vec3& direction) {
   const double size =
       safe_norm(sample.a) + safe_norm(sample.b) + safe_norm(offset_) + a_.ball() + b_.ball();
   if (size_ == 0 && size > 0) scale_ = unit_scale(size);
+  if (scale_ * size > largest_size) {
+    outsize_ = size;
+    return last_;
+  }
   size_ = std::max(size_, scale_ * size);
   sample.point = scale_ * ((sample.a - sample.b) + offset_);
   if (const double gap = dot(normal, sample.point); gap > lower_) {
     lower_ = gap;
     normal_ = normal;
   }
-  return sample;
+  return last_ = sample;
+}
+
+bool Search::start_again() {
+  if (outsize_ == 0 || !is_valid_ || iterations_ >= options_.max_iterations) return false;
+  scale_ = unit_scale(outsize_);
+  size_ = scale_ * std::exchange(outsize_, 0);
+  lower_ = -infinity;
+  upper = infinity;
+  return true;
 }
 
 std::optional<GjkStatus> Search::stop() const {
@@ -90,6 +107,7 @@ std::optional<GjkStatus> Search::stop() const {
     return GjkStatus::beyond_cutoff;
   }
   if (iterations_ >= options_.max_iterations) return GjkStatus::iteration_limit;
+  if (outsize_ > 0) return GjkStatus::stalled;
   return std::nullopt;
 }
 

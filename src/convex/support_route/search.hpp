@@ -64,6 +64,9 @@ class Search {
   /// Why no more samples should be taken, if there is a reason.
   [[nodiscard]] std::optional<GjkStatus> stop() const;
 
+  /// If a sample was far too large for the unit, takes a new unit and forgets the bounds.
+  bool start_again();
+
   [[nodiscard]] BoundedDistance result(GjkStatus status) const;
 
   [[nodiscard]] const Vec3& offset() const { return offset_; }
@@ -86,6 +89,9 @@ class Search {
   /// Takes world lengths to the search's. It is set by the first sample that is not all zeros.
   double scale_ = 1;
   double size_ = 0;
+  /// In the world's units, the size of a sample that did not fit. The one before stood in for it.
+  double outsize_ = 0;
+  Sample last_;
   double lower_ = -infinity;
   Vec3 normal_ = {0, 1, 0};
   unsigned iterations_ = 0;
