@@ -6,13 +6,18 @@
 namespace abut::detail::floating {
 namespace {
 
+/// Spheres and capsules have theirs at their position.
+Vec3 turned_centre(const Placed& body) {
+  return body.core.centre == Vec3{} ? Vec3{} : body.pose.rotation.matrix() * body.core.centre;
+}
+
 /// The centres of two cores, from the second's position.
 struct Centres {
   Centres(const Placed& first, const Placed& second)
       : origin(second.pose.position.vec()),
         between(first.pose.position.vec() - origin),
-        a(first.pose.rotation.matrix() * first.core.centre + between),
-        b(second.pose.rotation.matrix() * second.core.centre),
+        a(turned_centre(first) + between),
+        b(turned_centre(second)),
         scale(first.core.reach + second.core.reach +
               (std::abs(between.x) + std::abs(between.y) + std::abs(between.z))) {}
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "convex/closed_forms.hpp"
-#include "convex/patch.hpp"
+#include "convex/solvers.hpp"
 
 namespace abut::detail::floating {
 namespace {
@@ -23,33 +23,180 @@ bool surely_encloses(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d,
          std::max(std::max(v0, v1), std::max(v2, v3)) < -least;
 }
 
-/// The Gilbert-Johnson-Keerthi iteration with directions only: no weights, and no divisions.
+/// Positive if a point is inside a round by more than `margin`. It may miss one in a slab.
+double room_in(const Round& round, const Vec3& point, double margin) {
+  const Vec3 arm = point - round.centre;
+  const double height = dot(arm, round.axis);
+  const double width =
+      (round.is_cone ? (round.half_height - height) * round.rise : round.radius) - margin;
+  const double spread = round.spread * round.spread * squared_norm(cross(arm, round.axis));
+  return std::min(round.half_height - margin - std::abs(height), width * std::abs(width) - spread);
+}
+
+/// A round core, moved to `centre` and with its directions mapped by `turn`.
+template <class Turn>
+Round placed_round(const Core& core, const Vec3& centre, const Turn& turn) {
+  Round round = core.round;
+  round.centre = centre;
+  round.axis = turn(round.axis);
+  if (round.is_slab) round.along = turn(round.along);
+  return round;
+}
+
+/// The core's `centre`, for a round that was placed.
+Vec3 inner_centre(const Core& core, const Round& round) {
+  return round.is_cone ? round.centre + (core.inner_radius - round.half_height) * round.axis
+                       : round.centre;
+}
+
+// M for each pairing of kinds, in the frame that is cheapest to reach. `farthest` may fall short on
+// a large hull, but `height` is the support function. `shows_overlap` is whether one core's point
+// is inside the other, as it soon is in most shallow overlaps.
+
+struct TwoRounds {
+  static constexpr bool is_curved = true;
+
+  TwoRounds(const Placed& first, const Placed& second, const Vec3& between)
+      : base(placed_round(first.core, {},
+                          [&](const Vec3& v) { return first.pose.rotation.matrix() * v; })),
+        mirror(placed_round(second.core, between,
+                            [&](const Vec3& v) { return -(second.pose.rotation.matrix() * v); })),
+        centre(inner_centre(first.core, base) + inner_centre(second.core, mirror)) {}
+
+  [[nodiscard]] static bool has_large_hull() { return false; }
+  [[nodiscard]] Witnesses farthest(const Vec3& n) const {
+    return {support_point(base, n), support_point(mirror, n)};
+  }
+  [[nodiscard]] double height(const Vec3& n) const {
+    return support_value(base, n) + support_value(mirror, n);
+  }
+  [[nodiscard]] bool shows_overlap(const Witnesses& far, double margin) const {
+    return std::max(room_in(base, -far.on_mirror, margin), room_in(mirror, -far.on_base, margin)) >
+           0;
+  }
+
+  Round base;
+  Round mirror;
+  Vec3 centre;
+};
+
+/// In the direction's own unit, and within rounding even on a large hull.
+double polytope_height(const Core& core, const Vec3& n) {
+  return core.neighbours ? dot(n, core.vertices[support_vertex(core, n)])
+                         : polytope_support(core, n);
+}
+
+struct PolytopeAndRound {
+  static constexpr bool is_curved = true;
+
+  PolytopeAndRound(const Placed& first, const Placed& second, const Vec3& between)
+      : base(first.core),
+        mirror(placed_round(second.core, transposed_times(first.pose.rotation.matrix(), between),
+                            [&](const Vec3& v) {
+                              return -transposed_times(first.pose.rotation.matrix(),
+                                                       second.pose.rotation.matrix() * v);
+                            })),
+        centre(base.centre + inner_centre(second.core, mirror)) {}
+
+  [[nodiscard]] bool has_large_hull() const { return base.neighbours != nullptr; }
+  [[nodiscard]] Witnesses farthest(const Vec3& n) const {
+    return {base.vertices[far_vertex(base, n)], support_point(mirror, n)};
+  }
+  [[nodiscard]] double height(const Vec3& n) const {
+    return polytope_height(base, n) + support_value(mirror, n);
+  }
+  [[nodiscard]] bool shows_overlap(const Witnesses& far, double margin) const {
+    const double in_round = room_in(mirror, -far.on_base, margin);
+    if (!base.is_box) return in_round > 0;
+    const Vec3 room = base.vertices[7] - abs(far.on_mirror);
+    return std::max(in_round, std::min(std::min(room.x, room.y), room.z) - margin) > 0;
+  }
+
+  const Core& base;
+  Round mirror;
+  Vec3 centre;
+};
+
+/// The other core is a point or a polytope.
+struct CoreAndVertices {
+  static constexpr bool is_curved = false;
+
+  explicit CoreAndVertices(const Pair& both) : pair(both), centre(both.centre()) {}
+
+  [[nodiscard]] bool has_large_hull() const {
+    return pair.base.neighbours || pair.other.neighbours;
+  }
+  [[nodiscard]] Witnesses farthest(const Vec3& n) const {
+    const Core& base = pair.base;
+    return {base.kind == CoreKind::round ? support_point(base.round, n)
+                                         : base.vertices[far_vertex(base, n)],
+            pair.mirror_point(pair.other.vertices[far_vertex(pair.other, pair.other_vector(n))])};
+  }
+  [[nodiscard]] double height(const Vec3& n) const {
+    return polytope_height(pair.base, n) + polytope_height(pair.other, pair.other_vector(n)) +
+           dot(n, pair.shift);
+  }
+  [[nodiscard]] static bool shows_overlap(const Witnesses& /*far*/, double /*margin*/) {
+    return false;
+  }
+
+  const Pair& pair;
+  Vec3 centre;
+};
+
+/// What a test knows before it looks at the poses' rotations.
+struct Sizes {
+  /// The limit and both balls.
+  double growth;
+  /// With `growth`. At most √3 times the pair's.
+  double scale;
+  /// M, grown, surely holds a ball of this radius about its centre.
+  double held;
+
+  [[nodiscard]] double noise() const { return noise_ratio * scale; }
+  /// Whether this height, along a direction of this squared length, is below -`gap` beyond
+  /// rounding.
+  [[nodiscard]] bool is_gap(double height, double square, double gap) const {
+    return height * std::abs(height) < -(gap + noise()) * (gap + noise()) * (square + 0x1p-400);
+  }
+};
+
+/// The Gilbert-Johnson-Keerthi iteration with directions only. M's centre is its first point, for
+/// nothing. Only the verdicts are proven: a poor direction costs a step.
 class Enclosure {
  public:
-  Enclosure(const Pair& pair, double growth)
-      : pair_(pair), growth_(growth), mirror_(pair.mirror_round()) {}
-
-  Verdict run(const Vec3& centre) {
-    const double held = pair_.base.inner_radius + pair_.other.inner_radius + growth_ - 2 * noise_;
-    if (squared_norm(centre) < held * std::abs(held)) return Verdict::below;
-    toward_ = -centre;
+  template <class Sum>
+  Verdict run(const Sum& sum, const Sizes& sizes) {
+    if (squared_norm(sum.centre) < sizes.held * std::abs(sizes.held)) return Verdict::below;
+    toward_ = -sum.centre;
     for (int step = 0; step < most_overlap_steps; ++step) {
       const double square = squared_norm(toward_);
       if (!(square > 0x1p-800)) return Verdict::unsure;
-      const Vec3 a = support(square);
+      const Witnesses far = sum.farthest(toward_);
+      Vec3 a = far.on_base + far.on_mirror;
+      if (sizes.growth > 0) a = a + (sizes.growth / std::sqrt(square)) * toward_;
       const double height = dot(a, toward_);
-      if (height < 0) return separates(height, square) ? Verdict::above : Verdict::unsure;
-      if (count_ == 0) {
+      if (height < 0) {
+        const bool is_apart = sum.has_large_hull()
+                                  ? sizes.is_gap(sum.height(toward_), square, sizes.growth)
+                                  : sizes.is_gap(height, square, 0);
+        return is_apart ? Verdict::above : Verdict::unsure;
+      }
+      if (sum.shows_overlap(far, sizes.noise())) return Verdict::below;
+      if (step == 0 && !Sum::is_curved) {
+        keep_edge(a, sum.centre);
+      } else if (step == 0) {
+        // Downhill on the sphere of directions, as far as would suit a rather round M.
         b_ = a;
-        count_ = 1;
-        toward_ = -a;
-      } else if (count_ == 1) {
-        keep_edge(a, b_);
+        c_ = sum.centre;
+        count_ = 2;
+        toward_ = (1 + 1.5 * height / square) * toward_ - 1.5 * a;
+      } else if (Sum::is_curved && step == 1 && a == b_) {
+        keep_edge(a, c_);
       } else if (count_ == 2) {
         keep_triangle(a, b_, c_);
       } else if (!keep_face(a)) {
-        const double size = pair_.scale + growth_;
-        const double least = 4 * noise_ * size * size;
+        const double least = 4 * sizes.noise() * sizes.scale * sizes.scale;
         return surely_encloses(a, b_, c_, d_, least) ? Verdict::below : Verdict::unsure;
       }
     }
@@ -57,29 +204,6 @@ class Enclosure {
   }
 
  private:
-  [[nodiscard]] Vec3 support(double square) const {
-    const Vec3 other =
-        pair_.other.kind == CoreKind::round
-            ? support_point(mirror_, toward_)
-            : pair_.mirror_point(
-                  pair_.other.vertices[far_vertex(pair_.other, pair_.other_vector(toward_))]);
-    const Core& base = pair_.base;
-    const Vec3 sum =
-        other + (base.kind == CoreKind::round ? support_point(base.round, toward_)
-                                              : base.vertices[far_vertex(base, toward_)]);
-    return growth_ > 0 ? sum + (growth_ / std::sqrt(square)) * toward_ : sum;
-  }
-
-  [[nodiscard]] bool separates(double height, double square) const {
-    if (!pair_.base.neighbours && !pair_.other.neighbours) {
-      return height * height > noise_ * noise_ * square;
-    }
-    const Vec3 n = (1 / std::sqrt(square)) * toward_;
-    const double top = Patch(pair_.base, n, pair_.slack()).top() +
-                       Patch(pair_.other, pair_.other_vector(n), pair_.slack()).top();
-    return top + dot(n, pair_.shift) + growth_ < -noise_;
-  }
-
   void keep_edge(const Vec3& a, Vec3 b) {
     const Vec3 ab = b - a;
     toward_ = cross(cross(a, ab), ab);
@@ -118,10 +242,6 @@ class Enclosure {
     return over_bc || over_cd || over_db;
   }
 
-  const Pair& pair_;
-  double growth_;
-  double noise_ = noise_ratio * (pair_.scale + growth_);
-  Round mirror_;
   Vec3 toward_;
   /// The simplex. A triangle is anticlockwise as seen from the origin.
   Vec3 b_;
@@ -130,16 +250,31 @@ class Enclosure {
   int count_ = 0;
 };
 
-[[gnu::flatten, gnu::noinline]] Verdict test_by_steps(const Placed& base, const Placed& other,
-                                                      double growth) {
-  const Pair pair(base, other);
-  return Enclosure(pair, growth).run(pair.centre());
+template <class Sum>
+[[gnu::flatten, gnu::noinline]] Verdict test_with_round(const Placed& base, const Placed& other,
+                                                        const Vec3& between, const Sizes& sizes) {
+  const Sum sum(base, other, between);
+  return Enclosure().run(sum, sizes);
 }
 
-/// At least the support function, for a direction of the given length in the world.
-double reach_along(const Placed& body, const Vec3& direction, double length) {
+[[gnu::flatten, gnu::noinline]] Verdict test_with_vertices(const Placed& base, const Placed& other,
+                                                           const Sizes& sizes) {
+  const Pair pair(base, other);
+  if (pair.base.is_box && pair.other.is_box) {
+    if (squared_norm(pair.shift) < sizes.held * std::abs(sizes.held)) return Verdict::below;
+    const double height = least_face_height(pair);
+    const double reach = sizes.growth + sizes.noise();
+    const int side = static_cast<int>(height < -reach * reach) -
+                     static_cast<int>(height > sizes.noise() * sizes.noise());
+    if (side != 0) return static_cast<Verdict>(side);
+  }
+  return Enclosure().run(CoreAndVertices(pair), sizes);
+}
+
+/// At least the support function, for a direction in the world.
+double reach_along(const Placed& body, const Vec3& direction) {
   const Core& core = body.core;
-  if (core.neighbours) return (core.reach - core.ball) * length;
+  if (core.neighbours) return (core.reach - core.ball) * norm(direction);
   const Vec3 n = transposed_times(body.pose.rotation.matrix(), direction);
   return core.kind == CoreKind::round ? support_value(core.round, n) : polytope_support(core, n);
 }
@@ -155,17 +290,21 @@ double reach_along(const Placed& body, const Vec3& direction, double length) {
   if (is_box_and_point(base.core, other.core)) return test_box_point(base, other, growth);
   if (is_stick(base.core) && is_stick(other.core)) return test_sticks(base, other, growth);
 
-  // Most pairs that are apart are so along the line between their positions.
-  const Vec3 between = a.pose.position.vec() - b.pose.position.vec();
-  const double length = norm(between);
-  const double scale = a.core.reach + b.core.reach + length + growth;
+  const Vec3 between = base.pose.position.vec() - other.pose.position.vec();
+  const double scale = a.core.reach + b.core.reach + growth +
+                       (std::abs(between.x) + std::abs(between.y) + std::abs(between.z));
   if (!is_in_range(scale)) return Verdict::unsure;
-  const double room = (length - growth - noise_ratio * scale) * length;
-  if (length > least_scale &&
-      reach_along(a, -between, length) + reach_along(b, between, length) < room) {
+  const Sizes sizes = {
+      growth, scale, a.core.inner_radius + b.core.inner_radius + growth - 2 * noise_ratio * scale};
+  // Most pairs that are apart are so along the line between their positions.
+  const double square = squared_norm(between);
+  if (sizes.is_gap(reach_along(base, -between) + reach_along(other, between) - square, square,
+                   growth))
     return Verdict::above;
-  }
-  return test_by_steps(base, other, growth);
+  if (other.core.kind != CoreKind::round) return test_with_vertices(base, other, sizes);
+  return base.core.kind == CoreKind::round
+             ? test_with_round<TwoRounds>(base, other, between, sizes)
+             : test_with_round<PolytopeAndRound>(base, other, between, sizes);
 }
 
 }  // namespace abut::detail::floating

@@ -89,7 +89,10 @@ class Surface {
     faces_.at[slot] = {normal, height, corners, neighbours, false};
     keys_[slot] =
         (std::bit_cast<std::uint64_t>(height * height / squared_norm(normal)) & ~slot_mask) | slot;
-    return height > least_volume_;
+    // Above the rounding of the determinant. Most faces are so for the longest edges there can be.
+    const double rounding = 16 * epsilon * pair_.scale;
+    return height > rounding * (4 * pair_.scale * pair_.scale) ||
+           height > rounding * max_abs(b - a) * max_abs(c - a) + 0x1p-400;
   }
 
   [[nodiscard]] Slot nearest_face() const {
@@ -157,8 +160,6 @@ class Surface {
   }
 
   const Pair& pair_;
-  /// Above the rounding of a face's determinant, whose edges are at most twice the scale.
-  double least_volume_ = 64 * epsilon * pair_.scale * pair_.scale * pair_.scale;
   Room<SumVertex, most_vertices> vertices_;
   Room<Face, most_faces> faces_;
   /// The bits of the square of a lower bound on each face's distance, which sort as it does. The

@@ -7,7 +7,16 @@
 namespace abut::detail::floating {
 namespace {
 
-/// A direction, and a vertex of the base that supports it.
+/// A vertex that supports n, or else one that is at least as high as `enough`. That spares nearly
+/// every walk, of which one through a cone's apex takes as long as a scan.
+Index high_vertex(const Core& core, const Vec3& n, double enough) {
+  const Index guess = far_vertex(core, n);
+  const bool will_do = !core.neighbours || dot(n, core.vertices[guess]) >= enough;
+  return will_do ? guess : walk_vertices(core, n, guess);
+}
+
+/// A direction, and a vertex of the base that supports it or shows that it is no better than the
+/// best.
 struct ArcEnd {
   Vec3 normal;
   Index vertex = 0;
@@ -32,19 +41,36 @@ void search_arc(const Core& base, const Vec3& anchor, const ArcEnd& from, const 
     return;
   }
   if (low > 0 && low * low >= bar * bar * square) return;
-  const ArcEnd middle = {(1 / std::sqrt(square)) * tie, walked_vertex(base, tie)};
+  const double length = std::sqrt(square);
+  const ArcEnd middle = {
+      (1 / length) * tie,
+      high_vertex(base, tie, (search.value + search.slack) * length - dot(tie, anchor))};
   search.offer(middle.normal, dot(middle.normal, base.vertices[middle.vertex] + anchor));
   if (search.is_outside() || middle.vertex == from.vertex || middle.vertex == to.vertex) return;
   search_arc(base, anchor, from, middle, search, depth + 1);
   if (!search.is_outside()) search_arc(base, anchor, middle, to, search, depth + 1);
 }
 
-/// The corner of `core` with the least h. `partner` gives the rest of h at a direction.
-template <class Partner>
-Corner best_corner(const Core& core, const Partner& partner) {
+/// The corner of `core` with the least h. `shift` is the sum's, in the frame of `core`, and `turn`
+/// takes directions to the partner's.
+template <class Turn>
+Corner best_corner(const Core& core, const Vec3& shift, const Core& partner, const Turn& turn) {
   Least least;
-  for (std::size_t i = 0; i < core.corners.size(); ++i) {
-    least.take(i, core.corners[i].offset + partner(core.corners[i].normal));
+  if (!partner.neighbours) {
+    for (std::size_t i = 0; i < core.corners.size(); ++i) {
+      const auto& [n, offset] = core.corners[i];
+      least.take(i, offset + (dot(n, shift) + polytope_support(partner, turn(n))));
+    }
+    return {core.corners[least.place].normal, least.value};
+  }
+  // A coarse pass brings the least value down first.
+  for (const std::size_t stride : {256, 1}) {
+    for (std::size_t i = 0; i < core.corners.size(); i += stride) {
+      const auto& [n, offset] = core.corners[i];
+      const Vec3 m = turn(n);
+      const double own = offset + dot(n, shift);
+      least.take(i, own + dot(m, partner.vertices[high_vertex(partner, m, least.value - own)]));
+    }
   }
   return {core.corners[least.place].normal, least.value};
 }
@@ -53,24 +79,23 @@ Corner best_corner(const Core& core, const Partner& partner) {
 [[gnu::flatten]] void search_faces(const Pair& pair, Search& search) {
   const Core& base = pair.base;
   const Core& other = pair.other;
-  const Corner of_base = best_corner(base, [&](const Vec3& n) {
-    return dot(n, pair.shift) + polytope_support(other, pair.other_vector(n));
-  });
+  const Corner of_base =
+      best_corner(base, pair.shift, other, [&](const Vec3& n) { return pair.other_vector(n); });
   search.offer(of_base.normal, of_base.offset);
   if (search.is_outside()) return;
   if (other.kind == CoreKind::point) return search.complete();
 
   const Vec3 shift = pair.other_vector(pair.shift);
-  const Corner of_other = best_corner(other, [&](const Vec3& n) {
-    return dot(n, shift) + polytope_support(base, pair.mirror_vector(n));
-  });
+  const Corner of_other =
+      best_corner(other, shift, base, [&](const Vec3& n) { return pair.mirror_vector(n); });
   search.offer(pair.mirror_vector(of_other.normal), of_other.offset);
   if (search.is_outside()) return;
 
   const Vec3 probe = pair.other_vector(base.vertices[walked_vertex(base, search.normal)]) + shift;
   const auto end_at = [&](Index corner) {
-    const Vec3 normal = pair.mirror_vector(other.corners[corner].normal);
-    return ArcEnd{normal, walked_vertex(base, normal)};
+    const auto& [own, offset] = other.corners[corner];
+    const Vec3 normal = pair.mirror_vector(own);
+    return ArcEnd{normal, high_vertex(base, normal, search.value - offset - dot(own, shift))};
   };
   const auto open = [&](std::size_t i) {
     return !clears(other, other.arcs[i], probe, search.bar());

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -71,11 +72,29 @@ class PolytopeRound {
   }
 
   void search_arc(const Arc& arc) {
+    const Vec3& from = polytope_.corners[arc.corners[0]].normal;
+    const Vec3& to = polytope_.corners[arc.corners[1]].normal;
     const LineCandidates candidates(round_, polytope_.vertices[arc.vertices[0]], arc.direction,
-                                    search_.value, polytope_.corners[arc.corners[0]].normal,
-                                    polytope_.corners[arc.corners[1]].normal);
-    for (const Candidate& candidate : candidates) {
-      if (candidate.value < search_.value) offer(candidate.normal);
+                                    search_.value, from, to);
+    for (const auto& [n, value] : candidates) {
+      if (!(value < search_.value)) continue;
+      if (!polytope_.neighbours) {
+        offer(n);
+      } else if (dot(cross(from, n), cross(n, to)) >= 0 && dot(n, from + to) > 0) {
+        // A walk for each arc could take as long as all the arcs do.
+        search_.offer(n, value);
+      }
+    }
+  }
+
+  /// Offers a direction unless the vertex clearly does not support it. For a large hull.
+  void offer_at(std::size_t vertex, const Vec3& n) {
+    const double height = dot(n, polytope_.vertices[vertex]);
+    const double level = height + search_.slack;
+    const auto is_higher = [&](Index i) { return dot(n, polytope_.vertices[i]) > level; };
+    if (level - dot(n, polytope_.centre) >= polytope_.inner_radius &&
+        std::ranges::none_of((*polytope_.neighbours)[vertex], is_higher)) {
+      search_.offer(n, height + support_value(round_, n));
     }
   }
 
@@ -92,9 +111,11 @@ class PolytopeRound {
     visit_where(polytope_.vertices.size(), beside, [&](std::size_t i) {
       const Vec3 radial = profile(round_, polytope_.vertices[i]).radial;
       const Vec3 n = side_normal(round_, spoke_of(round_, radial, norm(radial)));
-      // Only a direction that the vertex supports counts.
-      const double reach = dot(n, polytope_.vertices[i] - polytope_.centre);
-      if (!polytope_.neighbours || reach + search_.slack >= polytope_.inner_radius) offer(n);
+      if (polytope_.neighbours) {
+        offer_at(i, n);
+      } else {
+        offer(n);
+      }
       return true;
     });
   }

@@ -18,6 +18,8 @@ constexpr std::size_t most_scanned_with_short_edges = 256;
 /// A walk that only looks for a start tries about this many of a vertex's neighbours.
 constexpr std::size_t most_tried_neighbours = 64;
 
+constexpr int most_cells_per_side = 64;
+
 constexpr std::array<Index, 3> plain_labels = {0, 1, 2};
 
 template <class... Cases>
@@ -74,14 +76,13 @@ void ring_segment(const Vec3& direction, std::span<const Vec3> vertices,
   }
 }
 
-/// One of the four corners of a cell of `direction_cell`.
-Vec3 cell_corner(int cell, int corner, int cells_per_side) {
+/// A corner of the cells of `direction_cell`.
+Vec3 cell_corner(int face, int row, int column, int cells_per_side) {
   const auto edge = [&](int place) { return 2.0 * place / cells_per_side - 1; };
-  const int face = cell / (cells_per_side * cells_per_side);
   std::array<double, 3> c{};
   c[face / 2] = face % 2 == 0 ? 1 : -1;
-  c[(face / 2 + 1) % 3] = edge(cell / cells_per_side % cells_per_side + corner / 2);
-  c[(face / 2 + 2) % 3] = edge(cell % cells_per_side + corner % 2);
+  c[(face / 2 + 1) % 3] = edge(row);
+  c[(face / 2 + 2) % 3] = edge(column);
   return {c[0], c[1], c[2]};
 }
 
@@ -232,18 +233,25 @@ void PreparedCore::prepare_walk(const Polytope& polytope) {
       std::ranges::any_of(polytope.edges, is_short))
     return;
   // About six cells a vertex: few vertices then lie wholly between the corners.
-  const auto side = static_cast<int>(std::sqrt(static_cast<double>(vertices.size())));
-  core_.cells_per_side = std::min(side + 1, 64);
+  const int side = std::min(static_cast<int>(std::sqrt(static_cast<double>(vertices.size()))) + 1,
+                            most_cells_per_side);
+  core_.cells_per_side = side;
   core_.neighbours = &polytope.neighbours;
-  starts_.resize(6 * core_.cells_per_side * core_.cells_per_side);
-  core_.starts = starts_;
+  starts_.reserve(std::size_t{6} * side * side);
   Index last = 0;
-  for (int cell = 0; cell < static_cast<int>(starts_.size()); ++cell) {
-    for (int corner = 0; corner < 4; ++corner) {
-      last = walk_roughly(core_, cell_corner(cell, corner, core_.cells_per_side), last);
-      starts_[cell][corner] = last;
+  std::array<Index, most_cells_per_side + 1> tops{};
+  for (int face = 0; face < 6; ++face) {
+    for (int row = 0; row <= side; ++row) {
+      const auto before = tops;
+      for (int step = 0; step <= side; ++step) {
+        const int column = row % 2 == 0 ? step : side - step;
+        last = tops[column] = walk_roughly(core_, cell_corner(face, row, column, side), last);
+      }
+      for (int i = 0; i < side && row > 0; ++i)
+        starts_.push_back({before[i], before[i + 1], tops[i], tops[i + 1]});
     }
   }
+  core_.starts = starts_;
 }
 
 TriangleCore::TriangleCore(const Triangle& triangle) : vertices_(triangle.points) {

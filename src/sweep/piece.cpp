@@ -14,19 +14,6 @@ Vec3 slot_vector(const std::array<Slots<float>, 3>& field, std::size_t slot) {
   return {field[0][slot], field[1][slot], field[2][slot]};
 }
 
-// A walk has reached the top only if every neighbour is lower by more than rounding.
-Vec3 proven_support(const Core& core, const Vec3& direction) {
-  if (!core.neighbours) return core_support(core, direction);
-  const Index top = support_vertex(core, direction);
-  const double tie = dot(core.vertices[top], direction) - 64 * epsilon * core.reach;
-  for (const Index next : (*core.neighbours)[top]) {
-    if (dot(core.vertices[next], direction) >= tie) {
-      return core.vertices[scan_vertices(core.vertices, direction)];
-    }
-  }
-  return core.vertices[top];
-}
-
 }  // namespace
 
 Piece::PaddedBox::PaddedBox(const BoxTree& tree, const BoxNode& node, std::size_t slot)
@@ -89,7 +76,7 @@ Piece Piece::first_facet() const {
 }
 
 Vec3 Piece::support(const Vec3& direction) const {
-  if (core_) return is_half_space() ? Vec3{} : proven_support(*core_, direction);
+  if (core_) return is_half_space() ? Vec3{} : core_support(*core_, direction);
   if (!is_group()) return triangle_.points[scan_vertices(triangle_.points, direction)];
   if (!reads_) return box_.support(direction);
   Highest highest = {{}, -infinity};

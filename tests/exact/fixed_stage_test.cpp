@@ -179,35 +179,109 @@ TEST(FixedStage, WitnessesAreOnTheirShapesAndMatched) {
   EXPECT_GT(contacts, 600);
 }
 
+std::size_t allocations_on_small_stack(const std::vector<Posed>& pairs) {
+  std::size_t allocations = 0;
+  test::on_small_stack([&] {
+    for (const Posed& pair : pairs)
+      allocations += test::allocations_in([&] { return pair.query(); });
+  });
+  return allocations;
+}
+
 TEST(FixedStage, NeedsNoHeapAndOneMebibyteOfStack) {
-  struct Work {
-    std::vector<Posed> pairs;
-    std::size_t allocations = 0;
-  } work;
+  std::vector<Posed> pairs;
   Drawer drawer(3);
-  for (int i = 0; i < 1500; ++i) work.pairs.push_back(drawer.pair(i % 2 == 0 ? 32 : 61));
+  pairs.reserve(1502);
+  for (int i = 0; i < 1500; ++i) pairs.push_back(drawer.pair(i % 2 == 0 ? 32 : 61));
   // Sixteen pairs of rims, each with clusters of roots.
   const Fixed64 large = {one << 29};
-  work.pairs.push_back({CapsuleSlab{large, large, large, whole(2, 0, 1)},
-                        {raw(0, 0, -large.raw), turn(one << 30, -1, 0, -2)},
-                        CapsuleSlab{large, {large.raw / 2}, large},
-                        {}});
+  pairs.push_back({CapsuleSlab{large, large, large, whole(2, 0, 1)},
+                   {raw(0, 0, -large.raw), turn(one << 30, -1, 0, -2)},
+                   CapsuleSlab{large, {large.raw / 2}, large},
+                   {}});
+  // A repeated root of a polynomial of degree 8.
+  pairs.push_back({Cone{{3 * one / 2}, {3 * one / 2}, whole(-1, 0, -1)},
+                   {raw(one / 2, one / 2, 0), turn(one << 30, 0, 0, -1)},
+                   CircleSlab{{one / 2}, {one / 2}},
+                   {}});
+  EXPECT_EQ(allocations_on_small_stack(pairs), 0);
+}
 
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  ASSERT_EQ(pthread_attr_setstacksize(&attributes, std::size_t{1} << 20), 0);
-  const auto run = [](void* argument) -> void* {
-    Work& given = *static_cast<Work*>(argument);
-    for (const Posed& pair : given.pairs) {
-      given.allocations += test::allocations_in([&] { return pair.query(); });
-    }
-    return nullptr;
+// A long odd factor in a direction or quaternion changes no shape, only the length of the numbers
+// behind each exact tie.
+TEST(FixedStage, LongNumbersChangeNeitherAnswerNorMemory) {
+  test::Random random(4);
+  const auto cone = [&](std::int64_t size) {
+    return Cone{{size * random.integer(1, 2)}, {size * random.integer(1, 2)}};
   };
-  pthread_t thread{};
-  ASSERT_EQ(pthread_create(&thread, &attributes, run, &work), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  EXPECT_EQ(work.allocations, 0);
+  std::vector<Posed> pairs;
+  for (int i = 0; i < 150; ++i) {
+    const auto odd = [&] { return static_cast<std::int64_t>(random.bits() >> 6 | 1); };
+    const std::int64_t size = odd();
+    const std::int64_t k = odd();
+    const auto step = [&] { return random.integer(-1, 1); };
+    const std::array q = {1, step(), step(), step()};
+    const Vec3 place = raw(size * step(), size * step(), size * step());
+    Cone b = cone(size);
+    const Posed plain = {cone(size), {place, turn(q[0], q[1], q[2], q[3])}, b, {}};
+    b.axis = raw(0, odd(), 0);
+    pairs.push_back({plain.a,
+                     {place, turn(k * q[0], k * q[1], k * q[2], k * q[3])},
+                     b,
+                     {{}, turn(odd(), 0, 0, 0)}});
+    ASSERT_EQ(pairs.back().query().relation, plain.query().relation) << i;
+    ASSERT_EQ(pairs.back().query().depth, plain.query().depth) << i;
+  }
+  // A witness at exactly half a raw unit, where a rim meets a side.
+  const std::int64_t size = 269369835496405717;
+  const std::int64_t k = 732951214389809967;
+  pairs.push_back({Cone{{size}, {2 * size}},
+                   {raw(0, -size, -2 * size), turn(0, k, -k, k)},
+                   Cone{{2 * size}, {2 * size}, raw(0, 0, 43456039674828103)},
+                   {{}, turn(0, -888386620245181117, 0, 0)}});
+  EXPECT_EQ(allocations_on_small_stack(pairs), 0);
+}
+
+/// Points on the parabola z = x² / 2^32, each of which is a corner.
+std::vector<Vec3> parabola(std::int64_t half_count, std::int64_t y) {
+  std::vector<Vec3> points;
+  for (std::int64_t i = -half_count; i <= half_count; ++i) points.push_back(raw(i << 16, y, i * i));
+  return points;
+}
+
+TEST(FixedHulls, AFaceOfSixtyThousandCornersNeedsNoHeap) {
+  std::vector<Vec3> points = parabola(1 << 15, 0);
+  points.push_back(raw(0, -one, one / 8));
+  const Shape table = Hull{points};
+  const Shape drum = Cylinder{{one / 16}, {2 * one}};
+  const std::vector<Posed> pairs = {{drum, {raw(0, one, one / 8)}, table, {}},
+                                    {drum, {raw(one / 4, one - 5, one / 32)}, table, {}}};
+  EXPECT_EQ(pairs[0].query().relation, Relation::touching);
+  EXPECT_EQ(pairs[1].query().depth.raw, 5);
+  EXPECT_EQ(pairs[1].query().normal, whole(0, 1, 0));
+  EXPECT_EQ(allocations_on_small_stack(pairs), 0);
+}
+
+// At this size doubles prove nothing, so each query runs the exact stage.
+TEST(FixedHulls, CullingALargeHullChangesNoBit) {
+  test::Random random(5);
+  const auto point = [&](double size) {
+    const abut::Vec3 p = random.direction();
+    return raw(static_cast<std::int64_t>(size * p.x), static_cast<std::int64_t>(size * p.y),
+               static_cast<std::int64_t>(size * p.z));
+  };
+  Hull hull;
+  for (int i = 0; i < 600; ++i) hull.points.push_back(point(0x1p56));
+  const Shape ball = hull;
+  std::vector<Posed> pairs;
+  for (int i = 0; i < 6; ++i) {
+    const Shape other = i % 3 == 0 ? Shape(Cylinder{{one << 22}, {one << 23}})
+                                   : Segment{{point(0x1p54), point(0x1p54)}};
+    pairs.push_back({other, {point(0x1p54 * i), turn(5, i, 2, -1)}, ball, {}});
+    ASSERT_EQ(pairs.back().query(), pairs.back().unfiltered()) << i;
+  }
+  pairs.push_back({ball, {point(0x1p55), turn(5, 1, 2, -1)}, ball, {}});
+  EXPECT_EQ(allocations_on_small_stack(pairs), 0);
 }
 
 // The rims meet at (25, 25, 0), with tangents along Z and along (-4, 3, 0).

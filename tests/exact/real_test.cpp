@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "number/residues.hpp"
 #include "number/roots.hpp"
 #include "number/rounding.hpp"
 #include "support/random.hpp"
@@ -47,7 +48,36 @@ TEST_F(RealNumbers, TheRingTakesInOnlyIndependentRoots) {
   const Real three = reals.adjoin_sqrt(n(3)).root;
   const auto [root, factor] = reals.adjoin_sqrt(n(24));
   EXPECT_EQ(sign(root - 2.0 * factor * two * three), 0);
-  EXPECT_EQ(sign(quotient(n(1), three + two) - (three - two)), 0);
+  EXPECT_EQ(sign(exact_quotient(n(1), three + two, {0, 2}) - (three - two)), 0);
+}
+
+// The number is a multiple of each of the first forty moduli, so fewer would take it for zero.
+TEST_F(RealNumbers, ResiduesTellEveryNumberFromZero) {
+  const Real root = reals.adjoin_sqrt(n(2)).root;
+  Real multiple = root;
+  for (int i = 1; i <= 40; ++i)
+    multiple = multiple * reals.integer((Int128{1} << 62) + 1 - (Int128{i} << 32));
+  EXPECT_FALSE(vanishes_in_ring(multiple));
+  EXPECT_FALSE(vanishes_in_ring(reals.power_of_two(-3000) * multiple));
+  EXPECT_TRUE(vanishes_in_ring((multiple + n(0.1)) * (multiple - n(0.1)) - square(multiple) +
+                               square(n(0.1))));
+}
+
+TEST_F(RealNumbers, ACommonDivisorSurvivesLongCoefficients) {
+  test::Random random(6);
+  const Real two = reals.adjoin_sqrt(n(2)).root;
+  const Real three = reals.adjoin_sqrt(n(3)).root;
+  const auto any = [&] {
+    return n(random.uniform(-1, 1)) + random.uniform(-1, 1) * two +
+           random.uniform(-1e-30, 1e-30) * three;
+  };
+  const Real shared = any();
+  const Polynomial p = root_at(shared) * Polynomial::of({any(), any(), any(), any()});
+  const Polynomial q = Polynomial::of({any(), any(), any()});
+  EXPECT_EQ(common_divisor(p, root_at(shared + reals.power_of_two(-4000)) * q).size(), 1);
+  const Polynomial common = common_divisor(p, root_at(shared) * q);
+  ASSERT_EQ(common.size(), 2);
+  EXPECT_EQ(sign(common(shared)), 0);
 }
 
 TEST_F(RealNumbers, DoublesNeitherOverflowNorUnderflow) {

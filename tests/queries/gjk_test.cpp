@@ -146,6 +146,15 @@ TEST(Gjk, SaysWhyItStopped) {
   EXPECT_EQ(unknown.upper_bound, infinity);
 }
 
+TEST(Gjk, AFirstSampleMayBeFarSmallerThanTheShape) {
+  for (const double tiny : {1e-20, 1e-80, 1e-200, 1e-310}) {
+    const Shape spike = Hull{{{0, 0, 0}, {-8, 8, -8}, {8, 8, -8}, {0, 8, 8}}};
+    const Shape dot = Point{};
+    expect_bounds(gjk_signed_distance(spike, {}, dot, {{tiny, 0, 0}}, {.start = {0, 1, 0}}), 0,
+                  1e-7);
+  }
+}
+
 TEST(Gjk, EndsForAFunctionThatIsNoSupportFunction) {
   test::Random random(3);
   const auto noise = [&](const Vec3&) {

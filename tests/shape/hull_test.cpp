@@ -9,6 +9,7 @@
 #include "math/trigonometry.hpp"
 #include "math/vec.hpp"
 #include "shape/polytope.hpp"
+#include "shape/shape_data.hpp"
 #include "support/checks.hpp"
 #include "support/random.hpp"
 
@@ -149,6 +150,23 @@ TEST(Hull, KeepsEveryPointOfASphereAndMergesTheCapsOfADrum) {
   const Polytope hull = make_polytope(drum);
   EXPECT_EQ(counts(hull), (Counts{2000, 3000, 1002}));
   expect_linked(hull);
+}
+
+// Rounding hides the rise along an edge of one ulp, which stops a walk.
+TEST(Hull, TheFarthestVertexIsFoundAmongPointsThatNearlyRepeat) {
+  test::Random random(3);
+  Hull cloud;
+  for (int i = 0; i < 400; ++i) {
+    const Vec3 p = random.direction();
+    for (int copy = 0; copy < 3; ++copy) cloud.points.push_back(p + random.point(2e-16));
+  }
+  const Shape shape = cloud;
+  const Core& core = ShapeData::of(shape).prepared.core();
+  for (int i = 0; i < 2000; ++i) {
+    const Vec3 n = random.direction();
+    ASSERT_NEAR(dot(n, core_support(core, n)), dot(n, cloud.points[scan_vertices(cloud.points, n)]),
+                2e-15);
+  }
 }
 
 }  // namespace
