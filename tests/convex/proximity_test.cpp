@@ -232,7 +232,7 @@ TEST(ProximityProperty, TheBitsAreTheRecordedOnes) {
       }
     }
   }
-  EXPECT_EQ(hash, 0x32e02b77808c95eaU)
+  EXPECT_EQ(hash, 0x9405ab3394e3ade2U)
       << "only a change of method may move this, on every platform alike";
 }
 

@@ -253,9 +253,9 @@ TEST(FixedHulls, AFaceOfSixtyThousandCornersNeedsNoHeap) {
   std::vector<Vec3> points = parabola(1 << 15, 0);
   points.push_back(raw(0, -one, one / 8));
   const Shape table = Hull{points};
-  const Shape drum = Cylinder{{one / 16}, {2 * one}};
+  const Shape drum = Cylinder{{one / 64}, {2 * one}};
   const std::vector<Posed> pairs = {{drum, {raw(0, one, one / 8)}, table, {}},
-                                    {drum, {raw(one / 4, one - 5, one / 32)}, table, {}}};
+                                    {drum, {raw(one / 16, one - 5, one / 8)}, table, {}}};
   EXPECT_EQ(pairs[0].query().relation, Relation::touching);
   EXPECT_EQ(pairs[1].query().depth.raw, 5);
   EXPECT_EQ(pairs[1].query().normal, whole(0, 1, 0));
