@@ -63,7 +63,7 @@ abut_status answer(Result* result, const char* name, const Query& query) noexcep
 
 /// Stores a new handle to what `make` returns.
 template <class Handle, class Make>
-abut_status create(Handle** handle, const char* name, const Make& make) noexcept {
+abut_status create(Handle** handle, const char* name, const Make& make) {
   if (handle != nullptr) *handle = nullptr;
   return answer(handle, name, [&] { return new Handle{make()}; });
 }
