@@ -54,19 +54,19 @@ std::vector<Cloud> clouds() {
       {"disc, turned", [=](int i, int n, Random&) { return turn * on_circle(i, n, 0); }}};
 }
 
-constexpr int pose_count = 16;
+constexpr int large_poses = 16;
 
 /// The mean over random directions, with the positions so far apart.
 double query_microseconds(const Shape& hull, const Shape& other, double reach) {
   using namespace detail;
   test::Random random(2);
   std::vector<Pose> poses;
-  for (int i = 0; i < pose_count; ++i)
+  for (int i = 0; i < large_poses; ++i)
     poses.push_back({reach * random.direction(), random.rotation()});
   const auto pass = [&] {
     for (const Pose& pose : poses) static_cast<void>(proximity(other, pose, hull, {}));
   };
-  return 1e6 * least_seconds(2, 0, pass) / pose_count;
+  return 1e6 * least_seconds(2, 0, pass) / large_poses;
 }
 
 std::array<double, 7> measure(const Cloud& cloud, int count) {

@@ -271,12 +271,21 @@ template <class Sum>
   return Enclosure().run(CoreAndVertices(pair), sizes);
 }
 
-/// At least the support function, for a direction in the world.
-double reach_along(const Placed& body, const Vec3& direction) {
+/// At least the support function, for a direction in the world that has this squared length.
+double reach_along(const Placed& body, const Vec3& direction, double square) {
   const Core& core = body.core;
-  if (core.neighbours) return (core.reach - core.ball) * norm(direction);
   const Vec3 n = transposed_times(body.pose.rotation.matrix(), direction);
-  return core.kind == CoreKind::round ? support_value(core.round, n) : polytope_support(core, n);
+  if (core.kind != CoreKind::round) {
+    return core.neighbours ? (core.reach - core.ball) * std::sqrt(square)
+                           : polytope_support(core, n);
+  }
+  const Round& round = core.round;
+  if (round.is_slab) return support_value(round, n);
+  // The factor covers what the subtraction cancels.
+  const double along = dot(n, round.axis);
+  const double out = round.radius * std::sqrt((1 + 0x1p-44) * square - along * along);
+  const double up = round.half_height * along;
+  return round.is_cone ? std::max(up, out - up) : std::abs(up) + out;
 }
 
 }  // namespace
@@ -298,8 +307,9 @@ double reach_along(const Placed& body, const Vec3& direction) {
       growth, scale, a.core.inner_radius + b.core.inner_radius + growth - 2 * noise_ratio * scale};
   // Most pairs that are apart are so along the line between their positions.
   const double square = squared_norm(between);
-  if (sizes.is_gap(reach_along(base, -between) + reach_along(other, between) - square, square,
-                   growth))
+  if (sizes.is_gap(
+          reach_along(base, -between, square) + reach_along(other, between, square) - square,
+          square, growth))
     return Verdict::above;
   if (other.core.kind != CoreKind::round) return test_with_vertices(base, other, sizes);
   return base.core.kind == CoreKind::round

@@ -40,6 +40,7 @@ class Arena {
   template <class T>
   T* allocate(std::size_t count) {
     static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignment);
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): the objects may be pointers
     const std::size_t bytes = (count * sizeof(T) + alignment - 1) / alignment * alignment;
     if (bytes > static_cast<std::size_t>(now_.end - now_.top)) [[unlikely]] {
       grow(bytes);
