@@ -19,6 +19,7 @@ except ModuleNotFoundError as error:
 from abut import fixed
 from abut._arguments import whole_number
 from abut._curve import Curve
+from abut._errors import InvalidInput
 from abut._pose import Motion, checked_poses, pose2_data, poses_from
 from abut._result import Result
 from abut.fixed._frames import pose_data as fixed_pose_data
@@ -44,9 +45,12 @@ class _Job(distributed.WorkerPlugin):
         self.payload = b""
 
 
-def _run_chunk(name: str, poses: dict[str, Any]) -> Any:
+def _run_chunk(name: str, first_row: int, poses: dict[str, Any]) -> Any:
     job = _dask.get_worker().plugins[name]
-    return job.query(*job.bodies, **poses, **job.options)
+    try:
+        return job.query(*job.bodies, **poses, **job.options)
+    except InvalidInput as error:
+        raise InvalidInput(error.field, f"{error.cause}, counting from row {first_row}") from None
 
 
 def _prepared(value: Any, name: str, body: object) -> tuple[Any, int | None]:
@@ -73,7 +77,9 @@ def _part(value: Any, count: int | None, rows: slice) -> Any:
     return value[rows]
 
 
-def _gathered(client: Any, name: str, chunks: Iterator[dict[str, Any]], window: int) -> list[Any]:
+def _gathered(
+    client: Any, name: str, chunks: Iterator[tuple[int, dict[str, Any]]], window: int
+) -> list[Any]:
     """Keeps only `window` chunks on the cluster at a time, and gives their answers in order."""
     answers: dict[int, Any] = {}
     places: dict[Any, int] = {}
@@ -81,8 +87,8 @@ def _gathered(client: Any, name: str, chunks: Iterator[dict[str, Any]], window: 
     running = _dask.as_completed(loop=client.loop, with_results=True)
     try:
         while True:
-            for place, poses in itertools.islice(numbered, window - len(places)):
-                future = client.submit(_run_chunk, name, poses, key=f"{name}-{place}")
+            for place, chunk in itertools.islice(numbered, window - len(places)):
+                future = client.submit(_run_chunk, name, *chunk, key=f"{name}-{place}")
                 places[future] = place
                 running.add(future)
             if not places:
@@ -128,7 +134,7 @@ def map_poses(
     if chunk_size is None:
         chunk_size = min(math.ceil(total / (_CHUNKS_A_THREAD * lanes)), _LONGEST_CHUNK)
     step = whole_number(chunk_size, "chunk_size", least=1)
-    chunks = (chunk(slice(start, start + step)) for start in range(0, total, step))
+    chunks = ((start, chunk(slice(start, start + step))) for start in range(0, total, step))
 
     name = f"abut-{uuid.uuid4().hex}"
     client.register_plugin(_Job(name, pickle.dumps((query, (a, b), options))), name=name)

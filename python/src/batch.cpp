@@ -24,7 +24,7 @@ using Clock = std::chrono::steady_clock;
 /// The time that one range should take. A batch shorter than this starts no thread.
 constexpr std::chrono::microseconds range_time{100};
 /// Bounds the wait for an interrupt where cheap rows are followed by costly ones.
-constexpr std::size_t longest_range = 256;
+constexpr std::size_t longest_range(Cost cost) { return cost == Cost::heavy ? 16 : 256; }
 /// A poll may wait 5 ms for the interpreter's lock.
 constexpr std::chrono::milliseconds poll_interval{100};
 
@@ -38,8 +38,8 @@ unsigned usable_processors() {
 
 class Batch {
  public:
-  Batch(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work)
-      : count_(count), work_(work) {}
+  Batch(std::size_t count, Cost cost, const std::function<void(std::size_t, std::size_t)>& work)
+      : count_(count), longest_(longest_range(cost)), work_(work) {}
 
   /// Takes ranges until none is left, and calls `between(now)` after each.
   template <class Between>
@@ -51,7 +51,7 @@ class Batch {
       try {
         work_(begin, std::min(begin + length, count_));
         const Clock::time_point now = Clock::now();
-        length = now - last < range_time ? std::min(2 * length, longest_range) : (length + 1) / 2;
+        length = now - last < range_time ? std::min(2 * length, longest_) : (length + 1) / 2;
         last = now;
         between(now);
       } catch (...) {
@@ -76,6 +76,7 @@ class Batch {
   }
 
   std::size_t count_;
+  std::size_t longest_;
   const std::function<void(std::size_t, std::size_t)>& work_;
   std::atomic<std::size_t> next_ = 0;
   std::mutex error_mutex_;
@@ -101,10 +102,10 @@ std::vector<std::thread> start_helpers(Batch& batch, unsigned threads) {
 
 }  // namespace
 
-void run_batch(std::size_t count, unsigned threads,
+void run_batch(std::size_t count, unsigned threads, Cost cost,
                const std::function<void(std::size_t, std::size_t)>& work,
                const std::function<void()>& poll) {
-  Batch batch(count, work);
+  Batch batch(count, cost, work);
   std::vector<std::thread> helpers;
   bool may_start_helpers = threads != 1;
   const Clock::time_point start = Clock::now();

@@ -6,8 +6,6 @@
 #include <stdexcept>
 #include <string>
 
-#include "batch.hpp"
-
 namespace abut::python {
 
 Rows::Rows(nb::handle value, const char* name) : name_(name) {
@@ -94,13 +92,15 @@ Table::Table(std::size_t count, std::size_t width) {
   data = const_cast<std::byte*>(Rows(array, "").row(0).data());
 }
 
-void run_interruptibly(std::size_t count, unsigned threads,
+void check_signals() {
+  const Locked acquired;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
+void run_interruptibly(std::size_t count, unsigned threads, Cost cost,
                        const std::function<void(std::size_t, std::size_t)>& work) {
   const Unlocked released;
-  run_batch(count, threads, work, [] {
-    const Locked acquired;
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-  });
+  run_batch(count, threads, cost, work, check_signals);
 }
 
 }  // namespace abut::python

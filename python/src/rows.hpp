@@ -19,6 +19,7 @@
 #include "abut/error.hpp"
 #include "abut/fixed_geometry.hpp"
 #include "abut/pose.hpp"
+#include "batch.hpp"
 #include "interpreter_lock.hpp"
 
 namespace abut::python {
@@ -192,12 +193,13 @@ nb::any to_python(const std::optional<Value>& value) {
   return value ? to_python(*value) : nb::borrow<nb::any>(Py_None);
 }
 
-/// `run_batch` without the interpreter's lock, and ended by Ctrl-C.
-void run_interruptibly(std::size_t count, unsigned threads,
-                       const std::function<void(std::size_t, std::size_t)>& work);
+/// Runs the handlers of pending signals, and throws what they raise. It takes the interpreter's
+/// lock.
+void check_signals();
 
-/// Whether one query takes long enough to be worth giving up the interpreter's lock.
-enum class Cost : bool { light, heavy };
+/// `run_batch` without the interpreter's lock, and ended by Ctrl-C.
+void run_interruptibly(std::size_t count, unsigned threads, Cost cost,
+                       const std::function<void(std::size_t, std::size_t)>& work);
 
 /// `query` of the arguments' values: one answer, or if any is a batch, a table of them.
 template <class Query, class... Value>
@@ -210,7 +212,7 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   static_assert(std::is_trivially_copyable_v<Row>);
   const std::size_t count = common_count({&arguments...});
   const Table table(count, sizeof(Row));
-  run_interruptibly(count, threads, [&](std::size_t begin, std::size_t end) {
+  run_interruptibly(count, threads, cost, [&](std::size_t begin, std::size_t end) {
     std::size_t i = begin;
     try {
       for (; i < end; ++i) new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));

@@ -44,7 +44,7 @@ nb::any nearest_pairs_of(const SharedScene& shared, const std::vector<BodyId>& m
   const std::size_t count = all.size() / width;
   using Row = Maybe<ScenePair>;
   const Table table(count, sizeof(Row));
-  run_interruptibly(count, threads, [&](std::size_t begin, std::size_t end) {
+  run_interruptibly(count, threads, Cost::heavy, [&](std::size_t begin, std::size_t end) {
     const auto some = std::span(all).subspan(begin * width, (end - begin) * width);
     for (const std::optional<ScenePair>& pair : scene->nearest_pairs(moving, some, {1})) {
       new (table.data + begin++ * sizeof(Row)) Row(pair);

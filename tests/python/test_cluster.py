@@ -80,6 +80,9 @@ def test_a_bad_pose_is_named_by_its_row_in_the_whole(client):
     poses[77, 3:] = 0
     with pytest.raises(abut.InvalidInput, match=r"pose_b\[77\]"):
         cluster.map_poses(client, abut.proximity, CUBE, DRUM, pose_b=poses, chunk_size=10)
+    plane = np.where(np.arange(100)[:, np.newaxis] == 77, np.nan, poses[:, :3])
+    with pytest.raises(abut.InvalidInput, match=r"pose_b\[7\].*from row 70"):
+        cluster.map_poses(client, abut.distance, SQUARE, SQUARE, pose_b=plane, chunk_size=10)
     with pytest.raises(abut.InvalidInput, match="pose_b: has 3 rows"):
         cluster.map_poses(client, abut.proximity, CUBE, DRUM, pose_a=poses[:2], pose_b=poses[:3])
 
