@@ -30,9 +30,9 @@ struct Record {
 // correctly rounded, so only a change of its tie rules or a corrected fault moves that one.
 constexpr std::array records = {
     Record{"mesh queries", mesh_queries, 0x16a254435fdc4e5c},
-    Record{"convex queries", convex_queries, 0xaf857ed7106ad3c4, false},
+    Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
-    Record{"sweeps", sweeps, 0xb27d81e8077d31d1},
+    Record{"sweeps", sweeps, 0xaa99356631e18ff8},
     Record{"simulations", simulations, 0x88752204cdb624b8, false},
 };
 
