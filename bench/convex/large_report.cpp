@@ -60,9 +60,8 @@ constexpr int large_poses = 16;
 double query_microseconds(const Shape& hull, const Shape& other, double reach) {
   using namespace detail;
   test::Random random(2);
-  std::vector<Pose> poses;
-  for (int i = 0; i < large_poses; ++i)
-    poses.push_back({reach * random.direction(), random.rotation()});
+  std::vector<Pose> poses(large_poses);
+  for (Pose& pose : poses) pose = {reach * random.direction(), random.rotation()};
   const auto pass = [&] {
     for (const Pose& pose : poses) static_cast<void>(proximity(other, pose, hull, {}));
   };

@@ -6,6 +6,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstring>
 #include <functional>
@@ -170,7 +171,7 @@ template <class Range>
 nb::any table_of(const Range& values) {
   const Bytes bytes = std::as_bytes(std::span(values));
   const Table table(values.size(), sizeof(values[0]));
-  if (!bytes.empty()) std::memcpy(table.data, bytes.data(), bytes.size());
+  std::ranges::copy(bytes, table.data);
   return table.array;
 }
 

@@ -15,6 +15,10 @@ endif()
 
 if(ABUT_LIBFUZZER)
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+  # Clang takes many minutes to optimise the vector code once it is instrumented.
+  set(vector_code box_fit.cpp box_sweep.cpp pair_search.cpp ray_search.cpp)
+  list(TRANSFORM vector_code PREPEND ${PROJECT_SOURCE_DIR}/src/tree/)
+  set_source_files_properties(${vector_code} TARGET_DIRECTORY abut PROPERTIES COMPILE_OPTIONS -O0)
 else()
   set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
   add_test(NAME make_fuzz_seeds
