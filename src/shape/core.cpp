@@ -104,8 +104,8 @@ Index walk_roughly(const Core& core, const Vec3& n, Index best) {
 
 }  // namespace
 
-// A vertex that is clearly above all its neighbours is the highest.
-Index confirm_vertex(const Core& core, const Vec3& n, Index top) {
+// A vertex that is clearly above all its neighbours is the highest. Exported for abut::sim.
+ABUT_API Index confirm_vertex(const Core& core, const Vec3& n, Index top) {
   const double rounding = 4 * epsilon * core.reach * max_abs(n);
   const double height = dot(core.vertices[top], n);
   const auto is_level = [&](Index i) { return dot(core.vertices[i], n) >= height - 2 * rounding; };
