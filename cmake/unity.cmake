@@ -1,5 +1,6 @@
 # Under CMAKE_UNITY_BUILD, a target compiles each folder's sources as one unit. That about halves a
-# clean build, and asks only that file-local names differ within a folder.
+# clean build, but a file-local function must not share its name with any other that the folder
+# calls: it would become an overload of it.
 
 function(abut_join_sources_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -82,7 +82,7 @@ void for_each_field(Kind& shape, const Visit& visit) {
   if constexpr (requires { shape.normal; }) visit("normal", shape.normal, false);
 }
 
-void require_known_keys(const Json& object, std::vector<std::string_view> known) {
+void require_shape_keys(const Json& object, std::vector<std::string_view> known) {
   known.insert(known.end(), {"position", "quat_wxyz", "quat_xyzw"});
   for (auto item = object.begin(); item != object.end(); ++item) {
     if (item.key() == "type" || std::ranges::count(known, item.key()) > 0) continue;
@@ -97,7 +97,7 @@ Kind read_fields(const Json& object) {
   Kind shape;
   std::vector<std::string_view> known;
   for_each_field(shape, [&](const char* name, auto&, bool) { known.emplace_back(name); });
-  require_known_keys(object, std::move(known));
+  require_shape_keys(object, std::move(known));
   for_each_field(shape, [&](const std::string& name, auto& member, bool is_required) {
     if (is_required || object.contains(name)) read(required(object, name), name, member);
   });

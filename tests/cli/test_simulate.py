@@ -97,6 +97,7 @@ class Simulate(ProgramTest):
             ({"mass": 1, "shape": {"type": "half_space"}}, {}, "can only be static"),
             ({}, {"time_step": -1}, "time_step: -1 is not above zero"),
             ({}, {"constraints": [{"a": "ball", "b": "hook"}]}, 'constraints[0].b: "hook" is not'),
+            ({}, {"constraints": [{"a": "ball", "lenght": 1}]}, "[0].lenght: is unknown"),
         ]:
             with self.subTest(message):
                 scene = self.scene({"name": "ball", "shape": BALL} | body, **fields)
