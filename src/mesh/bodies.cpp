@@ -1,6 +1,7 @@
 #include "abut/bodies.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <numeric>
 
@@ -19,6 +20,13 @@ namespace {
 
 constexpr std::uint32_t no_shell = max_facets;
 
+double size_of(const Shell& shell) { return std::abs(shell.volume); }
+
+// A ray along X from within the shell's bounds has left them by then.
+double length_of(const Shell& shell) {
+  return (1 + 2 * epsilon) * (shell.bounds.max.x - shell.bounds.min.x);
+}
+
 // Finds, for a shell that has a volume, the smallest shell around it.
 class Nesting {
  public:
@@ -29,10 +37,11 @@ class Nesting {
         placed_(place(mesh, at_rest_)),
         facets_(facets_by_group(shells.facet_shell, shells.list.size())) {}
 
-  [[nodiscard]] std::uint32_t parent_of(std::uint32_t shell) const {
-    if (size(shell) == 0) return no_shell;
+  // No larger shell is longer than `length` along X.
+  [[nodiscard]] std::uint32_t parent_of(std::uint32_t shell, double length) const {
     std::vector<std::pair<double, std::uint32_t>> around;
-    for (const auto& [other, place] : locate(data_.triangle(facets_[shell][0]).points[0])) {
+    const Vec3 start = data_.triangle(facets_[shell][0]).points[0];
+    for (const auto& [other, place] : locate(start, length)) {
       if (place.is_outside() || size(other) <= size(shell)) continue;
       if (contains(shells_.list[other].bounds, shells_.list[shell].bounds))
         around.emplace_back(size(other), other);
@@ -44,11 +53,9 @@ class Nesting {
     return no_shell;
   }
 
-  [[nodiscard]] double size(std::uint32_t shell) const {
-    return std::abs(shells_.list[shell].volume);
-  }
-
  private:
+  [[nodiscard]] double size(std::uint32_t shell) const { return size_of(shells_.list[shell]); }
+
   struct ShellPlace {
     bool is_on = false;
     bool crosses_oddly = false;
@@ -56,10 +63,11 @@ class Nesting {
     [[nodiscard]] bool is_outside() const { return !is_on && !crosses_oddly; }
   };
 
-  // A point's place in each shell that its ray comes near.
-  [[nodiscard]] std::map<std::uint32_t, ShellPlace> locate(const Vec3& point) const {
+  // A point's place in each shell that its ray comes near. It is right for those that end within
+  // `length`.
+  [[nodiscard]] std::map<std::uint32_t, ShellPlace> locate(const Vec3& point, double length) const {
     std::map<std::uint32_t, ShellPlace> places;
-    search_ray(placed_.placed, point, {1, 0, 0}, infinity, [&](std::uint32_t facet) {
+    search_ray(placed_.placed, point, {1, 0, 0}, length, [&](std::uint32_t facet) {
       const std::optional<int> winding = winding_along_x(point, data_.triangle(facet));
       ShellPlace& place = places[shells_.facet_shell[facet]];
       place.is_on |= !winding;
@@ -82,8 +90,9 @@ class Nesting {
                    if (relation == TriangleRelation::crossing) limit.reach = -1;
                  });
     if (!touches || limit.reach < 0) return !touches;
-    return std::ranges::none_of(
-        inner.vertices(), [&](const Vec3& vertex) { return locate(vertex)[outer].is_outside(); });
+    return std::ranges::none_of(inner.vertices(), [&](const Vec3& vertex) {
+      return locate(vertex, length_of(shells_.list[outer]))[outer].is_outside();
+    });
   }
 
   const Mesh& mesh_;
@@ -101,15 +110,30 @@ std::vector<std::uint32_t> outer_shells(const Mesh& mesh, const Shells& shells, 
   const auto [least, most] = std::ranges::minmax(shells.list, {}, &Shell::volume);
   if (least.volume >= 0 || most.volume <= 0) return outer;
 
-  const Nesting nesting(mesh, shells);
-  std::vector<std::uint32_t> parents(outer.size());
-  parallel_for(parents.size(), 1, threads,
-               [&](std::size_t i) { parents[i] = nesting.parent_of(outer[i]); });
-
-  // A parent is larger than its children, so it is settled before them.
   std::vector<std::uint32_t> largest_first = outer;
   std::ranges::stable_sort(largest_first, std::greater(),
-                           [&](std::uint32_t shell) { return nesting.size(shell); });
+                           [&](std::uint32_t shell) { return size_of(shells.list[shell]); });
+
+  // Only a shell after one that is wound the other way can be a cavity.
+  std::vector<std::pair<std::uint32_t, double>> searches;
+  std::array has_passed = {false, false};
+  double longest = 0;
+  for (const std::uint32_t index : largest_first) {
+    const Shell& shell = shells.list[index];
+    if (shell.volume == 0) break;
+    if (has_passed[shell.volume < 0 ? 0 : 1]) searches.emplace_back(index, longest);
+    has_passed[shell.volume < 0 ? 1 : 0] = true;
+    longest = std::max(longest, length_of(shell));
+  }
+
+  const Nesting nesting(mesh, shells);
+  std::vector<std::uint32_t> parents(outer.size(), no_shell);
+  parallel_for(searches.size(), 1, threads, [&](std::size_t i) {
+    const auto [shell, length] = searches[i];
+    parents[shell] = nesting.parent_of(shell, length);
+  });
+
+  // A parent is larger than its children, so it is settled before them.
   for (const std::uint32_t shell : largest_first) {
     const std::uint32_t parent = parents[shell];
     if (parent == no_shell || outer[parent] != parent) continue;

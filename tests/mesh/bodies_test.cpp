@@ -46,6 +46,12 @@ TEST(Bodies, AnIslandInACavityIsABodyWithCavitiesOfItsOwn) {
             (Labels{0, 1, 1, 0}));
 }
 
+TEST(Bodies, ACavityIsFoundAtEitherEndOfABodyLongerThanTheLargest) {
+  const Mesh bar = box_mesh({0, 0, 0}, {1000, 3, 3});
+  const Mesh far_cavity = inside_out(box_mesh({998, 1, 1}, {999, 2, 2}));
+  EXPECT_EQ(box_bodies({hollow(1, 2), cube_mesh(-90, -1), bar, far_cavity}), (Labels{0, 1, 0, 0}));
+}
+
 TEST(Bodies, ACavityMayTouchTheWallButNotLeave) {
   EXPECT_EQ(box_bodies({cube_mesh(0, 9), inside_out(box_mesh({0, 1, 1}, {2, 2, 2}))}),
             (Labels{0, 0}));
