@@ -18,16 +18,21 @@ inline double now(Clock clock) {
   return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
-/// The least time of one call, over at least `runs` calls and at least `seconds` in all.
+/// Reading a thread's clock takes about a microsecond, so shorter work is repeated between
+/// readings.
+inline constexpr double shortest_reading = 1e-4;
+
+/// The least time of one call, over at least `runs` readings and at least `seconds` in all.
 template <class Work>
 double least_seconds(int runs, double seconds, const Work& work, Clock clock = Clock::thread) {
   double least = std::numeric_limits<double>::infinity();
-  for (; runs > 0 || seconds > 0; --runs) {
+  for (int calls = 1; runs > 0 || seconds > 0; --runs) {
     const double start = now(clock);
-    work();
+    for (int i = 0; i < calls; ++i) work();
     const double taken = now(clock) - start;
-    least = std::min(least, taken);
+    least = std::min(least, taken / calls);
     seconds -= taken;
+    if (taken < shortest_reading) calls *= 2;
   }
   return least;
 }
