@@ -40,6 +40,13 @@ constexpr DoubleDouble operator+(const DoubleDouble& a, const DoubleDouble& b) {
 }
 constexpr DoubleDouble operator-(const DoubleDouble& a, const DoubleDouble& b) { return a + -b; }
 
+/// With one renormalisation fewer than two sums take.
+constexpr DoubleDouble sum_of(const DoubleDouble& x, const DoubleDouble& y, const DoubleDouble& z) {
+  const DoubleDouble two = exact_sum(x.high, y.high);
+  const DoubleDouble three = exact_sum(two.high, z.high);
+  return exact_sum(three.high, (x.low + y.low + z.low) + (two.low + three.low));
+}
+
 /// `high` may be two ulps off the rounded product; the next sum mends that.
 constexpr DoubleDouble operator*(const DoubleDouble& a, const DoubleDouble& b) {
   const DoubleDouble product = exact_product(a.high, b.high);

@@ -13,12 +13,7 @@ Vec3 rounded(const WideVec& a) { return {a.x.high, a.y.high, a.z.high}; }
 DoubleDouble scaled(const DoubleDouble& a, double scale) { return {scale * a.high, scale * a.low}; }
 
 DoubleDouble wide_dot(const WideVec& a, const WideVec& b) {
-  const DoubleDouble x = a.x * b.x;
-  const DoubleDouble y = a.y * b.y;
-  const DoubleDouble z = a.z * b.z;
-  const DoubleDouble two = exact_sum(x.high, y.high);
-  const DoubleDouble three = exact_sum(two.high, z.high);
-  return exact_sum(three.high, (x.low + y.low + z.low) + (two.low + three.low));
+  return sum_of(a.x * b.x, a.y * b.y, a.z * b.z);
 }
 
 WideVec minus_multiple(const WideVec& w, const DoubleDouble& s, const WideVec& u) {

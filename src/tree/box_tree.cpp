@@ -71,6 +71,7 @@ BoxTree::BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, 
     return std::max(most, squared_norm(scale * (point - centre)));
   };
   radius = unit * std::sqrt(fold_corners(vertices, facets, threads, 0.0, farther, larger));
+  outreach = max_abs(centre) + radius;
 
   const auto float_triangle = [&](std::size_t facet) {
     const auto corner = [&](std::size_t i) {
@@ -98,6 +99,7 @@ BoxTree::BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, 
 BoxTree::BoxTree(const Envelope& shape)
     : centre(shape.centre),
       radius(safe_norm(shape.half + Vec3{shape.disc, shape.disc, 0}) + shape.ball),
+      outreach(max_abs(centre) + radius),
       unit(1 / unit_scale(radius)),
       nodes(1),
       envelope(shape) {

@@ -88,11 +88,24 @@ struct BoxTree {
     return {first, first + count};
   }
 
+  /// Whether `test` holds for every facet in the box. It stops at the first that fails.
+  template <class Test>
+  bool all_facets(std::uint32_t box, const Test& test) const {
+    if (child(box) == 0) return test(least_facet(box));
+    const BoxRange range = boxes_in(child(box));
+    for (std::uint32_t inner = range.first; inner < range.last; ++inner) {
+      if (!all_facets(inner, test)) return false;
+    }
+    return true;
+  }
+
   /// Of the vertices that facets use, in the mesh's frame.
   Bounds bounds;
   /// A ball about the middle of `bounds` that holds every facet.
   Vec3 centre;
   double radius;
+  /// No coordinate in that ball is larger.
+  double outreach;
   /// The length, in the mesh's frame, of 1 in the tree's. A power of two.
   double unit;
   std::vector<BoxNode> nodes;

@@ -3,26 +3,10 @@
 #include <tuple>
 
 #include "shape/round.hpp"
+#include "tree/heights.hpp"
 
 namespace abut::detail {
 namespace {
-
-// Where no coordinate reaches 2, these exceed the errors of a height together with the kernel's,
-// and those of plain doubles.
-constexpr double height_rounding = 0x1p-88;
-constexpr double plain_rounding = 0x1p-44;
-
-// Below this, a scaled coordinate's underflow could show in a difference.
-constexpr double least_exact_height = 0x1p-500;
-
-[[gnu::always_inline]] inline DoubleDouble wide_dot(const Vec3& a, const Vec3& b) {
-  const DoubleDouble x = exact_product(a.x, b.x);
-  const DoubleDouble y = exact_product(a.y, b.y);
-  const DoubleDouble z = exact_product(a.z, b.z);
-  const DoubleDouble two = exact_sum(x.high, y.high);
-  const DoubleDouble three = exact_sum(two.high, z.high);
-  return exact_sum(three.high, (x.low + y.low + z.low) + (two.low + three.low));
-}
 
 DoubleDouble higher(const DoubleDouble& a, const DoubleDouble& b) {
   return std::tie(a.high, a.low) < std::tie(b.high, b.low) ? b : a;
@@ -39,25 +23,11 @@ DoubleDouble higher(const DoubleDouble& a, const DoubleDouble& b) {
   return height;
 }
 
-// The hypotenuse, rounded as the kernel rounds, of a little less than `gap` over the length of the
-// direction that it was measured with, and a distance across that direction.
-[[gnu::flatten]] double slant(const DoubleDouble& gap, const DoubleDouble& squared_up,
-                              double squared_aside) {
-  const DoubleDouble rise =
-      gap.high > 2 * height_rounding ? gap - DoubleDouble{height_rounding} : DoubleDouble{};
-  const DoubleDouble square = rise * rise / squared_up + DoubleDouble{squared_aside};
-  return square.high > height_rounding * height_rounding ? rounded_root(square) : 0;
-}
-
 bool is_axis(const Vec3& a) {
   return (a.x == 0 && (a.y == 0 || a.z == 0)) || (a.y == 0 && a.z == 0);
 }
 
 }  // namespace
-
-double height_bound(const Corners<3>& a, const Corners<3>& b, const Vec3& up, double scale) {
-  return slant(-(highest(a, up, scale) + highest(b, -up, scale)), wide_dot(up, up), 0) / scale;
-}
 
 void HeightBound::Extent::add(const Extent& other) {
   height = higher(height, other.height);
@@ -69,8 +39,6 @@ HeightBound::HeightBound(const PlacedFacets<3>& a, const PlacedFacets<3>& b, dou
 
 void HeightBound::aim(const Vec3& direction) {
   ++aim_count_;
-  credit_ -= spent_;
-  spent_ = 0;
   unit_ = {};
   if (direction == Vec3{}) return;
   // Twice, for a subnormal direction.
@@ -100,7 +68,7 @@ std::optional<HeightBound::Extent> HeightBound::box_extent(std::size_t side, std
   const auto known = measured_[side].find(node);
   if (known != measured_[side].end() && known->second.aim == aim_count_)
     return known->second.extent;
-  if (credit_ <= spent_) return std::nullopt;
+  if (credit_ <= 0) return std::nullopt;
 
   Extent extent;
   const BoxRange range = tree.boxes_in(node);
@@ -108,7 +76,7 @@ std::optional<HeightBound::Extent> HeightBound::box_extent(std::size_t side, std
     const std::optional<Extent> part = box_extent(side, inner);
     if (!part) return std::nullopt;
     extent.add(*part);
-    spent_ += tree.child(inner) == 0 ? 1 : 0;
+    credit_ -= tree.child(inner) == 0 ? 1 : 0;
   }
   measured_[side][node] = {aim_count_, extent};
   return extent;

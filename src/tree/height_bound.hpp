@@ -8,18 +8,14 @@
 #include "number/double_double.hpp"
 #include "tree/placed_facets.hpp"
 
-// Lower bounds on the kernel's distance that are good to the last bit, from the heights of placed
-// vertices along a direction that leads from `a` to `b`: see docs/mesh-method.md. Each `scale` is a
-// power of two that takes all coordinates below 2.
 namespace abut::detail {
 
-/// For two facets, along an `up` whose length is from 1/2 to 2.
-double height_bound(const Corners<3>& a, const Corners<3>& b, const Vec3& up, double scale);
-
-/// For boxes of two trees. It keeps what it has measured for as long as the direction stays.
+/// Bounds that are good to the last bit, from the heights of placed vertices along one direction
+/// from `a` to `b`: see docs/mesh-method.md. It keeps what it has measured while the direction
+/// stays.
 class HeightBound {
  public:
-  /// It refers to both.
+  /// It refers to both. `scale` is a power of two that takes all coordinates below 2.
   HeightBound(const PlacedFacets<3>& a, const PlacedFacets<3>& b, double scale);
 
   /// Any direction is safe. Zero gives no bounds.
@@ -30,9 +26,6 @@ class HeightBound {
 
   /// Allows it to measure this many more facets of groups.
   void fund(std::int64_t facets) { credit_ += facets; }
-
-  /// How many it has measured since it was aimed.
-  [[nodiscard]] std::int64_t spent() const { return spent_; }
 
   /// For all pairs of facets in two boxes. Zero if it runs out of funds.
   [[nodiscard]] double between(const BoxIndices& boxes);
@@ -65,7 +58,6 @@ class HeightBound {
   std::array<Vec3, 2> across_;
   std::uint64_t aim_count_ = 0;
   std::int64_t credit_ = 0;
-  std::int64_t spent_ = 0;
   // By node.
   std::array<std::unordered_map<std::uint32_t, Measured>, 2> measured_;
 };

@@ -14,8 +14,7 @@ struct PlacedTree {
       : tree(placed),
         rotation(turn),
         centre(turn * placed.centre + position),
-        rounding(0x1p-46 * (max_abs(placed.centre) + placed.radius + max_abs(position)) +
-                 0x1p-1020) {}
+        rounding(0x1p-46 * (placed.outreach + max_abs(position)) + 0x1p-1020) {}
 
   const BoxTree& tree;
   const Matrix3& rotation;

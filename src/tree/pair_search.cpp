@@ -68,7 +68,7 @@ struct Fan {
 };
 
 // `meeting` is `depth_first` for two near meshes and a reach of zero.
-enum class Walk { best_first, depth_first, meeting, filtered, warm };
+enum class Walk { best_first, depth_first, meeting, steered, warm };
 
 template <Walk walk>
 class Search {
@@ -90,11 +90,16 @@ class Search {
       depth_first(fan.take(key));
   }
 
-  void filtered(const BoxPair& pair, const BoxFilter& admits, std::uint32_t depth, bool ties) {
+  std::size_t step(const BoxPair& pair, Slots<OfferedBoxes>& inner) {
     Fan fan;
-    if (!admits({pair.boxes, depth, ties}) || !open(pair, fan)) return;
-    for (Key key = fan.least_key(); key <= last_key_; key = fan.least_key())
-      filtered(fan.take(key), admits, depth + 1, key < 0);
+    if (!open(pair, fan)) return 0;
+    std::size_t count = 0;
+    for (Key key = fan.least_key(); key <= last_key_; key = fan.least_key()) {
+      const BoxPair taken = fan.take(key);
+      inner[count++] = {taken.boxes, taken.side_to_open, key < 0,
+                        std::bit_cast<float>(std::max(key & ~1, 0))};
+    }
+    return count;
   }
 
   // The queue holds each fan once, under its least key: most pairs never enter it.
@@ -294,7 +299,7 @@ class Search {
       } else if constexpr (walk == Walk::warm) {
         // Without this frame's allowance, so that it bounds the distance in any other.
         keys = hn::BitCast(integers, hn::Max(gaps - all(meeting_gap_), all(least_gap)));
-      } else if constexpr (walk == Walk::filtered) {
+      } else if constexpr (walk == Walk::steered) {
         const Floats doubt = hn::MulAdd(all(4 * box_rounding), one.prism.size() + many.prism.size(),
                                         all(box_rounding * largest_gap_ + 4 * frame_.padding()));
         const auto ties = hn::And(gaps <= all(largest_gap_), gaps + doubt > all(largest_gap_));
@@ -336,9 +341,10 @@ void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder orde
   }
 }
 
-void filter_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
-                      const BoxFilter& admits, const PairVisitor& visit) {
-  Search<Walk::filtered>(a, b, PairFrame(a, b), limit, visit).filtered({}, admits, 0, true);
+std::size_t open_on_target(const PlacedTree& a, const PlacedTree& b, const PairFrame& frame,
+                           double reach, const OfferedBoxes& pair, Slots<OfferedBoxes>& inner) {
+  return Search<Walk::steered>(a, b, frame, {reach}, {})
+      .step({pair.boxes, pair.side_to_open}, inner);
 }
 
 void resume_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
@@ -356,7 +362,7 @@ HWY_AFTER_NAMESPACE();
 namespace abut::detail {
 
 HWY_EXPORT(search_on_target);
-HWY_EXPORT(filter_on_target);
+HWY_EXPORT(open_on_target);
 HWY_EXPORT(resume_on_target);
 
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
@@ -364,9 +370,9 @@ void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
   HWY_DYNAMIC_DISPATCH(search_on_target)(a, b, order, limit, visit);
 }
 
-void search_filtered_pairs(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
-                           const BoxFilter& admits, const PairVisitor& visit) {
-  HWY_DYNAMIC_DISPATCH(filter_on_target)(a, b, limit, admits, visit);
+std::size_t open_pair(const PlacedTree& a, const PlacedTree& b, const PairFrame& frame,
+                      double reach, const OfferedBoxes& pair, Slots<OfferedBoxes>& inner) {
+  return HWY_DYNAMIC_DISPATCH(open_on_target)(a, b, frame, reach, pair, inner);
 }
 
 void resume_search(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,

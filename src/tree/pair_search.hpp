@@ -43,18 +43,18 @@ using BoxIndices = std::array<std::uint32_t, 2>;
 
 struct OfferedBoxes {
   BoxIndices boxes = {};
-  /// Greater in the pairs below this one, which follow it.
-  std::uint32_t depth = 0;
-  /// Whether single precision cannot tell the boxes' gap from the limit.
+  /// The one that makes single precision's bound looser.
+  std::uint32_t side_to_open = 0;
+  /// Whether single precision cannot tell the boxes' gap from the reach.
   bool ties = true;
+  /// To compare with `PairFrame::largest_gap`. Zero if it ties.
+  float gap = 0;
 };
 
-/// Whether to look into a pair of boxes.
-using BoxFilter = std::function<bool(const OfferedBoxes&)>;
-
-/// `search_pairs`, depth first, with the tie rule left to `admits`. Of boxes that seem as far apart
-/// as the limit, those with the earliest facets go first.
-void search_filtered_pairs(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
-                           const BoxFilter& admits, const PairVisitor& visit);
+/// One step of a search that the caller steers, on two boxes that are not both facets. Gives the
+/// number of pairs that may be within `reach`: those that tie by their least facets, and then the
+/// others from near to far.
+std::size_t open_pair(const PlacedTree& a, const PlacedTree& b, const PairFrame& frame,
+                      double reach, const OfferedBoxes& pair, Slots<OfferedBoxes>& inner);
 
 }  // namespace abut::detail

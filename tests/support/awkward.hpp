@@ -28,6 +28,11 @@ inline Mesh sheet_mesh(int facets) {
   return grid_mesh(steps, steps, [](double u, double v) { return Vec3{u, v, 0}; });
 }
 
+/// The same, each facet as long as it is.
+inline Mesh strips_mesh(int facets) {
+  return grid_mesh(facets / 2, 1, [](double u, double v) { return Vec3{u, v, 0}; });
+}
+
 /// A cube about the origin, with a grid on each face.
 inline Mesh fine_cube_mesh(double half, int facets) {
   const int steps = grid_steps(facets, 12);
@@ -77,6 +82,11 @@ inline PosedPair turned(const Mesh& a, const Mesh& b, const Pose& b_in_a = {},
   return {a, both, b, compose(both, b_in_a)};
 }
 
+inline PosedPair saved_as_floats(const PosedPair& pair) {
+  return at_rest(in_single_precision(pair.a.moved(pair.pose_a)),
+                 in_single_precision(pair.b.moved(pair.pose_b)));
+}
+
 struct AwkwardCase {
   const char* name;
   /// With about this many facets in each mesh.
@@ -105,8 +115,7 @@ inline const std::vector<AwkwardCase> awkward_cases = {
     {"sheets 1 apart, turned, saved as floats",
      [](int n) {
        const Mesh sheet = sheet_mesh(n);
-       const auto [a, p, b, q] = turned(sheet, sheet, {{0, 0, 1}});
-       return at_rest(in_single_precision(a.moved(p)), in_single_precision(b.moved(q)));
+       return saved_as_floats(turned(sheet, sheet, {{0, 0, 1}}));
      }},
     {"sheets 0.1 apart, turned, 1e6 from the origin",
      [](int n) {
@@ -140,6 +149,29 @@ inline const std::vector<AwkwardCase> awkward_cases = {
      [](int n) {
        const Mesh disc = fan_mesh(0, n);
        return turned(disc, disc, {{0, 0, 0.1}, {9, 0, 0, 1}});
+     }},
+    {"slivers: discs off centre, turned",
+     [](int n) {
+       const Mesh disc = fan_mesh(0, n);
+       return turned(disc, disc, {{0.3, 0.2, 0.1}, {9, 0, 0, 1}});
+     }},
+    {"slivers: discs off centre, turned, saved as floats",
+     [](int n) {
+       const Mesh disc = fan_mesh(0, n);
+       return saved_as_floats(turned(disc, disc, {{0.3, 0.2, 0.1}, {9, 0, 0, 1}}));
+     }},
+    {"slivers: strips along each other, turned",
+     [](int n) {
+       return turned(strips_mesh(n), strips_mesh(n * 4 / 5), {{0.25, 0.013, 0.1}});
+     }},
+    {"slivers: strips across each other, turned",
+     [](int n) {
+       const Mesh strips = strips_mesh(n);
+       return turned(strips, strips, {{1.1, 0.1, 0.1}, {1, 0, 0, 1}});
+     }},
+    {"slivers: cones tip to tip, their gap halfway between two doubles",
+     [](int n) {
+       return at_rest(fan_mesh(0.1, n), fan_mesh(-1, n), {{0, 0, 1.4}});
      }},
     {"slivers: cones tip to tip, turned",
      [](int n) {
