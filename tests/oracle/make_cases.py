@@ -15,6 +15,7 @@ from pathlib import Path
 import exact
 import oracle
 import tangency
+from bodies import Body
 from gmpy2 import mpq
 from oracle import RAW_MAX, RAW_ONE
 from random_shapes import (
@@ -57,7 +58,7 @@ class Generator(RandomShapes):
         }
 
     def reach(self, spec):
-        return float(oracle.Body(exact.Shape(spec, self.fixed)).bounding_radius())
+        return float(Body(exact.Shape(spec, self.fixed)).bounding_radius())
 
     def slide(self, a, b, distance):
         """`a` moved along the optimal normal until the objective in that direction is
