@@ -138,6 +138,13 @@ PosedPair stacked_pair(test::Random& random, bool is_tilted) {
   return {shape(), {place + Vec3{0, 0, random.integer(0, 1) / 4.0}, turn()}, shape(), {{}, turn()}};
 }
 
+TEST(RestingRoute, SticksWithoutARadiusOnlyTouchEndInEnd) {
+  const Shape stick = Capsule{.radius = 0, .length = 2};
+  const PosedPair pair = {stick, {{0, 2 - 0x1p-52, 0}}, stick, {}};
+  EXPECT_EQ(solved(pair, {0, 1, 0}).sign, 0);
+  EXPECT_EQ(pair.query().relation, Relation::touching);
+}
+
 TEST(RestingRoute, AgreesWithTheGeneralOne) {
   test::Random random(8);
   std::array<int, 2> taken{};

@@ -12,8 +12,9 @@
 #include <variant>
 
 #include "convex/exact/solid.hpp"
+#include "math/exact_values.hpp"
 #include "math/vec.hpp"
-#include "number/rounding.hpp"
+#include "number/double_double.hpp"
 
 namespace abut::detail::exact {
 namespace {
@@ -29,9 +30,7 @@ constexpr double nearly_one = 1 - 0x1p-30;
 /// Bit i is set if component i of a vector is not zero.
 using Pattern = unsigned;
 
-Pattern pattern_of(const Vec3& v) {
-  return (v.x != 0 ? 1U : 0U) | (v.y != 0 ? 2U : 0U) | (v.z != 0 ? 4U : 0U);
-}
+Pattern pattern_of(const Vec3& v) { return axis_bits(v.x != 0, v.y != 0, v.z != 0); }
 
 Vec3 unit_axis(int axis) { return {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0}; }
 
@@ -68,6 +67,7 @@ struct Sole {
   double radius = 0;
   /// For a segment, the pattern of its direction in the shape's frame.
   Pattern along = 0;
+  /// A half-space's is an endless disc, and `sides[0]` is its normal.
   bool is_plane = false;
 
   [[nodiscard]] bool has_area() const { return radius > 0 || extents[1] > 0; }
@@ -106,8 +106,10 @@ struct SoleFinder {
 
   Found operator()(const Sphere& s) const { return Sole{.ball = s.radius}; }
   Found operator()(const Capsule& s) const {
-    if (is_along(s.axis) && is_ordinary(s.length)) return Sole{s.length / 2, s.radius};
-    return lying(s.radius, s.length / 2, s.axis);
+    if (!is_along(s.axis)) return lying(s.radius, s.length / 2, s.axis);
+    // Without a radius it has no room, however long it is.
+    if (s.radius == 0 || !is_ordinary(s.length)) return std::nullopt;
+    return Sole{.core = s.length / 2, .ball = s.radius};
   }
   Found operator()(const Cylinder& s) const {
     if (!is_along(s.axis)) return lying(s.radius, s.height / 2, s.axis);
@@ -157,9 +159,7 @@ class ExactSum {
     if (value == 0) return;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < count_; ++i) {
-      const double sum = value + terms_[i];
-      const double taken = sum - value;
-      const double error = (value - (sum - taken)) + (terms_[i] - taken);
+      const auto [sum, error] = exact_sum(value, terms_[i]);
       if (error != 0) terms_[kept++] = error;
       value = sum;
     }
@@ -179,6 +179,7 @@ class ExactSum {
   }
 
  private:
+  /// Two positions, two heights of each shape, and a threshold.
   std::array<double, 7> terms_;
   std::size_t count_ = 0;
 };
@@ -189,6 +190,7 @@ struct Stack {
   /// From b toward a.
   Vec3 normal;
   double gap = 0;
+  /// Of the exact gap less the threshold.
   int sign = 0;
   /// The positions are exactly in line with the normal.
   bool is_centred = false;
@@ -248,11 +250,10 @@ class RestingPair {
     std::array<Pattern, 2> patterns = {1U << *axis, 1U << *axis};
     if (!sole_of(own, patterns[own])) return std::nullopt;
 
-    alignas(8) std::array<std::byte, std::size_t{48} << 10> memory;
-    Reals reals(memory);
-    const auto exactly = [&](const Vec3& v) { return ScalarVec{v}.real(reals, 1); };
+    StackReals<std::size_t{48} << 10> numbers;
+    Reals& reals = numbers.reals;
     const RealRotation rotation = Solid::of(*shapes_[own], *poses_[own]).rotation(reals);
-    const RealVec n = rotation.to_world(exactly(local_normal));
+    const RealVec n = rotation.to_world(exactly(reals, local_normal));
     if (const Pose& other = *poses_[1 - own]; other.rotation != poses_[own]->rotation) {
       const RealVec seen = Solid::of(*shapes_[1 - own], other).rotation(reals).to_local(n);
       const auto side = [](Real x) { return static_cast<double>(sign(x)); };
@@ -261,7 +262,8 @@ class RestingPair {
     auto stack = stack_of(patterns, matrix * local_normal);
     if (!stack) return std::nullopt;
 
-    const RealVec offset = exactly(poses_[0]->position.vec()) - exactly(poses_[1]->position.vec());
+    const RealVec offset =
+        exactly(reals, poses_[0]->position.vec()) - exactly(reals, poses_[1]->position.vec());
     Real heights = reals.number(0);
     for (const Sole& sole : stack->soles) {
       heights = heights + reals.number(sole.core) + reals.number(sole.ball);
@@ -277,6 +279,7 @@ class RestingPair {
   [[nodiscard]] std::optional<Answer> answer(const Stack& stack) const {
     const auto& [a, b] = stack.soles;
     const double size = a.size() + b.size() + max_abs(offset_);
+    // In overlap, one shape must hold a ball as large as the depth about the other's witness.
     const double margin = relative_margin * size + least_size + 2 * std::max(-stack.gap, 0.0);
     if (stack.gap <= 0 && std::min(a.room(), b.room()) < margin) return std::nullopt;
 
