@@ -67,6 +67,14 @@ TEST(Crossing, HoldsAtExtremeScales) {
   EXPECT_EQ(remote.value_or(Crossing{}).from, infinity);
 }
 
+TEST(Crossing, ARayFromAfarStillEndsOnTheSurface) {
+  const auto found = crossing(Ray{{1e20, 5, 0}, {-1, 0, 0}}, Sphere{5}, {{0, 2, 0}});
+  EXPECT_EQ(found.value_or(Crossing{}).entry.value_or(SurfaceHit{}).point, (Vec3{4, 5, 0}));
+  EXPECT_EQ(found.value_or(Crossing{}).exit.value_or(SurfaceHit{}).point, (Vec3{-4, 5, 0}));
+  const auto landing = crossing(Ray{{3, 1e20, 0}, {0, -1, 0}}, HalfSpace{}, {{0, 2, 0}});
+  EXPECT_EQ(landing.value_or(Crossing{}).entry.value_or(SurfaceHit{}).point, (Vec3{3, 2, 0}));
+}
+
 void expect_on_surface(const SurfaceHit& hit, const Shape& shape, const Pose& pose) {
   EXPECT_TRUE(closer_than(Point{}, {hit.point}, shape, pose, 1e-12));
   EXPECT_NEAR(norm(hit.normal), 1, 1e-12);
@@ -159,6 +167,15 @@ TEST(ClosestPrimitives, MatchRationalsForEveryPairOnAGrid) {
     EXPECT_LT(test::distance_error(0, {&found.point_a, 1}, a.corners), 1e-12);
     EXPECT_LT(test::distance_error(0, {&found.point_b, 1}, b.corners), 1e-12);
   }
+}
+
+TEST(ClosestPrimitives, ARayThatStartsAHairOverAFaceKeepsItsDigits) {
+  // The corners are in the plane x + y + z = 0, and have long mantissas.
+  const double a = 1 + 0x1p-40 * 123456789013;
+  const double b = 1 + 0x1p-40 * 987654321097;
+  const Triangle face = {{{{a, b, -a - b}, {-a - b, a, b}, {b, -a - b, a}}}};
+  const ClosestPoints found = closest_points(Ray{{1e-60, 0, 0}, {1, 1, 1}}, face);
+  EXPECT_NEAR(found.distance, 1e-60 / std::sqrt(3.0), 1e-72);
 }
 
 TEST(ClosestPrimitives, NearlyParallelLinesMeetFarAway) {

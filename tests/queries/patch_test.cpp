@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <tuple>
 #include <vector>
 
 #include "abut/flat_patch.hpp"
@@ -129,6 +130,28 @@ TEST(FlatPatch, AFixedFaceExitHasTheBitsOfTheWholePolygonsContact) {
     EXPECT_EQ(found->contact, expected);
   }
   EXPECT_GT(certified, 50);
+}
+
+TEST(FlatPatch, WithoutACertificateItIsTheFirstOfTheDeepestTriangles) {
+  const std::vector<Triangle> triangles = floor_with_hole();
+  const fixed::FlatPatch floor = in_fixed(triangles);
+  for (const double radius : {0.6, 1.5}) {
+    for (const double sunk : {0.0, 0.125, 0.375}) {
+      const fixed::Shape cone = fixed::Cone{number(radius), number(1)};
+      const fixed::Pose pose = {vec(0.5, 0.5 - sunk, 0.5)};
+      fixed::PatchContact expected;
+      for (std::size_t i = 0; i < triangles.size(); ++i) {
+        const auto& p = triangles[i].points;
+        const fixed::Contact one =
+            contact(cone, pose, fixed::Triangle{{vec(p[0]), vec(p[1]), vec(p[2])}}, {});
+        if (std::tuple(one.relation, one.depth) >
+            std::tuple(expected.contact.relation, expected.contact.depth)) {
+          expected = {false, i, one};
+        }
+      }
+      EXPECT_EQ(patch_contact(cone, pose, floor, {}).value_or(fixed::PatchContact{}), expected);
+    }
+  }
 }
 
 TEST(FlatPatch, ATieInAFrameOf64BitsNeedsNoHeapAndOneMebibyteOfStack) {

@@ -1,2 +1,2 @@
-target_sources(abut PRIVATE body.cpp candidates.cpp culling.cpp exact.cpp fixed.cpp optimum.cpp pair.cpp
-  resting.cpp rough_body.cpp skeleton.cpp solid.cpp witnesses.cpp)
+target_sources(abut PRIVATE approximate.cpp body.cpp candidates.cpp culling.cpp exact.cpp
+  fixed.cpp optimum.cpp pair.cpp resting.cpp rough_body.cpp skeleton.cpp solid.cpp witnesses.cpp)

@@ -3,10 +3,11 @@
 #include <tuple>
 #include <utility>
 
+#include "convex/exact/approximate.hpp"
 #include "convex/faces/patch_data.hpp"
 #include "convex/faces/projection.hpp"
-#include "convex/lines/straight.hpp"
 #include "math/vec.hpp"
+#include "number/fixed_rounding.hpp"
 #include "runtime/strict_floats.hpp"
 #include "shape/fixed_shape_data.hpp"
 
@@ -74,9 +75,15 @@ RealVec upward(const RealVec& normal) {
   return normal;
 }
 
+// The shorter way out along the plane's normal. It clears every triangle, so none is deeper.
 template <class Result>
 struct FaceExit {
   bool is_off_the_plane = false;
+  /// The shape reaches the plane, but not through it.
+  bool only_touches = false;
+  /// Only in Q32.32.
+  Fixed64 depth;
+  /// If it is certified.
   std::optional<Result> contact;
 };
 
@@ -102,19 +109,22 @@ template <class Result, class Data, class AnyPose, class Finish>
   if (sign(low.sunk * high.point.denominator - high.sunk * low.point.denominator) > 0) {
     std::swap(low, high);
   }
+  FaceExit<Result> found = {.only_touches = sign(low.sunk) == 0};
+  if constexpr (Data::is_fixed) found.depth = saturated(nearest_integer(low.depth()));
   const auto holder = std::ranges::find_if(patch.filled, [&](std::size_t i) {
     const Reals::Scope scope(reals);
     return projects_into(low.point, exact_triangle(reals, patch.triangles[i]));
   });
-  if (holder == patch.filled.end()) return {};
-  if (sign(low.sunk) > 0) {
+  if (holder == patch.filled.end()) return found;
+  if (!found.only_touches) {
     const Tube tube(low, high);
     for (const auto& [from, to] : patch.border) {
       const Reals::Scope scope(reals);
-      if (!tube.misses_interior(exactly(reals, from), exactly(reals, to))) return {};
+      if (!tube.misses_interior(exactly(reals, from), exactly(reals, to))) return found;
     }
   }
-  return {.contact = finish(low, *holder, frame_b)};
+  found.contact = finish(low, *holder, frame_b);
+  return found;
 }
 
 }  // namespace
@@ -137,16 +147,18 @@ std::optional<PatchContact> patch_contact(const Shape& a, const Pose& pose_a, co
                         in_world(low.point),
                         in_world(low.foot())};
   };
-  auto [is_off_the_plane, best] = find_face_exit<PatchContact>(
-      exact::Solid::of(ShapeData::of(a), pose_a), pose_a, patch, pose_b, finish);
-  if (is_off_the_plane || best) return best;
+  const auto face = find_face_exit<PatchContact>(exact::Solid::of(ShapeData::of(a), pose_a), pose_a,
+                                                 patch, pose_b, finish);
+  if (face.is_off_the_plane || face.contact) return face.contact;
+
+  const auto rank = [](const auto& c) { return std::tuple(c.relation, -c.distance); };
+  std::optional<PatchContact> best;
   for (std::size_t i = 0; i < patch.shapes.size(); ++i) {
     if (!intersects(a, pose_a, patch.shapes[i], pose_b)) continue;
     const Proximity found = proximity(a, pose_a, patch.shapes[i], pose_b);
-    if (best &&
-        std::tuple(found.relation, -found.distance) <= std::tuple(best->relation, -best->distance))
-      continue;
+    if (best && rank(found) <= rank(*best)) continue;
     best = {false, i, found.relation, found.distance, found.normal, found.point_a, found.point_b};
+    if (face.only_touches) break;
   }
   return best;
 }
@@ -160,16 +172,22 @@ std::optional<fixed::PatchContact> fixed::patch_contact(const Shape& a, const Po
   const auto finish = [&](const PointOverPlane& low, std::size_t triangle, const ExactPose&) {
     return PatchContact{true, triangle, low.fixed_contact(pose_a, pose_b)};
   };
-  auto [is_off_the_plane, best] =
+  const auto face =
       find_face_exit<PatchContact>(exact::Solid::of(shape, pose_a), pose_a, patch, pose_b, finish);
-  if (is_off_the_plane || best) return best;
+  if (face.is_off_the_plane || face.contact) return face.contact;
+
   const auto rank = [](const Contact& c) {
     return std::tuple(c.relation, c.depth, c.depth_is_clamped);
   };
+  // A saturated depth may be clamped, which ranks highest.
+  const auto deepest = std::tuple(face.only_touches ? Relation::touching : Relation::overlapping,
+                                  face.depth, face.depth == Fixed64::max());
+  std::optional<PatchContact> best;
   for (const std::size_t i : patch.filled) {
     const Contact found = contact(a, pose_a, patch.shapes[i], pose_b);
-    if (found.in_contact() && (!best || rank(found) > rank(best->contact)))
-      best = {false, i, found};
+    if (!found.in_contact() || (best && rank(found) <= rank(best->contact))) continue;
+    best = {false, i, found};
+    if (rank(found) == deepest) break;
   }
   return best;
 }

@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "abut/lines.hpp"
+#include "convex/exact/approximate.hpp"
+#include "convex/faces/projection.hpp"
 #include "convex/lines/straight.hpp"
 #include "math/bounds.hpp"
 #include "predicate/orientation.hpp"
@@ -120,19 +122,31 @@ void offer_straights(ClosestPoints& best, const Straight& a, const Straight& b) 
   if (b.has_end) offer_foot(best, b.origin + b.step, a, false);
 }
 
+// Offers the point's foot on the triangle's plane, if that is in the triangle.
+void offer_face(ClosestPoints& best, const RealVec& point, const Triangle& triangle) {
+  Reals& reals = point.x.owner();
+  const Reals::Scope scope(reals);
+  const RealTriangle corners = exact_triangle(reals, triangle);
+  const RealVec normal = normal_of(corners);
+  const FractionVec given = {point, reals.number(1)};
+  if (is_zero(normal) || !projects_into(given, corners)) return;
+  const FractionVec drop = {dot(normal, corners[0] - point) * normal, squared_norm(normal)};
+  offer(best, given, given + drop, drop);
+}
+
 std::optional<Vec3> piercing(const Straight& straight, const Triangle& triangle) {
   Reals& reals = straight.origin.x.owner();
   const Reals::Scope scope(reals);
-  const auto corner = [&](std::size_t i) { return exactly(reals, triangle.points[i % 3]); };
-  const RealVec normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+  const RealTriangle corners = exact_triangle(reals, triangle);
+  const RealVec normal = normal_of(corners);
   const Real slope = dot(normal, straight.step);
   const int heading = sign(slope);
   if (heading == 0) return std::nullopt;
   for (std::size_t i = 0; i < 3; ++i) {
-    const RealVec moment = cross(corner(i) - straight.origin, corner(i + 1) - corner(i));
+    const RealVec moment = cross(corners[i] - straight.origin, corners[(i + 1) % 3] - corners[i]);
     if (sign(dot(moment, straight.step)) == -heading) return std::nullopt;
   }
-  const Real height = dot(normal, corner(0) - straight.origin);
+  const Real height = dot(normal, corners[0] - straight.origin);
   const Fraction t = heading > 0 ? Fraction{height, slope} : Fraction{-height, -slope};
   return straight.holds(t) ? std::optional(approximate(straight.at(t))) : std::nullopt;
 }
@@ -153,10 +167,13 @@ ClosestPoints from_straight(const Primitive& a, const Primitive& b) {
     offer_straights(best, straight, straight_of(numbers.reals, b));
     return best;
   }
-  if (const auto* ray = std::get_if<Ray>(&a)) best = between_simplices({&ray->origin, 1}, simplex);
+  const auto* ray = std::get_if<Ray>(&a);
+  if (ray != nullptr && encloses(simplex, ray->origin)) return {0, ray->origin, ray->origin};
   for (std::size_t face = 0; simplex.size() > 2 && face < face_count(simplex); ++face) {
+    const Triangle triangle = face_of(simplex, face);
+    if (ray != nullptr) offer_face(best, straight.origin, triangle);
     if (best.distance == 0) return best;
-    if (const auto point = piercing(straight, face_of(simplex, face))) best = {0, *point, *point};
+    if (const auto point = piercing(straight, triangle)) return {0, *point, *point};
   }
   if (simplex.size() == 1) offer_foot(best, exactly(numbers.reals, simplex[0]), straight, false);
   for (std::size_t i = 0; i < simplex.size(); ++i) {

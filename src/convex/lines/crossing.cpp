@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "abut/lines.hpp"
+#include "convex/exact/approximate.hpp"
 #include "convex/lines/passage.hpp"
 #include "math/bounds.hpp"
 #include "runtime/strict_floats.hpp"
@@ -285,6 +286,18 @@ class Clipper {
   Moving point_;
 };
 
+// The point at t. From afar, the rounding of the way there would swamp the shape's detail, so it is
+// then measured from the shape's position.
+Vec3 point_at(const Fraction& t, const Straight& straight, const Vec3& origin,
+              const Vec3& position) {
+  constexpr double far_ratio = 0x1p10;
+  const Vec3 travel = approximate(FractionVec{t.numerator * straight.step, t.denominator});
+  const Vec3 point = origin + travel;
+  if (max_abs(travel) <= far_ratio * max_abs(point - position)) return point;
+  const RealVec shift = t.denominator * exactly(t.numerator.owner(), position);
+  return position + approximate(FractionVec{straight.at(t).numerator - shift, t.denominator});
+}
+
 // `line` is `given` as a Line, and may be rounded.
 template <class Given>
 std::optional<Crossing> cross_shape(const Given& given, const Line& line, const Shape& shape,
@@ -306,9 +319,7 @@ std::optional<Crossing> cross_shape(const Given& given, const Line& line, const 
     t = approximate(end.t);
     if (straight.has_end) t = std::min(t, 1.0);
     if (const auto normal = passage.normal(way)) {
-      const Vec3 travel =
-          approximate(FractionVec{end.t.numerator * straight.step, end.t.denominator});
-      hit = {without_negative_zero(line.origin + travel),
+      hit = {without_negative_zero(point_at(end.t, straight, line.origin, pose.position.vec())),
              without_negative_zero(pose.rotation.matrix() * *normal)};
     }
   };

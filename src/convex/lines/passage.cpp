@@ -1,5 +1,6 @@
 #include "convex/lines/passage.hpp"
 
+#include "convex/exact/approximate.hpp"
 #include "math/vec.hpp"
 
 namespace abut::detail {

@@ -5,15 +5,6 @@
 
 namespace abut::detail {
 
-/// Within 2^-41 of its own size, or infinite.
-double approximate(const Fraction& x);
-
-/// Within 2^-41 of its largest component, or infinite.
-Vec3 approximate(const FractionVec& a);
-
-/// The unit vector of one that is not zero, within 2^-40.
-Vec3 approximate_direction(const RealVec& a);
-
 /// A line, ray or segment: the points origin + t step, for t from 0 if it has a start, and up to 1
 /// if it has an end.
 struct Straight {
