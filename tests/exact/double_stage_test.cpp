@@ -2,10 +2,15 @@
 
 #include <cmath>
 #include <limits>
+#include <numbers>
+#include <set>
 
+#include "convex/exact/descent.hpp"
 #include "convex/exact/exact.hpp"
+#include "convex/exact/optimum.hpp"
 #include "convex/exact/resting.hpp"
 #include "convex/witness_check.hpp"
+#include "math/exact_values.hpp"
 
 namespace abut::detail::exact {
 namespace {
@@ -110,6 +115,91 @@ TEST(ExactStage, HullsOfThousandsOfPoints) {
     EXPECT_NEAR(found.distance, pair.query().distance, 1e-14);
     EXPECT_EQ(fault_in(found, pair, random), "");
   }
+}
+
+class SiteRecorder final : public SiteVisitor {
+ public:
+  void visit_corner(std::size_t own, const Site& site, Index /*start*/) override {
+    corners_.at(own).insert(site);
+  }
+  void visit_pairing(const std::array<Site, 2>& sites) override { pairings_.insert(sites); }
+
+  [[nodiscard]] bool has(const std::array<Site, 2>& sites) const {
+    return corners_[0].contains(sites[0]) || corners_[1].contains(sites[1]) ||
+           pairings_.contains(sites);
+  }
+
+ private:
+  std::array<std::set<Site>, 2> corners_;
+  std::set<std::array<Site, 2>> pairings_;
+};
+
+// On a coarse grid, hulls of every dimension touch, tie and coincide.
+TEST(ExactDescent, ReachesTheFirstOptimumOfAllCandidates) {
+  test::Random random(12);
+  const auto step = [&]() -> double { return random.integer(-1, 1); };
+  const auto hull = [&] {
+    Hull points;
+    for (int i = random.integer(0, 9); i >= 0; --i) {
+      points.points.push_back({step(), step(), step()});
+    }
+    return Shape(points);
+  };
+  std::array<int, 3> relations{};
+  for (int i = 0; i < 600; ++i) {
+    const Rotation turn = {1, step() * (i % 3 == 0 ? 0x1p-60 : 1), 0, 0};
+    const PosedPair p = {hull(), {{step(), step(), step()}, turn}, hull(), {}};
+    const Solid a = Solid::of(ShapeData::of(p.a), p.pose_a);
+    const Solid b = Solid::of(ShapeData::of(p.b), p.pose_b);
+    StackReals<std::size_t{256} << 10> numbers;
+    const Pair pair(numbers.reals, a, b);
+    SiteRecorder visited;
+    ASSERT_TRUE(visit_by_descent(pair, {}, visited)) << p.json();
+    const Candidate optimum = find_optimum(pair, {.culls = false});
+    ASSERT_TRUE(visited.has(optimum.sites)) << p.json();
+    ++relations.at(sign(optimum.height.numerator) + 1);
+  }
+  for (const int count : relations) EXPECT_GT(count, 100);
+}
+
+/// A disc of radius 1 and this height, with its corners turned before they are rounded.
+Shape cut_disc(int corners, double height, const Rotation& turn = {}) {
+  Hull hull;
+  for (int i = 0; i < corners; ++i) {
+    const double angle = 2 * std::numbers::pi * i / corners;
+    for (const double y : {-height / 2, height / 2}) {
+      hull.points.push_back(turn.matrix() * Vec3{std::cos(angle), y, std::sin(angle)});
+    }
+  }
+  return hull;
+}
+
+TEST(ExactDescent, RestingDiscsGetTheAnswerOfAllCandidates) {
+  const Rotation tilt = {0.8, 0.1, -0.3, 0.45};
+  const Shape level = cut_disc(32, 0.5);
+  const Shape turned = cut_disc(32, 0.5, tilt);
+  for (const Vec3& place : {Vec3{0, 0.5, 0}, Vec3{0.3, 0.49, 0.2}}) {
+    const Vec3 tilted = tilt.matrix() * place;
+    for (const PosedPair& pair : {PosedPair{level, {place, {2, 0x1p-55, 1, 0}}, level, {}},
+                                  PosedPair{level, {tilted, tilt}, level, {{}, tilt}},
+                                  PosedPair{turned, {tilted}, turned, {}}}) {
+      const Answer found = solved(pair);
+      const Answer slow = exhausted(pair);
+      EXPECT_EQ(found.distance, slow.distance) << pair.json();
+      EXPECT_EQ(found.normal, slow.normal) << pair.json();
+      EXPECT_EQ(found.point_a, slow.point_a) << pair.json();
+    }
+  }
+}
+
+// The way out through the caps is as long as the 400 sideways ones, which is more than the descent
+// has room for.
+TEST(ExactDescent, TooManyExitsFallBackOnCulling) {
+  const double width = 2 * std::cos(std::numbers::pi / 400);
+  const Shape disc = cut_disc(400, width + 1e-9);
+  const Answer found = solved({disc, {}, disc, {}}, {0, 1, 0});
+  EXPECT_NEAR(found.distance, -width, 1e-14);
+  EXPECT_EQ(found.normal.y, 0);
 }
 
 /// Sizes and places in quarters, so that many pairs rest, and many only nearly do.

@@ -262,6 +262,22 @@ TEST(FixedHulls, AFaceOfSixtyThousandCornersNeedsNoHeap) {
   EXPECT_EQ(allocations_on_small_stack(pairs), 0);
 }
 
+TEST(FixedHulls, TwoFacesOfThousandsOfCornersNeedNoHeap) {
+  std::vector<Vec3> points = parabola(1 << 11, 0);
+  const std::vector<Vec3> top = parabola(1 << 11, one);
+  points.insert(points.end(), top.begin(), top.end());
+  const Shape block = Hull{points};
+  const std::vector<Posed> pairs = {
+      {block, {raw(0, one, 0)}, block, {}},
+      {block, {raw(77, one - 5, 1000), turn(one, 0, 12345, 0)}, block, {}},
+      {block, {raw(0, one, 0), turn(one << 30, 1, 0, 3)}, block, {}}};
+  EXPECT_EQ(pairs[0].query().relation, Relation::touching);
+  EXPECT_EQ(pairs[1].query().depth.raw, 5);
+  EXPECT_EQ(pairs[1].query().normal, whole(0, 1, 0));
+  EXPECT_EQ(pairs[2].query().relation, Relation::overlapping);
+  EXPECT_EQ(allocations_on_small_stack(pairs), 0);
+}
+
 // At this size doubles prove nothing, so each query runs the exact stage.
 TEST(FixedHulls, CullingALargeHullChangesNoBit) {
   test::Random random(5);
@@ -319,6 +335,17 @@ TEST(FixedTies, ARadialTieIsSettledInTheCylindersFrame) {
     EXPECT_TRUE(contact(other, {}, drum, yawed).normal == normalized(whole(3, 0, -4)));
     EXPECT_TRUE(contact(other, {}, drum, yawed).anchor_b.terms[0] == whole(1, 0, 0));
     EXPECT_TRUE(contact(drum, yawed, other, {}).anchor_a.terms[0] == whole(1, 0, 0));
+  }
+}
+
+TEST(FixedTies, ASlabWithoutACoreIsTheCircleSlab) {
+  Drawer drawer(6);
+  const Shape stadium = CapsuleSlab{{one}, {}, {one / 2}, whole(3, 0, 1)};
+  const Shape disc = CircleSlab{{one}, {one / 2}};
+  for (int i = 0; i < 200; ++i) {
+    const Posed p = drawer.pair(32);
+    ASSERT_EQ(contact(p.a, p.pose_a, stadium, p.pose_b), contact(p.a, p.pose_a, disc, p.pose_b))
+        << i;
   }
 }
 

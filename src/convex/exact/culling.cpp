@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "convex/exact/descent.hpp"
 #include "convex/exact/rough_body.hpp"
 #include "math/vec.hpp"
 
@@ -20,6 +21,9 @@ using Rivalry = RoughBody::Rivalry;
 constexpr std::size_t many_pairs = 64;
 constexpr int usual_depth = 5;
 constexpr int max_depth = 12;
+/// If the smallest region still holds this many vertices of each body, their pairs cost more than
+/// an exact descent. Only polytopes have so many.
+constexpr std::size_t crowd = 24;
 
 /// Whether the sum of two blobs in one plane can hold the origin.
 bool may_cancel(const Blob& a, const Blob& b) {
@@ -80,9 +84,11 @@ void visit_corners(const Selections& selections, const std::array<Index, 2>& top
     if (skeleton.has_disc) visit({.kind = Site::Kind::cap});
     if (skeleton.has_disc && !skeleton.is_cone) visit({.kind = Site::Kind::cap, .branch = 1});
     chosen.for_each_vertex([&](Index vertex) {
-      skeleton.for_faces_from(vertex, [&](Index face) {
+      skeleton.for_faces_at(vertex, [&](Index face) {
         const std::span<const Index> corners = skeleton.face(face);
-        if (chosen.holds(corners[1]) && chosen.holds(corners[2])) visit({Site::Kind::face, face});
+        if (corners[0] == vertex && chosen.holds(corners[1]) && chosen.holds(corners[2])) {
+          visit({Site::Kind::face, face});
+        }
       });
     });
   }
@@ -131,6 +137,12 @@ class Culler {
     std::array<Index, 2> starts{};
 
     [[nodiscard]] bool are_listed() const { return !lists[0].empty() && !lists[1].empty(); }
+    [[nodiscard]] bool are_crowded() const {
+      const auto is_few = [](std::span<Index> list) {
+        return !list.empty() && list.size() < crowd;
+      };
+      return std::ranges::none_of(lists, is_few);
+    }
   };
 
   struct Probe {
@@ -168,7 +180,7 @@ class Culler {
     // The lowest goes first, to bring the ceiling down.
     const auto lowest = static_cast<std::size_t>(
         std::ranges::min_element(probes, {}, &Probe::height) - probes.begin());
-    for (std::size_t step = 0; step < count; ++step) {
+    for (std::size_t step = 0; step < count && !is_done_; ++step) {
       const std::size_t i = (lowest + step) % count;
       if (probes[i].floor <= ceiling_) enter(squares[i], probes[i], depth, among);
     }
@@ -203,6 +215,10 @@ class Culler {
 
   void enter(const Square& square, const Probe& at, int depth, Contenders among) {
     if (depth > 0) among = narrowed(among, at, spread_at(depth));
+    if (depth == max_depth && among.are_crowded() && std::exchange(may_descend_, false)) {
+      is_done_ = visit_by_descent(pair_, at.tops, visitor_);
+      if (is_done_) return;
+    }
     const std::size_t pairs = among.lists[0].size() * among.lists[1].size();
     if (depth == max_depth ||
         (among.are_listed() && pairs <= (depth < usual_depth ? 1 : many_pairs))) {
@@ -245,6 +261,8 @@ class Culler {
   Vec3 offset_;
   double& ceiling_;
   SiteVisitor& visitor_;
+  bool may_descend_ = true;
+  bool is_done_ = false;
   std::array<std::array<Index, Rivalry::most_listed>, 2> room_;
 };
 

@@ -25,16 +25,15 @@ class Skeleton {
   /// Anticlockwise from outside.
   [[nodiscard]] std::span<const Index> face(Index index) const;
 
-  /// Calls `visit` with the index of each face whose first corner is `vertex`.
+  /// Calls `visit` with the index of each face that has this corner.
   template <class Visit>
-  void for_faces_from(Index vertex, const Visit& visit) const {
+  void for_faces_at(Index vertex, const Visit& visit) const {
     if (topology_ == nullptr) {
-      for (Index index = 0; index < 2 && span_count == 2 && vertex == 0; ++index) visit(index);
+      for (Index index = 0; index < 2 && span_count == 2; ++index) visit(index);
     } else if (topology_->dimension >= 2) {
       for (const Index edge : topology_->vertex_edges[vertex]) {
         const Edge& ends = topology_->edges[edge];
-        const Index leaving = ends.faces[ends.vertices[0] == vertex ? 0 : 1];
-        if (face(leaving)[0] == vertex) visit(leaving);
+        visit(ends.faces[ends.vertices[0] == vertex ? 0 : 1]);
       }
     }
   }
