@@ -67,6 +67,12 @@ class Candidates {
     Real length;
   };
 
+  /// Across both discs' axes.
+  struct Hinge {
+    RealVec direction;
+    Real length;
+  };
+
   [[nodiscard]] const Body& body(std::size_t index) const { return pair_.bodies[index]; }
   [[nodiscard]] bool is_rim(std::size_t index) const;
   [[nodiscard]] bool discs_are_parallel();
@@ -97,8 +103,8 @@ class Candidates {
 
   const Pair& pair_;
   CandidateSink& sink_;
-  /// With two discs that are not parallel: a direction across both axes, and its length.
-  std::optional<FractionVec> hinge_;
+  /// Only with two discs that are not parallel.
+  std::optional<Hinge> hinge_;
   bool knows_hinge_ = false;
 
   // The pairing at hand.

@@ -1,6 +1,5 @@
 #include "convex/exact/exact.hpp"
 
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -8,6 +7,7 @@
 #include "convex/exact/optimum.hpp"
 #include "convex/exact/resting.hpp"
 #include "convex/exact/witnesses.hpp"
+#include "math/exact_values.hpp"
 
 namespace abut::detail::exact {
 namespace {
@@ -18,12 +18,9 @@ constexpr std::size_t double_stack_bytes = std::size_t{128} << 10;
 constexpr std::size_t heap_bytes = std::size_t{8} << 20;
 
 /// The memory and the exact numbers of one query.
-struct Query {
+struct Query : StackReals<double_stack_bytes> {
   Query(const ShapeData& shape_a, const Pose& pose_a, const ShapeData& shape_b, const Pose& pose_b)
-      : a(Solid::of(shape_a, pose_a)),
-        b(Solid::of(shape_b, pose_b)),
-        reals(memory),
-        pair(reals, a, b) {
+      : a(Solid::of(shape_a, pose_a)), b(Solid::of(shape_b, pose_b)), pair(reals, a, b) {
     reals.allow_heap(heap_bytes);
   }
 
@@ -35,10 +32,8 @@ struct Query {
     return !is_zero(cross(first, second)) || sign(dot(first, second)) < 0;
   }
 
-  alignas(8) std::array<std::byte, double_stack_bytes> memory;
   Solid a;
   Solid b;
-  Reals reals;
   Pair pair;
 };
 

@@ -1,6 +1,5 @@
 #include "convex/exact/fixed.hpp"
 
-#include <array>
 #include <cstddef>
 
 #include "convex/exact/optimum.hpp"
@@ -24,8 +23,8 @@ fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& po
                             const FixedShapeData& shape_b, const fixed::Pose& pose_b,
                             const Search& search) {
   if (shape_a.is_degenerate || shape_b.is_degenerate) return {fixed::Relation::degenerate};
-  alignas(8) std::array<std::byte, stack_bytes> memory;
-  Reals reals(memory);
+  StackReals<stack_bytes> numbers;
+  Reals& reals = numbers.reals;
   const Solid a = Solid::of(shape_a, pose_a);
   const Solid b = Solid::of(shape_b, pose_b);
   const Pair pair(reals, a, b);

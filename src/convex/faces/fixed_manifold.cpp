@@ -115,8 +115,9 @@ Manifold manifold(const Shape& a, const Pose& pose_a, const Shape& b, const Pose
   add_cap_points(*box, box_is_a ? pose_a : pose_b,
                  exact::Solid::of(FixedShapeData::of(other), drum_pose), drum_pose,
                  box_is_a ? -normal : normal, found);
-  for (std::size_t i = 0; i < found.count && !box_is_a; ++i)
+  for (std::size_t i = 0; i < found.count && !box_is_a; ++i) {
     std::swap(found.points[i].a, found.points[i].b);
+  }
   return found;
 }
 

@@ -1,6 +1,7 @@
 #include "convex/rounding/touch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <variant>
 
@@ -101,14 +102,15 @@ double Touch::clearance(const Vec3& point) const {
     return std::min(round.half_height - std::abs(dot(point, round.axis)),
                     round.half_length - std::abs(dot(point, round.along)));
   }
-  double least = infinity;
   if (core_.is_box) {
     const Vec3 room = core_.vertices[7] - abs(point);
+    // The two axes that lie in the face.
     const Index free = members_[1] ^ members_[2];
     const std::array<double, 3> rooms = {room.x, room.y, room.z};
     return std::min(rooms[std::countr_zero(free | 0b100)], rooms[std::bit_width(free >> 1)]);
   }
   const auto corners = shape_.polytope.face_vertices[face_];
+  double least = infinity;
   Vec3 from = core_.vertices[corners.back()];
   for (const Index corner : corners) {
     const Vec3& to = core_.vertices[corner];
