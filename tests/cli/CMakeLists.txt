@@ -11,7 +11,7 @@ endforeach()
 set(modules clash commands limits query scene_files simulate sweep transfers)
 get_target_property(io_libraries abut_io LINK_LIBRARIES)
 if("assimp::assimp" IN_LIST io_libraries)
-  list(APPEND modules export scenes)
+  list(APPEND modules assimp export)
 endif()
 foreach(module IN LISTS modules)
   add_test(NAME cli_${module}

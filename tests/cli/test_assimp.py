@@ -7,7 +7,7 @@ from assimp_files import collada, glb, gltf, three_mf
 from program import ProgramTest
 
 
-class Scenes(ProgramTest):
+class AssimpFormats(ProgramTest):
     def assert_scene(self, name, content, format_name, unit):
         info = self.answer("info", self.write(name, content))
         self.assertEqual((info["format"], info["metres_per_unit"]), (format_name, unit))
