@@ -13,6 +13,7 @@
 #include "abut/io.hpp"
 #include "model.hpp"
 #include "output.hpp"
+#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {

@@ -6,12 +6,13 @@
 #include <array>
 #include <memory>
 
+#include "abut/error.hpp"
 #include "abut/parallel.hpp"
 #include "clash_output.hpp"
 #include "export.hpp"
-#include "model.hpp"
 #include "output.hpp"
 #include "progress.hpp"
+#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {

@@ -7,8 +7,8 @@
 
 #include "csv.hpp"
 #include "json.hpp"
-#include "model.hpp"
 #include "output.hpp"
+#include "units.hpp"
 
 namespace abut::cli {
 
@@ -23,8 +23,6 @@ constexpr std::array<std::string_view, severity_count> severity_names = {
 std::string_view relation_name(const Finding& finding) {
   return body_relation_names.at(static_cast<std::size_t>(finding.separation.relation));
 }
-
-RawJson or_null(std::optional<double> value) { return {value ? to_json(*value) : "null"}; }
 
 std::vector<std::string> notes_of(const ClashReport& report) {
   std::vector<std::string> notes = report.assembly.notes;
@@ -160,8 +158,8 @@ void ClashReport::print_json() const {
   print(JsonObject()
             .add("bodies", body_list.size())
             .add("within", within)
-            .add("tolerance", or_null(tolerance))
-            .add("metres_per_unit", or_null(assembly.metres_per_unit))
+            .add("tolerance", tolerance)
+            .add("metres_per_unit", assembly.metres_per_unit)
             .add("pairs", pairs)
             .add("body_list", body_list)
             .add("notes", notes_of(*this))

@@ -116,8 +116,8 @@ class Measurement {
   void require_comparable(const Model& a) const {
     if (a.body.index() != b_.body.index()) {
       const bool a_is_mesh = std::holds_alternative<Mesh>(a.body);
-      throw Error(fmt::format("{} is a mesh and {} is a curve: give two of a kind",
-                              (a_is_mesh ? a : b_).path, (a_is_mesh ? b_ : a).path));
+      throw Mismatch(fmt::format("{} is a mesh and {} is a curve: give two of a kind",
+                                 (a_is_mesh ? a : b_).path, (a_is_mesh ? b_ : a).path));
     }
     if (options_.export_path && std::holds_alternative<Curve>(a.body)) {
       throw Error("--export shows meshes, and these are curves");
@@ -200,21 +200,26 @@ ExitStatus run_pair(const DistanceArguments& options, Threads threads) {
   return measurement.verdict();
 }
 
-// A broken input does not keep the others from being answered.
+// An input that is broken, or does not go with B, does not keep the others from being answered.
 ExitStatus run_inputs(const DistanceArguments& options, Threads threads) {
   Measurement measurement(options, threads);
-  bool all_read = true;
+  bool all_answered = true;
+  const auto pass_over = [&](const Error& error) {
+    report(error.what());
+    all_answered = false;
+  };
   for (const std::string& path : options.inputs) {
     try {
       measurement.measure(path);
     } catch (const FileError& error) {
-      report(error.what());
-      all_read = false;
+      pass_over(error);
+    } catch (const Mismatch& error) {
+      pass_over(error);
     }
     flush_output();
   }
   const ExitStatus verdict = measurement.verdict();
-  return all_read ? verdict : ExitStatus::no_answer;
+  return all_answered ? verdict : ExitStatus::no_answer;
 }
 
 std::vector<Argument> with_common_arguments(std::vector<Argument> arguments,

@@ -4,6 +4,7 @@
 
 #include "csv.hpp"
 #include "output.hpp"
+#include "units.hpp"
 
 namespace abut::cli {
 

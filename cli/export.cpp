@@ -9,8 +9,9 @@
 
 #include "abut/error.hpp"
 #include "abut/tessellate.hpp"
+#include "bounds.hpp"
 #include "glb.hpp"
-#include "model.hpp"
+#include "values.hpp"
 
 namespace abut::cli {
 

@@ -9,7 +9,7 @@
 
 #include "abut/error.hpp"
 #include "abut/whole_file.hpp"
-#include "model.hpp"
+#include "bounds.hpp"
 
 namespace abut::cli {
 

@@ -10,9 +10,12 @@
 #include <memory>
 
 #include "abut/bodies.hpp"
+#include "bounds.hpp"
 #include "json.hpp"
 #include "model.hpp"
 #include "output.hpp"
+#include "units.hpp"
+#include "values.hpp"
 
 namespace abut::cli {
 
@@ -62,15 +65,15 @@ void print_list(std::string_view key, const std::vector<Entry>& entries, const D
   print("]");
 }
 
-RawJson unit_json(std::optional<double> metres_per_unit) {
-  return {metres_per_unit ? to_json(*metres_per_unit) : "null"};
+void print_unit(std::optional<double> metres_per_unit) {
+  print_field("unit", metres_per_unit ? unit_name(*metres_per_unit) : "not stated");
 }
 
 void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found) {
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, found.count);
   std::string opening = JsonObject()
                             .add("format", model.format_name())
-                            .add("metres_per_unit", unit_json(model.metres_per_unit))
+                            .add("metres_per_unit", model.metres_per_unit)
                             .add("facets", mesh.facets().size())
                             .add("vertices", mesh.vertices().size())
                             .add("bounds_min", mesh.bounds().min)
@@ -106,7 +109,7 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) 
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, most_bodies_in_text);
   print_field("file", model.path);
   print_field("format", model.format_name());
-  print_field("unit", model.metres_per_unit ? unit_name(*model.metres_per_unit) : "not stated");
+  print_unit(model.metres_per_unit);
   print_field("facets", std::to_string(mesh.facets().size()));
   print_field("vertices", std::to_string(mesh.vertices().size()));
   print_field("bounds", rounded(mesh.bounds().min) + " to " + rounded(mesh.bounds().max));
@@ -127,7 +130,7 @@ void print_scene(const std::string& path, const SceneFile& file, bool json) {
   const std::vector<BodyId> ids = file.scene.ids();
   if (json) {
     print(fmt::format(R"({{"format": "scene", "metres_per_unit": {}, "bodies": {})",
-                      unit_json(file.metres_per_unit).text, ids.size()));
+                      to_json(file.metres_per_unit), ids.size()));
     print_list("body_list", ids, [&](BodyId id) {
       return JsonObject()
           .add("name", file.scene.name(id))
@@ -138,7 +141,7 @@ void print_scene(const std::string& path, const SceneFile& file, bool json) {
   }
   print_field("file", path);
   print_field("format", "scene");
-  print_field("unit", file.metres_per_unit ? unit_name(*file.metres_per_unit) : "not stated");
+  print_unit(file.metres_per_unit);
   print_field("bodies", std::to_string(ids.size()));
   for (const BodyId id : std::span(ids).first(std::min(ids.size(), most_bodies_in_text))) {
     const std::string mesh = file.mesh_paths[id].string();
@@ -176,10 +179,13 @@ ExitStatus run_info(const InfoArguments& options, Threads threads) {
   // Otherwise glibc keeps what the tree's builder has freed, while the bodies take new memory.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
 #endif
-  if (lower_case_extension(options.path) == ".json" && !options.scale.text) {
+  if (lower_case_extension(options.path) == ".json") {
     // A mesh under such a name is rare enough to be read twice.
     const auto content = read_mesh_or_scene(options.path, threads);
     if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
+      if (options.scale.text) {
+        throw InvalidInput("--scale", "is for a mesh or a curve; a scene gives each body's scale");
+      }
       print_scene(options.path, *scene, options.json);
       return ExitStatus::answered;
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,6 +33,11 @@ std::string to_json(Integer value) {
   } else {
     return std::to_string(value);
   }
+}
+
+template <class Value>
+std::string to_json(const std::optional<Value>& value) {
+  return value ? to_json(*value) : "null";
 }
 
 template <class Value>

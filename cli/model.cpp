@@ -3,19 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <utility>
 
 #include "output.hpp"
+#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
 
 namespace {
-
-constexpr std::array<std::pair<double, std::string_view>, 6> units = {
-    {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
 
 Curve scaled(const Curve& curve, const Vec2& scale) {
   std::vector<Loop> loops(curve.loops().begin(), curve.loops().end());
@@ -62,40 +58,10 @@ void require_same_unit(const Model& a, const Model& b) {
   const std::optional<double> unit_a = a.metres_per_unit;
   const std::optional<double> unit_b = b.metres_per_unit;
   if (unit_a && unit_b && unit_a != unit_b) {
-    throw Error(fmt::format(
+    throw Mismatch(fmt::format(
         "{} is in {} and {} is in {}: add --scale-b {} to convert, or --scale-b 1 not to", a.path,
         unit_name(*unit_a), b.path, unit_name(*unit_b), rounded(*unit_b / *unit_a)));
   }
-}
-
-std::string lower_case_extension(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
-
-void extend(Bounds& bounds, const Vec3& point) {
-  auto& [low, high] = bounds;
-  low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-  high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-}
-
-Vec3 centre_of(const Bounds& bounds) {
-  const auto& [low, high] = bounds;
-  return {(low.x + high.x) / 2, (low.y + high.y) / 2, (low.z + high.z) / 2};
-}
-
-double parse_unit(std::string_view text, std::string_view option) {
-  std::array<std::string_view, units.size()> names;
-  for (std::size_t i = 0; i < units.size(); ++i) names[i] = units[i].second;
-  return units.at(parse_choice(text == "um" ? "µm" : text, option, names)).first;
-}
-
-std::string unit_name(double metres_per_unit) {
-  for (const auto& [metres, name] : units) {
-    if (metres == metres_per_unit) return std::string(name);
-  }
-  return fmt::format("units of {} m", rounded(metres_per_unit));
 }
 
 }  // namespace abut::cli

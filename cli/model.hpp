@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abut/curve.hpp"
+#include "abut/error.hpp"
 #include "abut/io.hpp"
 #include "abut/mesh.hpp"
 #include "command.hpp"
@@ -41,19 +42,12 @@ struct ScaleOption {
 
 Model load_model(const std::string& path, const ScaleOption& scale, Threads threads);
 
-/// Throws abut::Error, naming the --scale-b that converts, if the files state different units.
+/// Each of two models is sound, but they cannot be measured against each other.
+struct Mismatch : Error {
+  using Error::Error;
+};
+
+/// Throws Mismatch, naming the --scale-b that converts, if the files state different units.
 void require_same_unit(const Model& a, const Model& b);
-
-/// With its dot.
-std::string lower_case_extension(const std::string& path);
-
-void extend(Bounds& bounds, const Vec3& point);
-Vec3 centre_of(const Bounds& bounds);
-
-/// The metres in a named unit. Throws InvalidInput with `option` as the field.
-double parse_unit(std::string_view text, std::string_view option);
-
-/// "mm", "m", "in" and the like, or else the unit in metres.
-std::string unit_name(double metres_per_unit);
 
 }  // namespace abut::cli

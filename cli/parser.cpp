@@ -78,10 +78,19 @@ std::vector<std::string> with_command_first(std::vector<std::string> words) {
               ". The commands are " + names_of(commands) + "; see 'abut --help'");
 }
 
+// CLI11 words these as "--min: 1 required D missing" and "--min: At Most 1 required but ...".
+std::string in_plain_words(const CLI::ParseError& error) {
+  const std::string message = error.what();
+  const std::string option = message.substr(0, message.find(':'));
+  if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return message;
+  if (message.ends_with(" missing")) return option + " needs a value";
+  return message.starts_with(option + ": At Most") ? option + " is given more than once" : message;
+}
+
 // A word that was not understood is the likelier fault, and often why another seems to be missing.
 std::string complaint(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> left = app.remaining();
-  if (left.empty()) return error.what();
+  if (left.empty()) return in_plain_words(error);
   const std::string& word = left.front();
   if (word.find_first_not_of("+-.,0123456789") == std::string::npos) {
     return "'" + word + "' is left over: join the numbers of a pose with commas and no spaces";
@@ -100,7 +109,10 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
   const bool is_named = named != commands.end();
   if (!is_named && !first.starts_with('-')) refuse_command(first, commands);
   if (is_named && named->is_in_python) {
-    throw Error("'" + first + "' comes with the Python package: pip install 'abut[view]'");
+    throw Error(
+        "'" + first +
+        "' comes with the Python package: pip install 'abut[view]', or in a checkout run './dev " +
+        first + "'");
   }
 
   const Command& command = is_named ? *named : unnamed;

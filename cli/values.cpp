@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <filesystem>
@@ -86,6 +87,12 @@ std::vector<std::string_view> comma_separated(std::string_view text) {
 std::string input_path(const std::string& text) {
   std::error_code unknown;
   return text == "-" && !std::filesystem::exists(text, unknown) ? "/dev/stdin" : text;
+}
+
+std::string lower_case_extension(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension().string();
+  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return extension;
 }
 
 std::size_t parse_choice(std::string_view text, std::string_view option,

@@ -9,13 +9,16 @@
 #include "abut/geometry.hpp"
 #include "abut/pose.hpp"
 
-// The values of options. Each function throws InvalidInput with `option` as the field.
+// The values of arguments. Each parser throws InvalidInput with `option` as the field.
 namespace abut::cli {
 
 std::vector<std::string_view> comma_separated(std::string_view text);
 
 /// The path to read for a file that the user names: "-" is standard input.
 std::string input_path(const std::string& text);
+
+/// With its dot.
+std::string lower_case_extension(const std::string& path);
 
 /// The place of `text` among the choices.
 std::size_t parse_choice(std::string_view text, std::string_view option,

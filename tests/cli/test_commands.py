@@ -56,9 +56,13 @@ class Distance(CubeTest):
         )
 
     def test_a_broken_input_does_not_stop_the_others(self):
-        run = self.run_abut("-i", "gone.stl", "a.stl", "--distance", "b.stl", "--json")
-        self.assertEqual((run.returncode, json.loads(run.stdout)["distance"]), (2, 0.25))
-        self.assertIn("gone.stl: cannot open it", run.stderr)
+        for broken, message in [
+            ("gone.stl", "gone.stl: cannot open it"),
+            (EXAMPLES / "cam.txt", "cam.txt is a curve"),
+        ]:
+            run = self.run_abut("-i", broken, "a.stl", "--distance", "b.stl", "--json")
+            self.assertEqual((run.returncode, json.loads(run.stdout)["distance"]), (2, 0.25))
+            self.assertIn(message, run.stderr)
 
     def test_poses_and_scales_may_be_negative(self):
         self.assertEqual(self.distance("--pose-b", "-4,0,0"), 1.75)
@@ -172,6 +176,9 @@ class Program(CubeTest):
             (("sweep", "a.stl", "b.stl", "--form", "0,0,0"), "'--form' is not an option"),
             ((*pair, "c.stl"), "'c.stl' is one argument too many"),
             ((*pair, "--pose-b", "1", "-2", "3"), "'-2' is left over: join the numbers"),
+            ((*pair, "--min"), "--min needs a value"),
+            ((*pair, "--min", "1", "--min", "2"), "--min is given more than once"),
+            (("info", EXAMPLES / "gearbox.json", "--scale", "2"), "--scale: is for a mesh"),
             ((*pair, "--min", "1mm"), "'1mm' is not a number: write it like 0.5"),
             ((*pair, "--pose-b", "1,5 2,5 3,5"), "'5 2' is not a number"),
             (("view", "a.stl", "--port", "1"), "pip install 'abut[view]'"),
