@@ -23,7 +23,7 @@ struct PlyProperty {
 };
 
 struct PlyElement {
-  /// In the plural, for messages.
+  /// Its kind, in the plural: "vertices", "faces", "strips", or for any other, words for a message.
   std::string things;
   std::int64_t count = 0;
   std::vector<PlyProperty> properties;

@@ -26,6 +26,14 @@ constexpr std::array<std::string_view, 7> pose_columns = {
 constexpr std::array<std::string_view, 3> curve_pose_columns = {"u x tx", "v y ty",
                                                                 "angle radians theta"};
 
+Pose pose_from_row(std::span<const double> n) {
+  return {{n[0], n[1], n[2]}, n.size() > 3 ? Rotation(n[3], n[4], n[5], n[6]) : Rotation()};
+}
+
+Pose2 pose2_from_row(std::span<const double> n) {
+  return Pose2({n[0], n[1]}, n.size() > 2 ? n[2] : 0);
+}
+
 template <class AnyPose>
 std::vector<AnyPose> read_rows(const std::filesystem::path& path, const Layout& layout,
                                AnyPose (*make)(std::span<const double>)) {
@@ -50,17 +58,11 @@ std::vector<AnyPose> read_rows(const std::filesystem::path& path, const Layout& 
 }  // namespace
 
 std::vector<Pose> read_poses(const std::filesystem::path& path) {
-  return read_rows<
-      Pose>(path, {pose_columns, 3, "x,y,z or x,y,z,qw,qx,qy,qz"}, [](std::span<const double> n) {
-    return Pose{{n[0], n[1], n[2]}, n.size() > 3 ? Rotation(n[3], n[4], n[5], n[6]) : Rotation()};
-  });
+  return read_rows(path, {pose_columns, 3, "x,y,z or x,y,z,qw,qx,qy,qz"}, pose_from_row);
 }
 
 std::vector<Pose2> read_curve_poses(const std::filesystem::path& path) {
-  return read_rows<Pose2>(path, {curve_pose_columns, 2, "u,v or u,v,angle in radians"},
-                          [](std::span<const double> n) {
-                            return Pose2({n[0], n[1]}, n.size() > 2 ? n[2] : 0);
-                          });
+  return read_rows(path, {curve_pose_columns, 2, "u,v or u,v,angle in radians"}, pose2_from_row);
 }
 
 }  // namespace abut

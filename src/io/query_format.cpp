@@ -60,10 +60,8 @@ class QueryBuilder : public JsonBuilder<QueryBuilder> {
     if (dynamic_cast<const Json::out_of_range*>(&error) != nullptr) {
       throw InvalidInput(field(), "has a number beyond the range of doubles");
     }
-    const std::string_view what = error.what();
-    const std::string cause(what.substr(std::min(what.find(" - ") + 3, what.size())));
     throw Error(fmt::format("is not valid JSON{} (column {}): {}{}", place(), byte,
-                            excerpt(cause, 120),
+                            syntax_fault(error),
                             byte > line_.size() ? "; a query must be on one line" : ""));
   }
 

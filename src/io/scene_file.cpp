@@ -34,14 +34,10 @@ class Builder : public JsonBuilder<Builder> {
     const std::string_view before = text_.substr(0, byte - 1);
     const auto line =
         1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
-    const std::string_view what = error.what();
-    const std::size_t dash = what.find(" - ");
-    const std::string cause(
-        what.substr(dash == std::string::npos ? what.find("] ") + 2 : dash + 3));
     const std::string place = field();
     input_.fail_at(line,
                    fmt::format("it is not valid JSON{}{}: {}", place.empty() ? "" : " at or after ",
-                               place, excerpt(cause, 120)));
+                               place, syntax_fault(error)));
   }
 
  private:

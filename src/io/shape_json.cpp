@@ -151,6 +151,12 @@ std::string excerpt(std::string text, std::size_t longest) {
   return utf8::replace_invalid(text);
 }
 
+std::string syntax_fault(const Json::exception& error) {
+  const std::string what = error.what();
+  const std::size_t dash = what.find(" - ");
+  return excerpt(what.substr(dash == std::string::npos ? what.find("] ") + 2 : dash + 3), 120);
+}
+
 [[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted) {
   throw InvalidInput(field, fmt::format("{} is not {}", excerpt(value.dump()), wanted));
 }

@@ -18,6 +18,9 @@ inline constexpr int deepest_nesting = 64;
 /// For a message: shortened, valid UTF-8.
 std::string excerpt(std::string text, std::size_t longest = 40);
 
+/// For a message: what the parser says is wrong, without its error code and position.
+std::string syntax_fault(const Json::exception& error);
+
 /// Throws "field: value is not wanted".
 [[noreturn]] void refuse(const Json& value, const std::string& field, std::string_view wanted);
 

@@ -37,6 +37,15 @@ std::optional<double> parse_respelled_number(std::string_view word) {
   return parse_plain_number(plain);
 }
 
+std::optional<std::int64_t> parse_integer(std::string_view word) {
+  word = without_plus(word);
+  std::int64_t value = 0;
+  const char* end = word.data() + word.size();
+  const auto parsed = std::from_chars(word.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  return value;
+}
+
 // Where the first line of `text` ends, or its size.
 std::size_t line_length(std::string_view text) {
   // Searching a short stretch at a time keeps a file without LF from being searched to its end.
@@ -82,15 +91,6 @@ std::string shown(std::string_view text) {
 std::optional<double> parse_number(std::string_view word) {
   const std::optional<double> plain = parse_plain_number(word);
   return plain ? plain : parse_respelled_number(word);
-}
-
-std::optional<std::int64_t> parse_integer(std::string_view word) {
-  word = without_plus(word);
-  std::int64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto parsed = std::from_chars(word.data(), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-  return value;
 }
 
 std::optional<std::string_view> TextReader::next_line() {

@@ -58,7 +58,6 @@ std::string shown(std::string_view text);
 
 /// The double nearest to a word, which may have a plus sign, a decimal comma or a D exponent.
 std::optional<double> parse_number(std::string_view word);
-std::optional<std::int64_t> parse_integer(std::string_view word);
 
 /// Reads lines that end in LF, CRLF or CR, and names the current one in every refusal.
 class TextReader {
