@@ -66,12 +66,13 @@ Rotation::Rotation(double w, double x, double y, double z) : Rotation(Quaternion
 
 Rotation::Rotation(const Quaternion& quaternion) : quaternion_(quaternion) {
   const StrictFloats strict;
-  for (const double part : {quaternion.w, quaternion.x, quaternion.y, quaternion.z}) {
-    require_finite(part, "quaternion");
+  const auto& [w, x, y, z] = quaternion;
+  const double size = (std::abs(w) + std::abs(x)) + (std::abs(y) + std::abs(z));
+  // A sum of finite parts may overflow too, so only the parts can say whether one is at fault.
+  if (!std::isfinite(size)) {
+    for (const double part : {w, x, y, z}) require_finite(part, "quaternion");
   }
-  if (quaternion == Quaternion{0, 0, 0, 0}) {
-    throw InvalidInput("quaternion", "is zero, so it is no rotation");
-  }
+  if (size == 0) throw InvalidInput("quaternion", "is zero, so it is no rotation");
   matrix_ = matrix_of(quaternion);
 }
 
