@@ -23,6 +23,8 @@ def _run_in_browser(words: list[str]) -> int:
 
 def main() -> int:
     words = sys.argv[1:]
+    if len(words) == 2 and words[0] == "help" and words[1] in _BROWSER_COMMANDS:
+        return _run_in_browser([words[1], "--help"])
     if words and words[0] in _BROWSER_COMMANDS:
         return _run_in_browser(words)
     program = os.path.join(os.path.dirname(__file__), "abut")

@@ -21,12 +21,18 @@ PathLike: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Dimensions: TypeAlias = tuple[int, ...]
 Converter: TypeAlias = Callable[[object, str], NDArray[Any]]
 T = TypeVar("T")
+U = TypeVar("U")
 
 _DOUBLE = np.dtype(np.float64)
 
 
+def _name_of(kind: type) -> str:
+    """As a user writes it after `abut.`, such as "fixed.Sphere"."""
+    return getattr(kind, "_kind", kind.__name__)
+
+
 def wrong_type(value: object, name: str, expected: str, advice: str = "") -> TypeError:
-    given = "None" if value is None else getattr(value, "_kind", type(value).__name__)
+    given = "None" if value is None else _name_of(type(value))
     return TypeError(f"{name}: must be {expected}, not {given}{advice and '. '}{advice}")
 
 
@@ -36,7 +42,7 @@ def wrong_shape(array: NDArray[Any], name: str, expected: str) -> InvalidInput:
 
 def instance(value: object, name: str, kind: type[T], advice: str = "") -> T:
     if not isinstance(value, kind):
-        raise wrong_type(value, name, f"a {kind.__name__}", advice)
+        raise wrong_type(value, name, f"a {_name_of(kind)}", advice)
     return value
 
 
@@ -91,6 +97,23 @@ def whole_number(value: Any, name: str, least: int = 0, most: int = 2**32 - 1) -
 
 def thread_count(threads: int | None) -> int:
     return 0 if threads is None else whole_number(threads, "threads")
+
+
+def pair_reader(
+    read_a: Callable[[object, str], T],
+    read_b: Callable[[object, str], U],
+    read_pose: Callable[[Any, str], Data],
+) -> Callable[[object, object, object, object, int | None], tuple[T, U, Data, Data, int]]:
+    """What turns (a, b, pose_a, pose_b, threads) into the arguments of a native query."""
+
+    def read(
+        a: object, b: object, pose_a: object, pose_b: object, threads: int | None
+    ) -> tuple[T, U, Data, Data, int]:
+        # The poses first: theirs is the message that explains a call in C++'s order.
+        poses = read_pose(pose_a, "pose_a"), read_pose(pose_b, "pose_b")
+        return read_a(a, "a"), read_b(b, "b"), *poses, thread_count(threads)
+
+    return read
 
 
 def text(value: object, name: str) -> str:

@@ -8,23 +8,27 @@ from typing import Any
 
 from abut import _core
 from abut._answers import DistanceGradient, Manifold, NearestPoints, PatchContact, Proximity
-from abut._arguments import Data, instance, number, thread_count
-from abut._mesh import FlatPatch, Mesh, native_mesh
+from abut._arguments import instance, number, pair_reader, wrong_type
+from abut._mesh import FlatPatch, Mesh, conversion_advice, native_mesh
 from abut._pose import PoseLike, one_pose, pose_data
 from abut._shapes import Shape
 from abut._shortcuts import with_shortcut
 
 
 def native_shape(shape: object, name: str) -> _core.Shape:
-    advice = "For a mesh use abut.distance or abut.separation, or take its abut.convex_hull"
-    return instance(shape, name, Shape, advice if hasattr(shape, "faces") else "")._native
+    if isinstance(shape, Shape):
+        return shape._native
+    for_mesh = "For a mesh use abut.distance or abut.separation, or take its abut.convex_hull"
+    advice = for_mesh if hasattr(shape, "faces") else conversion_advice(shape)
+    raise wrong_type(shape, name, "a Shape", advice)
 
 
-def _pair(
-    a: Shape, b: Shape, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
-) -> tuple[_core.Shape, _core.Shape, Data, Data, int]:
-    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-    return native_shape(a, "a"), native_shape(b, "b"), *poses, thread_count(threads)
+def _native_patch(patch: object, name: str) -> _core.FlatPatch:
+    return instance(patch, name, FlatPatch)._native
+
+
+_pair = pair_reader(native_shape, native_shape, pose_data)
+_patch_pair = pair_reader(native_shape, _native_patch, pose_data)
 
 
 @with_shortcut
@@ -102,9 +106,7 @@ def patch_contact(
     threads: int | None = None,
 ) -> PatchContact | Any:
     """A shape against a flat patch, meeting no inner edge. None exactly when they are apart."""
-    things = native_shape(a, "a"), instance(b, "b", FlatPatch)._native
-    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-    return PatchContact._maybe(_core.patch_contact(*things, *poses, thread_count(threads)))
+    return PatchContact._maybe(_core.patch_contact(*_patch_pair(a, b, pose_a, pose_b, threads)))
 
 
 def contacts(a: Shape, b: Mesh, pose_a: PoseLike = None, pose_b: PoseLike = None) -> PatchContact:

@@ -5,10 +5,11 @@ from typing import Any, TypeAlias, overload
 
 from abut import _core
 from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
-from abut._arguments import Data, instance, number, thread_count, verdicts, wrong_type
+from abut._arguments import Data, instance, number, pair_reader, thread_count, verdicts, wrong_type
+from abut._convex import native_shape
 from abut._curve import Curve
 from abut._errors import InvalidInput
-from abut._mesh import Mesh, conversion_advice, native_mesh
+from abut._mesh import Mesh, conversion_advice, native_body, native_mesh
 from abut._pickling import State, Stored
 from abut._pose import Pose, Pose2Like, PoseLike, pose2_data, pose_data
 from abut._shapes import Shape
@@ -35,30 +36,35 @@ class WarmStart(Stored):
         return "WarmStart()"
 
 
+def _native_curve(curve: object, name: str) -> _core.Curve:
+    return instance(curve, name, Curve)._native
+
+
+_curves = pair_reader(_native_curve, _native_curve, pose2_data)
+_meshes = pair_reader(native_mesh, native_mesh, pose_data)
+_shapes = pair_reader(native_shape, native_shape, pose_data)
+_solids = pair_reader(native_body, native_body, pose_data)
+
+
 def _pair(
     a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None
 ) -> tuple[Any, Any, Data, Data, int]:
     """The native arguments: two of a kind as they are, and a mesh and a shape as solids."""
-    count = thread_count(threads)
-    if isinstance(a, Shape | Mesh) and isinstance(b, Shape | Mesh):
-        poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-        if isinstance(a, Mesh) is isinstance(b, Mesh):
-            return a._native, b._native, *poses, count
-        return a._body, b._body, *poses, count
+    arguments = a, b, pose_a, pose_b, threads
     if isinstance(a, Curve):
-        poses = pose2_data(pose_a, "pose_a"), pose2_data(pose_b, "pose_b")
-        return a._native, instance(b, "b", Curve)._native, *poses, count
-    if isinstance(a, Shape | Mesh):
-        raise wrong_type(b, "b", "a Mesh or a Shape", conversion_advice(b))
-    raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
+        return _curves(*arguments)
+    if not isinstance(a, Shape | Mesh):
+        raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
+    if isinstance(a, Mesh) and isinstance(b, Mesh):
+        return _meshes(*arguments)
+    if isinstance(a, Shape) and isinstance(b, Shape):
+        return _shapes(*arguments)
+    return _solids(*arguments)
 
 
 def _surfaces(a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None) -> Any:
     """The same for two meshes or two curves only."""
-    if not isinstance(a, Curve):
-        native_mesh(a, "a")
-        native_mesh(b, "b")
-    return _pair(a, b, pose_a, pose_b, threads)
+    return (_curves if isinstance(a, Curve) else _meshes)(a, b, pose_a, pose_b, threads)
 
 
 @overload
@@ -121,8 +127,7 @@ def distance(
     """
     if warm_start is not None:
         memory = instance(warm_start, "warm_start", WarmStart)._native
-        poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-        return MeshDistance(memory.distance(native_mesh(a, "a"), native_mesh(b, "b"), *poses))
+        return MeshDistance(memory.distance(*_meshes(a, b, pose_a, pose_b, threads)[:4]))
     pair = _pair(a, b, pose_a, pose_b, threads)
     if isinstance(pair[0], _core.Shape):
         return Proximity(_core.proximity(*pair))

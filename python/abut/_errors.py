@@ -48,5 +48,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 
 def file_error(path: bytes, line: int | None, cause: str) -> FileError:
-    kind = FileError if os.path.exists(path) else MissingFileError
+    # A new file that the disk has no room for does not exist either.
+    is_missing = cause.endswith(os.strerror(errno.ENOENT)) and not os.path.exists(path)
+    kind = MissingFileError if is_missing else FileError
     return kind(Path(os.fsdecode(path)), line, cause)

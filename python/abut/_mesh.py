@@ -27,6 +27,7 @@ from abut._errors import InvalidInput
 from abut._pickling import State, Value
 from abut._pose import PoseLike, one_pose
 from abut._shapes import Hull, Shape
+from abut._support import Ellipsoid
 
 
 class Bounds(NamedTuple):
@@ -199,6 +200,8 @@ def conversion_advice(value: object) -> str:
         return "Read a file with abut.read_mesh(path)"
     if hasattr(value, "faces") and not isinstance(value, Mesh):
         return "Convert it once with abut.Mesh(...), and keep that"
+    if isinstance(value, Ellipsoid):
+        return "Only abut.gjk_distance takes one"
     return ""
 
 
@@ -210,7 +213,8 @@ def native_body(body: object, name: str) -> _core.Body:
 
 def convex_hull(mesh: Mesh) -> Hull:
     """The convex hull of the vertices that a mesh's faces use."""
-    hull: Hull = Shape._of(_core.convex_hull(native_mesh(mesh)))
+    advice = conversion_advice(mesh) or "The hull of points is abut.Hull(points)"
+    hull: Hull = Shape._of(_core.convex_hull(instance(mesh, "mesh", Mesh, advice)._native))
     return hull
 
 

@@ -91,7 +91,12 @@ class Pose(Row):
         quat_xyzw: ArrayLike | None = None,
     ) -> None:
         turn = quaternion_data(quat_wxyz, quat_xyzw) or _NO_TURN
-        row = _core.pose_row(one(position, "position", (3,)) + turn, "")
+        place = floats(position, "position")
+        if place.shape != (3,):
+            maker = {(4, 4): "from_matrix", (7,): "from_row"}.get(place.shape)
+            advice = f" (for a whole pose, use Pose.{maker})" if maker else ""
+            raise wrong_shape(place, "position", f"have shape (3,){advice}")
+        row = _core.pose_row(place.tobytes() + turn, "")
         object.__setattr__(self, "_data", row)
 
     @staticmethod
@@ -190,6 +195,12 @@ def _listed_poses(poses: Sequence[Any], name: str) -> Floats:
     return np.frombuffer(b"".join(rows)).reshape(len(rows), 7)
 
 
+def no_pose(value: Value, name: str, expected: str) -> TypeError:
+    """For another of abut's objects in a pose's place, as in a call in C++'s order."""
+    advice = "" if isinstance(value, Row) else "Both things come first, and then their poses"
+    return wrong_type(value, name, expected, advice)
+
+
 def pose_data(pose: PoseLike, name: str) -> Data:
     if pose is None:
         return _IDENTITY
@@ -198,8 +209,7 @@ def pose_data(pose: PoseLike, name: str) -> Data:
     if isinstance(pose, list | tuple) and (not pose or any(isinstance(at, Row) for at in pose)):
         return _listed_poses(pose, name)
     if isinstance(pose, Value):
-        advice = "" if isinstance(pose, Row) else "Both things come first, and then their poses"
-        raise wrong_type(pose, name, "a Pose", advice)
+        raise no_pose(pose, name, "a Pose")
     array = floats(pose, name)
     shape = array.shape
     if shape == (7,) or shape == (4, 4):
@@ -362,6 +372,8 @@ def pose2_data(pose: object, name: str) -> Data:
         return pose._data
     if pose is None:
         return _IDENTITY_2D
+    if isinstance(pose, Value):
+        raise no_pose(pose, name, "a Pose2")
     if isinstance(pose, list | tuple) and all(isinstance(entry, Pose2) for entry in pose):
         return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 4)
     array = floats(pose, name)

@@ -15,6 +15,7 @@ from abut._arguments import (
     instance,
     number,
     one_or_many,
+    pair_reader,
     thread_count,
     verdicts,
     whole_number,
@@ -25,12 +26,7 @@ from abut._pose import Motion, PoseLike, pose_data
 from abut._result import chosen
 from abut._shapes import Shape
 
-
-def _pair(
-    a: object, b: object, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
-) -> tuple[_core.Body, _core.Body, Data, Data, int]:
-    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-    return native_body(a, "a"), native_body(b, "b"), *poses, thread_count(threads)
+_pair = pair_reader(native_body, native_body, pose_data)
 
 
 def separation(

@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from support import BALL, CUBE, CUBE_MESH, DRUM, SQUARE, random_poses
 
+RAW_POINT = abut.fixed.Point()
+
 QUARTER_TURN = [[1, 0, 0, 4], [0, 0, -1, 0], [0, 1, 0, 0.5], [0, 0, 0, 1]]
 ROW = [4, 0, 0.5, 1, 1, 0, 0]
 
@@ -105,6 +107,8 @@ def test_a_bad_pose_is_named(pose, field, cause):
         (lambda: abut.Hull(points=[[1, 2]]), r"points: must have shape \(N, 3\)"),
         (lambda: abut.Cone(1, 1, axis=[0, 0, 0]), "axis: is zero"),
         (lambda: abut.Ellipsoid([1, -1, 1]), "radii"),
+        (lambda: abut.Pose(np.eye(4)), "^position: .*Pose.from_matrix"),
+        (lambda: abut.fixed.from_float(np.nan), "^value: NaN is not a number$"),
         (lambda: abut.Pose([0, np.inf, 0]), "^position: inf"),
         (lambda: abut.Pose(quat_wxyz=[1, 0, 0, 0], quat_xyzw=[0, 0, 0, 1]), "quat_xyzw"),
         (lambda: abut.pose_rows(np.zeros((2, 3)), np.ones((3, 4))), "quat_wxyz: has 3 rows"),
@@ -143,6 +147,13 @@ def test_a_bad_value_is_named(call, message):
         (lambda: abut.proximity(CUBE, CUBE, abut.fixed.Pose()), "pose_a: .*not fixed.Pose"),
         (lambda: abut.proximity(CUBE, CUBE, [abut.fixed.Pose()]), r"pose_a\[0\]: .*fixed.Pose"),
         (lambda: abut.proximity(CUBE, abut.Pose(), CUBE, abut.Pose()), "pose_a: .*come first"),
+        (lambda: abut.distance(CUBE, abut.Pose(), CUBE_MESH), "pose_a: .*come first"),
+        (lambda: abut.distance(SQUARE, abut.Pose2(), SQUARE), "pose_a: .*Pose2.*come first"),
+        (lambda: abut.fixed.contact(RAW_POINT, None, RAW_POINT), "pose_a: .*come first"),
+        (lambda: abut.fixed.contact(RAW_POINT, RAW_POINT, abut.Pose()), "a fixed.Pose, not Pose"),
+        (lambda: abut.fixed.contact(RAW_POINT, CUBE), "b: must be a fixed.Shape, not Box"),
+        (lambda: abut.proximity(CUBE, abut.Ellipsoid([1, 2, 3])), "b: .*gjk_distance"),
+        (lambda: abut.convex_hull(np.eye(3)), r"abut.Hull\(points\)"),
         (lambda: abut.Pose() @ [1, 2, 3], "to_world"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b="origin"), "pose_b: must be numeric, not str"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b=[1j, 0, 0]), "pose_b: .*complex"),

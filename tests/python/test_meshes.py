@@ -146,6 +146,9 @@ def test_file_errors_name_the_file_and_the_line(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent.stl") as caught:
         abut.read_mesh(tmp_path / "absent.stl")
     assert isinstance(caught.value, abut.FileError)
+    with pytest.raises(abut.FileError, match="too long") as caught:
+        abut.sim.write_world(tmp_path / ("x" * 300), abut.sim.World())
+    assert not isinstance(caught.value, FileNotFoundError)
     (tmp_path / "bad.obj").write_bytes(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 \xff9\n")
     with pytest.raises(abut.FileError, match="bad.obj: line 4") as caught:
         abut.read_mesh(tmp_path / "bad.obj")

@@ -118,6 +118,12 @@ def test_bad_input_is_named(words, cause, capsys, monkeypatch):
     assert cause in capsys.readouterr().err
 
 
+def test_a_faulty_curve_is_named_by_its_line(tmp_path):
+    (tmp_path / "cam.txt").write_text("0 0\n1 0\n1 x\n")
+    with pytest.raises(abut.FileError, match="line 3"):
+        load_assembly([str(tmp_path / "cam.txt")], [], "bodies", None)
+
+
 def test_only_this_machine_and_its_own_pages_may_connect(serve):
     with serve("view", EXAMPLES / "gear.stl") as url:
         port = f"{urlsplit(url).port:04X}"

@@ -7,11 +7,13 @@ from numpy.typing import ArrayLike
 
 from abut import _core
 from abut._answers import CONVEX_RELATIONS, Relation, counted
-from abut._arguments import Data, Integers, text, thread_count, wrong_type
+from abut._arguments import Integers, instance, pair_reader, text
 from abut._result import Choice, Field, Flag, Index, Nested, Result
 from abut.fixed._frames import Anchor, Pose, PoseLike, pose_data
 from abut.fixed._numbers import vectors
 from abut.fixed._shapes import FlatPatch, Shape, Triangle
+
+_ADVICE = "The shapes in raw values are those of abut.fixed"
 
 
 class Contact(Result):
@@ -62,18 +64,21 @@ class Manifold(Result):
         return counted(self._points, self.count)
 
 
-def _checked(value: object, name: str, kind: Any) -> Any:
-    if not isinstance(value, kind):
-        advice = "The shapes in raw values are those of abut.fixed"
-        raise wrong_type(value, name, f"a {kind._kind}", advice)
-    return value
+def _native_shape(shape: object, name: str) -> _core.FixedShape:
+    return instance(shape, name, Shape, _ADVICE)._native
 
 
-def _pair(
-    a: Shape, native_b: Any, pose_a: PoseLike, pose_b: PoseLike, threads: int | None
-) -> tuple[_core.FixedShape, Any, Data, Data, int]:
-    poses = pose_data(pose_a, "pose_a"), pose_data(pose_b, "pose_b")
-    return _checked(a, "a", Shape)._native, native_b, *poses, thread_count(threads)
+def _native_patch(patch: object, name: str) -> _core.FixedFlatPatch:
+    return instance(patch, name, FlatPatch, _ADVICE)._native
+
+
+def _corners(triangle: object, name: str) -> bytes:
+    return instance(triangle, name, Triangle, _ADVICE)._numbers
+
+
+_pair = pair_reader(_native_shape, _native_shape, pose_data)
+_patch_pair = pair_reader(_native_shape, _native_patch, pose_data)
+_triangle_pair = pair_reader(_native_shape, _corners, pose_data)
 
 
 def contact(
@@ -85,8 +90,7 @@ def contact(
     threads: int | None = None,
 ) -> Contact:
     """The exact relation, and the correctly rounded depth and normal: the same bits everywhere."""
-    pair = _pair(a, _checked(b, "b", Shape)._native, pose_a, pose_b, threads)
-    return Contact(_core.fixed_contact(*pair))
+    return Contact(_core.fixed_contact(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def manifold(
@@ -98,8 +102,7 @@ def manifold(
     threads: int | None = None,
 ) -> Manifold:
     """The contact, with one to four points if a box's face lies square on a cap, and else none."""
-    pair = _pair(a, _checked(b, "b", Shape)._native, pose_a, pose_b, threads)
-    return Manifold(_core.fixed_manifold(*pair))
+    return Manifold(_core.fixed_manifold(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def patch_contact(
@@ -111,7 +114,7 @@ def patch_contact(
     threads: int | None = None,
 ) -> PatchContact | Any:
     """A shape against a flat patch. None if they are apart, or the shape is degenerate."""
-    pair = _pair(a, _checked(b, "b", FlatPatch)._native, pose_a, pose_b, threads)
+    pair = _patch_pair(a, b, pose_a, pose_b, threads)
     return PatchContact._maybe(_core.fixed_patch_contact(*pair))
 
 
@@ -129,7 +132,7 @@ def support_contact(
     None if that point is in front of the triangle's plane or does not project into it. That does
     not show that they are apart, and an answer need not be the shortest exit: `contact` decides.
     """
-    pair = _pair(a, _checked(b, "b", Triangle)._numbers, pose_a, pose_b, threads)
+    pair = _triangle_pair(a, b, pose_a, pose_b, threads)
     return Contact._maybe(_core.fixed_support_contact(*pair, vectors(direction, "direction")))
 
 

@@ -17,7 +17,8 @@ from abut._arguments import (
     unpacked,
     wrong_shape,
 )
-from abut._pose import Row, only, quaternion_data
+from abut._pickling import Value
+from abut._pose import Row, no_pose, only, quaternion_data
 from abut._result import Field, Result
 from abut.fixed._numbers import ONE, raws, vectors
 
@@ -81,6 +82,8 @@ PoseLike: TypeAlias = Pose | Sequence[Pose] | ArrayLike | None
 def pose_data(pose: PoseLike, name: str) -> Data:
     if isinstance(pose, Pose):
         return pose._data
+    if isinstance(pose, Value):
+        raise no_pose(pose, name, "a fixed.Pose")
     array = raws((0, 0, 0) if pose is None else pose, name)
     if array.shape in ((3,), (7,)):
         return array.tobytes() + (_NO_TURN if len(array) == 3 else b"")

@@ -50,7 +50,7 @@ def _each(function: Callable[..., Any], dtype: DTypeLike, *arrays: NDArray[Any])
         raise InvalidInput(
             "b", f"has shape {arrays[1].shape}, and a has {arrays[0].shape}"
         ) from None
-    table = function(*(np.ravel(array) for array in spread))
+    table = function(*(np.ravel(array) if array.ndim else array.tobytes() for array in spread))
     result = unpacked(table, (), dtype).reshape(spread[0].shape)
     return result if result.ndim else result.item()
 

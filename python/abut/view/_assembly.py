@@ -34,9 +34,10 @@ def _read(path: str, threads: int | None) -> abut.MeshFile | abut.SceneFile | ab
         return abut.read_mesh_or_scene(path, threads=threads)
     except abut.FileError as error:
         try:
-            return abut.read_curve(path)
-        except abut.FileError:
-            raise error from None
+            return abut.read_mesh_or_curve(path)
+        except abut.FileError as second:
+            # Only the second reading can name the faulty line of a curve.
+            raise (second if second.line else error) from None
 
 
 def _flat_mesh(curve: abut.Curve) -> abut.Mesh:

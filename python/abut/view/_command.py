@@ -104,7 +104,7 @@ def _parse(words: Sequence[str]) -> argparse.Namespace:
         add("--no-browser", action="store_true", help="only print the address")
         add(
             "--threads",
-            type=_whole_number(1, 2**32 - 1),
+            type=_whole_number(0, 2**32 - 1),
             metavar="N",
             help="use at most N threads (default: all)",
         )
