@@ -1,5 +1,37 @@
 # The commands of ./dev that build, install and test the Python wheel. It sources this file.
 
+# A header of each library whose code is compiled in, and which brings no shared library.
+compiled_in_headers=(boost/version.hpp CLI/App.hpp fast_float/fast_float.h nlohmann/json.hpp
+  utf8cpp/utf8.h)
+
+# Usage: copy_copyright PATH TARGET. From the Debian package with a file whose path ends in PATH.
+copy_copyright() {
+  local package
+  package=$(dpkg-query -S "*/$1" 2>/dev/null | sed -n '1s/[:,].*//p') || true
+  cp "/usr/share/doc/$package/copyright" "$2" 2>/dev/null ||
+    say "no installed package has the licence of $1: add it if you pass the wheel on"
+}
+
+# Usage: add_licences TREE SITE_PACKAGES. Gives an unpacked wheel the licences of what it holds.
+add_licences() {
+  local folder name
+  folder=$(echo "$1"/abut-*.dist-info)/licenses/bundled
+  mkdir -p "$folder/common-licenses"
+  # auditwheel has put a hash into each name.
+  for name in $(ls "$1/abut.libs" | sed -E 's/-[0-9a-f]{8}\././'); do
+    copy_copyright "$name" "$folder/${name%%.*}.txt"
+  done
+  for name in "${compiled_in_headers[@]}"; do
+    copy_copyright "include/$name" "$folder/${name%%/*}.txt"
+  done
+  cp "$2"/nanobind-*.dist-info/licenses/LICENSE "$folder/nanobind.txt"
+  sed '/\*\//q' "$2/nanobind/ext/robin_map/include/tsl/robin_map.h" >"$folder/robin_map.txt"
+  # A copyright file only refers to the text of a well-known licence.
+  for name in $(grep -oh '/usr/share/common-licenses/[[:alnum:].-]*[[:alnum:]]' "$folder"/*.txt); do
+    [ ! -f "$name" ] || cp "$name" "$folder/common-licenses"
+  done
+}
+
 # Sets `wheel`. It links the libraries of build/release, and so compiles only the bindings.
 build_wheel() {
   local work=$build/python
@@ -10,13 +42,16 @@ build_wheel() {
   quietly cmake --install "$build/release" --prefix "$work/library"
   local options=(build-dir="$work/bindings" cmake.define.ABUT_USE_INSTALLED=ON
     cmake.define.abut_ROOT="$work/library")
-  if command -v ccache >/dev/null; then options+=(cmake.define.CMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
   say "building the wheel"
-  rm -rf "$work/plain" "$root"/dist/abut-*.whl
+  rm -rf "$work"/{plain,whole} "$root"/dist/abut-*.whl
   quietly "$work/tools/bin/pip" wheel --no-deps --no-build-isolation -w "$work/plain" \
     "${options[@]/#/--config-settings=}" "$root"
   # This copies in the shared libraries that it uses.
-  PATH=$work/tools/bin:$PATH quietly auditwheel repair -w "$root/dist" "$work"/plain/abut-*.whl
+  PATH=$work/tools/bin:$PATH quietly auditwheel repair -w "$work/whole" "$work"/plain/abut-*.whl
+  quietly "$work/tools/bin/wheel" unpack -d "$work/whole" "$work"/whole/abut-*.whl
+  add_licences "$work"/whole/abut-*/ "$work"/tools/lib/python3*/site-packages
+  mkdir -p "$root/dist"
+  quietly "$work/tools/bin/wheel" pack -d "$root/dist" "$work"/whole/abut-*/
   wheel=$(echo "$root"/dist/abut-*.whl)
 }
 

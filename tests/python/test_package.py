@@ -6,6 +6,7 @@ import inspect
 import math
 import os
 import pickle
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,20 @@ def test_the_package_is_the_installed_one():
     assert Path(abut.__file__).with_name("py.typed").exists()
 
 
+def test_the_wheel_has_the_licences_of_what_it_bundles():
+    files = importlib.metadata.files("abut")
+    shared = [re.split("[-.]", file.name)[0] for file in files if file.parts[0] == "abut.libs"]
+    if not shared:
+        pytest.skip("a build from source uses the system's libraries")
+    texts = {file.name: file.read_text() for file in files if "bundled" in file.parts}
+    compiled_in = ["boost", "CLI", "fast_float", "nanobind", "nlohmann", "robin_map", "utf8cpp"]
+    for name in shared + compiled_in:
+        assert "copyright" in texts[f"{name}.txt"].lower(), name
+    assert "Boost Software License" in texts["boost.txt"]
+    # That of oneTBB, whose copyright file only names it.
+    assert "TERMS AND CONDITIONS" in texts["Apache-2.0"]
+
+
 def test_the_command_is_the_native_program():
     def run(*words):
         command = [Path(sys.executable).with_name("abut"), *words]
@@ -32,6 +47,7 @@ def test_the_command_is_the_native_program():
     assert '"facets":1368' in run("info", EXAMPLES / "gear.stl", "--json").stdout.replace(" ", "")
     missing = run("info", "absent.stl")
     assert missing.returncode == 2 and "absent.stl" in missing.stderr
+    assert "--no-browser" in run("help", "view").stdout
 
 
 @pytest.mark.parametrize("command", ["testbed", "view"])
