@@ -109,10 +109,8 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
   const bool is_named = named != commands.end();
   if (!is_named && !first.starts_with('-')) refuse_command(first, commands);
   if (is_named && named->is_in_python) {
-    throw Error(
-        "'" + first +
-        "' comes with the Python package: pip install 'abut[view]', or in a checkout run './dev " +
-        first + "'");
+    throw Error("'" + first + "' comes with the Python package: in abut's checkout, run './dev " +
+                first + "' or pip install '.[view]'");
   }
 
   const Command& command = is_named ? *named : unnamed;

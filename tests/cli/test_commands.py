@@ -181,7 +181,7 @@ class Program(CubeTest):
             (("info", EXAMPLES / "gearbox.json", "--scale", "2"), "--scale: is for a mesh"),
             ((*pair, "--min", "1mm"), "'1mm' is not a number: write it like 0.5"),
             ((*pair, "--pose-b", "1,5 2,5 3,5"), "'5 2' is not a number"),
-            (("view", "a.stl", "--port", "1"), "pip install 'abut[view]'"),
+            (("view", "a.stl", "--port", "1"), "run './dev view' or pip install '.[view]'"),
         ]:
             self.assert_refused(words, message)
 
