@@ -49,6 +49,7 @@ class MissingFileError(FileError, FileNotFoundError):
 
 def file_error(path: bytes, line: int | None, cause: str) -> FileError:
     # A new file that the disk has no room for does not exist either.
-    is_missing = cause.endswith(os.strerror(errno.ENOENT)) and not os.path.exists(path)
+    absences = os.strerror(errno.ENOENT), os.strerror(errno.ENOTDIR)
+    is_missing = cause.endswith(absences) and not os.path.exists(path)
     kind = MissingFileError if is_missing else FileError
     return kind(Path(os.fsdecode(path)), line, cause)

@@ -146,6 +146,8 @@ def test_file_errors_name_the_file_and_the_line(tmp_path):
     with pytest.raises(FileNotFoundError, match="absent.stl") as caught:
         abut.read_mesh(tmp_path / "absent.stl")
     assert isinstance(caught.value, abut.FileError)
+    with pytest.raises(FileNotFoundError):
+        abut.read_mesh(EXAMPLES / "gear.stl" / "absent.stl")
     with pytest.raises(abut.FileError, match="too long") as caught:
         abut.sim.write_world(tmp_path / ("x" * 300), abut.sim.World())
     assert not isinstance(caught.value, FileNotFoundError)
