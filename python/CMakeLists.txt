@@ -27,8 +27,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
-  src/batch.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp src/rows.cpp
-  src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
+  src/batch.cpp src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
+  src/rows.cpp src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)
 target_link_libraries(abut_python PRIVATE abut::io abut::sim Threads::Threads)
 set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)

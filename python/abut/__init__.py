@@ -76,7 +76,8 @@ from abut._files import (
 )
 from abut._mesh import Bounds, FlatPatch, Mesh, convex_hull, find_bodies, split_bodies, tessellate
 from abut._pickling import publish as _publish
-from abut._pose import Motion, Pose, Pose2, PoseLike, compose, inverse, pose_rows
+from abut._pose import Motion, Pose, PoseLike, compose, inverse, pose_rows
+from abut._pose2 import Pose2
 from abut._primitives import (
     Line,
     Ray,

@@ -12,7 +12,8 @@ from abut._arguments import Floats, shaped, unpacked, whole_number, wrong_type
 from abut._errors import InvalidInput
 from abut._mesh import Bounds, bounds_from
 from abut._pickling import State, Value
-from abut._pose import Pose2Like, only, pose2_data
+from abut._pose import only
+from abut._pose2 import Pose2Like, pose2_data
 
 
 class Curve(Value):

@@ -11,7 +11,8 @@ from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._mesh import Mesh, conversion_advice, native_body, native_mesh
 from abut._pickling import State, Stored
-from abut._pose import Pose, Pose2Like, PoseLike, pose2_data, pose_data
+from abut._pose import Pose, PoseLike, pose_data
+from abut._pose2 import Pose2Like, pose2_data
 from abut._shapes import Shape
 from abut._shortcuts import with_shortcut
 

@@ -12,7 +12,8 @@ from abut import _core
 from abut._arguments import Floats, PathLike, path_bytes, text, thread_count, unpacked
 from abut._curve import Curve
 from abut._mesh import Mesh, scale_data
-from abut._pose import Pose, Pose2
+from abut._pose import Pose
+from abut._pose2 import Pose2
 from abut._scene import Scene
 from abut._shapes import Shape
 from abut._support import Ellipsoid

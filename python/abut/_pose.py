@@ -1,6 +1,5 @@
-"""Rigid motions of space and of the plane."""
+"""Rigid motions of space."""
 
-import math
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -26,7 +25,6 @@ from abut._pickling import State, Value, without_negative_zeros
 
 _NO_TURN = np.array([1.0, 0, 0, 0]).tobytes()
 _IDENTITY = bytes(24) + _NO_TURN
-_IDENTITY_2D = np.array([0.0, 0, 1, 0]).tobytes()
 
 
 class Row(Value):
@@ -311,77 +309,3 @@ class Motion(Value):
             at if isinstance(at, Pose) else f"<{len(at)} poses>" for at in (self.start, self.end)
         )
         return f"Motion(start={start}, end={end})"
-
-
-class Pose2(Row):
-    """A rigid motion of the plane: turn anticlockwise by `angle` radians, then translate.
-
-    Wherever one is asked for, a row (u, v) or (u, v, angle) will do too. N rows or N Pose2s ask
-    for a batch.
-    """
-
-    __slots__ = ()
-
-    def __init__(self, position: ArrayLike = (0, 0), angle: float = 0.0) -> None:
-        self._set(_data=_core.pose2_row(one(position, "position", (2,)) + one(angle, "angle", ())))
-
-    @staticmethod
-    def _checked(data: bytes) -> Any:
-        return _core.pose2_row(data)
-
-    @classmethod
-    def from_direction(cls, position: ArrayLike, direction: ArrayLike) -> Self:
-        """Turns +X to any non-zero direction: (0, 1) is exactly a quarter turn."""
-        parts = one(position, "position", (2,)), one(direction, "direction", (2,))
-        return cls._of(_core.pose2_from_direction(*parts))
-
-    @property
-    def position(self) -> Floats:
-        """Where the curve's origin is."""
-        return unpacked(self._data[:16], (2,))
-
-    @property
-    def direction(self) -> Floats:
-        """Where +X goes: the angle's cosine and sine."""
-        return unpacked(self._data[16:], (2,))
-
-    @property
-    def angle(self) -> float:
-        """In radians from -pi to pi, rounded by the platform."""
-        cosine, sine = self.direction
-        return math.atan2(sine, cosine)
-
-    def to_world(self, points: ArrayLike) -> Floats:
-        """Where the pose puts a point, or N. A posed curve is its points as this rounds them."""
-        return unpacked(_core.to_world2(self._data, one_or_many(points, "points", (2,))), (2,))
-
-    def __repr__(self) -> str:
-        return f"Pose2.from_direction({self.position.tolist()}, {self.direction.tolist()})"
-
-
-Pose2Like: TypeAlias = Pose2 | Sequence[Pose2] | ArrayLike | None
-
-
-def _is_plane_motion(matrix: Floats) -> bool:
-    turn = matrix[:2, :2]
-    return matrix[2].tolist() == [0, 0, 1] and np.allclose(turn @ turn.T, np.eye(2), atol=1e-4)
-
-
-def pose2_data(pose: object, name: str) -> Data:
-    if isinstance(pose, Pose2):
-        return pose._data
-    if pose is None:
-        return _IDENTITY_2D
-    if isinstance(pose, Value):
-        raise no_pose(pose, name, "a Pose2")
-    if isinstance(pose, list | tuple) and all(isinstance(entry, Pose2) for entry in pose):
-        return np.frombuffer(b"".join([entry._data for entry in pose])).reshape(len(pose), 4)
-    array = floats(pose, name)
-    if array.ndim not in (1, 2) or array.shape[-1] not in (2, 3):
-        raise wrong_shape(array, name, "be a Pose2, a row u,v or u,v,angle, or N such")
-    if array.shape == (3, 3) and _is_plane_motion(array):
-        cause = "looks like one matrix, not three rows: use Pose2.from_direction, or three Pose2s"
-        raise InvalidInput(name, cause)
-    if array.shape[-1] == 2:
-        array = np.concatenate([array, np.zeros((*array.shape[:-1], 1))], axis=-1)
-    return array.tobytes() if array.ndim == 1 else array

@@ -20,7 +20,8 @@ from abut import fixed
 from abut._arguments import whole_number
 from abut._curve import Curve
 from abut._errors import InvalidInput
-from abut._pose import Motion, checked_poses, pose2_data, poses_from
+from abut._pose import Motion, checked_poses, poses_from
+from abut._pose2 import pose2_data
 from abut._result import Result
 from abut.fixed._frames import pose_data as fixed_pose_data
 

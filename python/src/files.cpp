@@ -1,0 +1,99 @@
+// The readers of meshes, curves, poses, scenes and queries.
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "abut/io.hpp"
+#include "abut/query_format.hpp"
+#include "bindings.hpp"
+#include "rows.hpp"
+#include "shared_scene.hpp"
+
+namespace abut::python {
+namespace {
+
+/// Format, metres per unit, vertices, faces, and each part's name, first facet and count.
+Tuple contents_of(const MeshFile& file) {
+  nb::list parts;
+  for (const MeshPart& part : file.parts) {
+    parts.append(nb::make_tuple(text_of(part.name), part.first_facet, part.facet_count));
+  }
+  return nb::make_tuple(text_of(format_name(file.format)), file.metres_per_unit,
+                        table_of(file.vertices), table_of(file.facets), parts);
+}
+
+/// The scene, metres per unit, and each body's path.
+Tuple contents_of(const SceneFile& file) {
+  nb::list paths;
+  for (const std::filesystem::path& path : file.mesh_paths) paths.append(bytes_of_path(path));
+  return nb::make_tuple(SharedScene(file.scene), file.metres_per_unit, paths);
+}
+
+Tuple contents_of(const Curve& curve) { return nb::make_tuple(curve); }
+
+template <class... Contents>
+Tuple contents_of(const std::variant<Contents...>& file) {
+  return std::visit([](const auto& contents) { return contents_of(contents); }, file);
+}
+
+/// Calls reader(path, extra...) without the interpreter's lock.
+template <class Reader, class... Extra>
+auto read_unlocked(Reader reader, const nb::bytes& path, const Extra&... extra) {
+  const std::filesystem::path file = path_of(path);
+  return unlocked([&] { return reader(file, extra...); });
+}
+
+Tuple contents_of(const PosedShape& posed) {
+  const nb::bytes pose = bytes_of(row_of(posed.pose));
+  if (const auto* shape = std::get_if<Shape>(&posed.shape)) return nb::make_tuple(*shape, pose);
+  return nb::make_tuple(bytes_of(std::get<Ellipsoid>(posed.shape)), pose);
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  using Path = const nb::bytes&;
+  module.def("readable_formats", [] {
+    using enum MeshFormat;
+    std::vector<std::string> names;
+    for (const MeshFormat format : {stl, obj, ply, off, collada, gltf, three_mf}) {
+      if (can_read(format)) names.emplace_back(format_name(format));
+    }
+    return names;
+  });
+  module.def("read_mesh", [](Path path, nb::handle scale, unsigned threads) {
+    return read_unlocked(read_mesh, path, MeshOptions{value_of<Vec3>(scale, "scale"), {threads}});
+  });
+  module.def("read_mesh_file",
+             [](Path path) { return contents_of(read_unlocked(read_mesh_file, path)); });
+  module.def("read_curve", [](Path path) { return read_unlocked(read_curve, path); });
+  module.def("read_scene", [](Path path, unsigned threads) {
+    return contents_of(read_unlocked(read_scene, path, Threads{threads}));
+  });
+  module.def("read_mesh_or_curve",
+             [](Path path) { return contents_of(read_unlocked(read_mesh_or_curve, path)); });
+  module.def("read_mesh_or_scene", [](Path path, unsigned threads) {
+    return contents_of(read_unlocked(read_mesh_or_scene, path, Threads{threads}));
+  });
+  module.def("read_poses", [](Path path) {
+    std::vector<PoseRow> rows;
+    for (const Pose& pose : read_unlocked(read_poses, path)) rows.push_back(row_of(pose));
+    return table_of(rows);
+  });
+  module.def("read_curve_poses",
+             [](Path path) { return table_of(read_unlocked(read_curve_poses, path)); });
+  module.def("parse_query", [](const std::string& line) {
+    std::string id;
+    const auto [a, b] = parse_query(line, id);
+    return std::pair(contents_of(a), contents_of(b));
+  });
+  module.def("fixed_parse_query", [](const std::string& line) {
+    std::string id;
+    const auto [a, b] = fixed::parse_query(line, id);
+    return std::pair(std::pair(a.shape, bytes_of(a.pose)), std::pair(b.shape, bytes_of(b.pose)));
+  });
+}
+
+}  // namespace abut::python
