@@ -5,7 +5,7 @@
 #include "sweep/path.hpp"
 #include "sweep/piece.hpp"
 
-// How long a direction keeps two pieces apart. docs/sweeps.md has the derivation.
+// How long a direction keeps two pieces apart. docs/sweep-method.md has the derivation.
 namespace abut::detail::sweep {
 
 /// One body's motion, as the bounds read it.
