@@ -20,6 +20,8 @@ constexpr std::size_t least_pair_budget = 262144;
 constexpr std::size_t pairs_per_body = 128;
 constexpr int most_shortenings = 256;
 
+using Flags = std::vector<std::uint8_t>;
+
 Bounds padded(const Bounds& box, double margin) {
   return grown(box, margin + 0x1p-44 * max_abs(box));
 }
@@ -59,8 +61,8 @@ bool reaches_half_space(const WorldData& world, Index half_space, const Bounds& 
   return lowest <= 0x1p-44 * (max_abs(range) + max_abs(origin));
 }
 
-// In order, the pairs of bodies that can meet from within their cells.
-std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world) {
+// In order, the pairs of bodies that can meet from within their cells, if one of those is new.
+std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world, const Flags& is_new) {
   std::vector<Index> bounded;
   std::vector<Index> half_spaces;
   std::vector<Bounds> ranges;
@@ -73,6 +75,7 @@ std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world) {
   for (const auto& [i, j] : overlapping_pairs(ranges)) {
     const Index a = bounded[i];
     const Index b = bounded[j];
+    if (!is_new[a] && !is_new[b]) continue;
     if (balls_can_meet(world, a, b) && can_meet(world, a, b)) found.push_back({a, b});
   }
   const auto sorted = std::ssize(found);
@@ -80,6 +83,7 @@ std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world) {
     for (std::size_t i = 0; i < bounded.size(); ++i) {
       const Index a = std::min(bounded[i], half_space);
       const Index b = std::max(bounded[i], half_space);
+      if (!is_new[a] && !is_new[b]) continue;
       if (reaches_half_space(world, half_space, ranges[i]) && can_meet(world, a, b)) {
         found.push_back({a, b});
       }
@@ -107,9 +111,9 @@ std::size_t estimated_pairs(const WorldData& world, std::span<const Index> bodie
 // Makes the new list of pairs, in order, and carries over those that the old one has.
 class PairMerger {
  public:
-  explicit PairMerger(WorldData& world)
-      : world_(world), old_(world.pairs), merged_(world.scratch.pairs) {
-    merged_.clear();
+  PairMerger(WorldData& world, const Flags& is_new) : world_(world), is_new_(is_new) {
+    world.scratch.pairs.clear();
+    world.scratch.close_ups.clear();
   }
 
   void add_bodies(Index a, Index b) {
@@ -121,43 +125,61 @@ class PairMerger {
     const Index mesh = a_is_mesh ? a : b;
     const Index body = a_is_mesh ? b : a;
     skip_to({a, b, 0});
-    const auto end =
-        std::ranges::find_if(old_, [&](const Pair& p) { return p.a != a || p.b != b; });
-    if (!world_.movers[a].cell_changed && !world_.movers[b].cell_changed) {
-      merged_.insert(merged_.end(), old_.begin(), end);
-      return;
-    }
     const std::vector<Index> facets = facets_meeting(*world_.entries[mesh].body.mesh(),
                                                      world_.pose(mesh), range_of(world_, body));
-    std::optional<Pair> buried;
+    std::optional<WholePair> buried;
     if (world_.movers[a].placed || world_.movers[b].placed) {
       buried = burial(world_, mesh, body, facets);
       if (buried) world_.buried.push_back(body);
-    } else if (end != old_.begin() && end[-1].buried) {
-      buried = end[-1];
+    } else {
+      buried = old_burial(a, b);
     }
     for (const Index facet : facets) {
-      if (!buried || heeds_facet(world_, *buried, facet)) add(a, b, facet);
+      if (!buried || heeds_facet(world_, buried->pair, facet)) add(a, b, facet);
     }
     if (buried) keep(*buried);
   }
 
+  void finish() {
+    skip_to({no_set, no_set, no_facet});
+    std::swap(world_.pairs, world_.scratch.pairs);
+    std::swap(world_.close_ups, world_.scratch.close_ups);
+  }
+
  private:
+  [[nodiscard]] std::optional<WholePair> old_burial(Index a, Index b) const {
+    const std::vector<Pair>& old = world_.pairs;
+    for (std::size_t i = next_; i < old.size() && old[i].a == a && old[i].b == b; ++i) {
+      if (old[i].buried) return WholePair{old[i], world_.close_ups[i]};
+    }
+    return {};
+  }
+
+  void append(const Pair& pair, const CloseUp& close_up) {
+    world_.scratch.pairs.push_back(pair);
+    world_.scratch.close_ups.push_back(close_up);
+  }
+
+  // On the way, it carries over the pairs that have no new cell.
   void skip_to(const std::tuple<Index, Index, Index>& key) {
-    while (!old_.empty() && old_[0].key() < key) old_ = old_.subspan(1);
+    for (; next_ < world_.pairs.size() && world_.pairs[next_].key() < key; ++next_) {
+      const Pair& pair = world_.pairs[next_];
+      if (!is_new_[pair.a] && !is_new_[pair.b]) append(pair, world_.close_ups[next_]);
+    }
   }
 
   void add(Index a, Index b, Index facet) {
     skip_to({a, b, facet});
-    if (!old_.empty() && old_[0].key() == std::tuple(a, b, facet)) {
-      merged_.push_back(old_[0]);
+    if (next_ < world_.pairs.size() && world_.pairs[next_].key() == std::tuple(a, b, facet)) {
+      append(world_.pairs[next_], world_.close_ups[next_]);
     } else {
       keep(make_pair_of(world_, a, b, facet));
     }
   }
 
-  void keep(const Pair& pair) {
-    merged_.push_back(pair);
+  void keep(const WholePair& whole) {
+    const Pair& pair = whole.pair;
+    append(pair, whole.close_up);
     if (!pair.touching) return;
     for (const Index i : {pair.a, pair.b}) {
       world_.movers[i].wake();
@@ -166,37 +188,52 @@ class PairMerger {
   }
 
   WorldData& world_;
-  std::span<const Pair> old_;
-  std::vector<Pair>& merged_;
+  const Flags& is_new_;
+  /// The first old pair that has not been passed.
+  std::size_t next_ = 0;
 };
 
 void find_clusters(WorldData& world) {
   Clusters& clusters = world.clusters;
-  const auto moving = [&](Index body) { return world.movers[body].is_fixed() ? no_set : body; };
-  clusters.sets.reset(world.movers.size());
-  for (const Pair& pair : world.pairs) {
-    if (!pair.senses) clusters.sets.join(moving(pair.a), moving(pair.b));
+  std::vector<Index> moving(world.movers.size());
+  for (Index i = 0; i < moving.size(); ++i) moving[i] = world.movers[i].is_fixed() ? no_set : i;
+  // The pairs are many and large, so they are read once.
+  std::vector<Index> body_of_pair(world.pairs.size(), no_set);
+  std::vector<Index> acting;
+  clusters.sensing.clear();
+  clusters.sets.reset(moving.size());
+  for (Index i = 0; i < world.pairs.size(); ++i) {
+    const Pair& pair = world.pairs[i];
+    if (pair.senses) {
+      clusters.sensing.push_back(i);
+      continue;
+    }
+    clusters.sets.join(moving[pair.a], moving[pair.b]);
+    body_of_pair[i] = std::min(moving[pair.a], moving[pair.b]);
+    if (pair.acts) acting.push_back(i);
   }
-  for (const Link& link : world.links) clusters.sets.join(moving(link.a), moving(link.b));
+  for (const Link& link : world.links) clusters.sets.join(moving[link.a], moving[link.b]);
   clusters.count = clusters.sets.number();
 
-  const auto cluster_of = [&](Index a, Index b) {
-    const Index body = std::min(moving(a), moving(b));
+  const auto cluster_of = [&](Index body) {
     return body == no_set ? no_set : clusters.sets.set_of(body);
   };
-  clusters.bodies.fill(clusters.count, world.movers.size(),
-                       [&](Index i) { return cluster_of(i, i); });
-  clusters.pairs.fill(clusters.count, world.pairs.size(), [&](Index i) {
-    const Pair& pair = world.pairs[i];
-    return pair.senses ? no_set : cluster_of(pair.a, pair.b);
+  clusters.bodies.fill(clusters.count, moving.size(),
+                       [&](Index i) { return cluster_of(moving[i]); });
+  clusters.pairs.fill(clusters.count, world.pairs.size(),
+                      [&](Index i) { return cluster_of(body_of_pair[i]); });
+  clusters.acting.assign(clusters.count, {});
+  for (const Index i : acting) clusters.acting[cluster_of(body_of_pair[i])].push_back(i);
+  clusters.links.fill(clusters.count, world.links.size(), [&](Index i) {
+    const Link& link = world.links[i];
+    return cluster_of(std::min(moving[link.a], moving[link.b]));
   });
-  clusters.links.fill(clusters.count, world.links.size(),
-                      [&](Index i) { return cluster_of(world.links[i].a, world.links[i].b); });
   for (Index cluster = 0; cluster < clusters.count; ++cluster) {
     Index place = 0;
     for (const Index i : clusters.bodies[cluster]) world.movers[i].place = place++;
   }
   world.clusters_are_stale = false;
+  world.touched_is_stale = true;
 }
 
 void drop_removed(WorldData& world) {
@@ -278,10 +315,18 @@ void tidy(WorldData& world) {
     world.movers[joined.a].wake();
     world.movers[joined.b].wake();
   };
-  for (const Pair& pair : world.pairs) {
-    if (pair.touching && !pair.senses && is_void(pair)) wake_both(pair);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < world.pairs.size(); ++i) {
+    const Pair& pair = world.pairs[i];
+    if (!is_void(pair)) {
+      world.pairs[kept] = pair;
+      world.close_ups[kept++] = world.close_ups[i];
+    } else if (pair.touching && !pair.senses) {
+      wake_both(pair);
+    }
   }
-  std::erase_if(world.pairs, is_void);
+  world.pairs.resize(kept);
+  world.close_ups.resize(kept);
   drop_removed(world);
   for (Link& link : world.links) {
     derive_link(world, link);
@@ -345,9 +390,11 @@ bool shorten_cells(WorldData& world) {
 
 void update_pairs(WorldData& world) {
   if (std::ranges::any_of(world.movers, &Mover::cell_changed)) {
-    PairMerger merger(world);
-    for (const auto& [a, b] : pairs_of_bodies(world)) merger.add_bodies(a, b);
-    std::swap(world.pairs, world.scratch.pairs);
+    Flags is_new(world.movers.size());
+    std::ranges::transform(world.movers, is_new.begin(), &Mover::cell_changed);
+    PairMerger merger(world, is_new);
+    for (const auto& [a, b] : pairs_of_bodies(world, is_new)) merger.add_bodies(a, b);
+    merger.finish();
     for (Mover& body : world.movers) body.cell_changed = body.placed = false;
     world.clusters_are_stale = true;
   }

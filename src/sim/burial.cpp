@@ -54,8 +54,8 @@ WayOut way_through_facets(const WorldData& world, Index mesh, Index body,
 
 }  // namespace
 
-std::optional<Pair> burial(const WorldData& world, Index mesh, Index body,
-                           std::span<const Index> facets) {
+std::optional<WholePair> burial(const WorldData& world, Index mesh, Index body,
+                                std::span<const Index> facets) {
   const Body& ground = world.entries[mesh].body;
   const Vec3& position = world.movers[body].position;
   const Vec3 middle = to_world(world.pose(body), world.entries[body].core->centre);
@@ -69,13 +69,14 @@ std::optional<Pair> burial(const WorldData& world, Index mesh, Index body,
   if (!is_inside) way = way_through_facets(world, mesh, body, facets, middle);
   if (way.depth == infinity) return {};
 
-  Pair pair = make_pair_of(world, std::min(mesh, body), std::max(mesh, body), no_facet);
-  pair.buried = pair.touching = true;
+  WholePair whole = make_pair_of(world, std::min(mesh, body), std::max(mesh, body), no_facet);
+  Pair& pair = whole.pair;
+  pair.buried = pair.touching = pair.touched_at_start = true;
   pair.enclosed = is_inside;
   pair.target = rest_ratio * pair.contact_distance;
   pair.plane.normal = pair.a == body ? way.direction : -way.direction;
   pair.plane.offset = dot(pair.plane.normal, world.between(pair)) + way.depth;
-  return pair;
+  return whole;
 }
 
 bool heeds_facet(const WorldData& world, const Pair& buried, Index facet) {

@@ -17,7 +17,7 @@ constexpr Effort position_effort = {.visits = 8192, .least_sweeps = 3};
 constexpr int most_position_passes = 4;
 constexpr int most_halvings = 8;
 /// With more contacts than this, position correction takes all masses as equal.
-constexpr std::size_t least_pile = 64;
+constexpr std::size_t least_crowd = 64;
 
 // The errors that the solver may leave in a step's motion, in contact distances.
 constexpr double velocity_tolerance = 1e-7;
@@ -41,6 +41,8 @@ bool ClusterStepper::select(Index cluster, std::vector<Impact>& impacts) {
   if (std::ranges::none_of(bodies_, [&](Index i) { return world_.movers[i].is_awake(); })) {
     return false;
   }
+  cluster_ = cluster;
+  acting_ = world_.clusters.acting[cluster];
   pairs_ = world_.clusters.pairs[cluster];
   links_ = world_.clusters.links[cluster];
   impacts_ = &impacts;
@@ -61,14 +63,17 @@ double ClusterStepper::speed_tolerance() const {
   return velocity_tolerance * length_scale_ / world_.settings.time_step;
 }
 
-// Between steps and before the bodies set out, so it also notes what a rewind goes back to.
-void ClusterStepper::list_acting() {
-  acting_.clear();
-  for (const Index i : pairs_) {
-    Pair& pair = world_.pairs[i];
-    pair.touched_at_start = pair.touching;
-    if (pair.acts) acting_.push_back(i);
-  }
+// Returns whether a pair has begun to act.
+bool ClusterStepper::refresh() {
+  const bool any_new = refresh_contacts(world_, pairs_, acting_);
+  world_.clusters.acting[cluster_] = acting_;
+  return any_new;
+}
+
+// Before the bodies set out, so it also notes what a rewind goes back to.
+void ClusterStepper::refresh_at_start() {
+  refresh();
+  for (const Index i : pairs_) world_.pairs[i].touched_at_start = world_.pairs[i].touching;
 }
 
 Index ClusterStepper::number_islands() {
@@ -107,7 +112,7 @@ void ClusterStepper::add_link_rows(Stage stage) {
 void ClusterStepper::make_velocity_rows(Stage stage) {
   solver_.rows.clear();
   for (const Index i : acting_) {
-    solver_.rows.push_back(ContactConstraint(world_, world_.pairs[i]).constrain_velocity(stage));
+    solver_.rows.push_back(ContactConstraint(world_, i).constrain_velocity(stage));
     solver_.rows.back().is_urgent = stage != Stage::swing;
     // From here on it is a contact like any other.
     world_.pairs[i].struck = false;
@@ -134,7 +139,7 @@ void ClusterStepper::bear_loads() {
   for (const Index i : bodies_) unconstrained_.push_back(world_.movers[i].velocity);
   solve_velocities(load_effort);
   const Row* row = solver_.rows.data();
-  for (const Index i : acting_) world_.pairs[i].load = row++->load;
+  for (const Index i : acting_) world_.close_ups[i].load = row++->load;
   for (const Index i : links_) world_.links[i].load = row++->load;
   if (!links_.empty()) swing();
 }
@@ -193,15 +198,19 @@ void ClusterStepper::swing() {
 // their islands. A contact that bears nothing stays out, so that an impact passes along a row of
 // bodies one round at a time.
 bool ClusterStepper::resolve_due_impacts(double moment, double time) {
-  const auto speed_of = [&](Index i) {
-    return ContactConstraint(world_, world_.pairs[i]).impact_speed(moment);
-  };
-  if (std::ranges::none_of(acting_, [&](Index i) { return speed_of(i) > 0; })) return false;
+  const auto speed_of = [&](Index i) { return ContactConstraint(world_, i).impact_speed(moment); };
+  // Two such bodies close at less than the least speed, since 2√3 is less than 4.
+  const double slow = 0.25 * least_impact_speed(world_.settings);
+  const auto is_slow = [&](Index i) { return max_abs(world_.movers[i].velocity) <= slow; };
+  if (std::ranges::all_of(bodies_, is_slow) ||
+      std::ranges::none_of(acting_, [&](Index i) { return speed_of(i) > 0; })) {
+    return false;
+  }
   std::size_t impact = impacts_->size();
   solver_.rows.clear();
   for (const Index i : acting_) {
     const Pair& pair = world_.pairs[i];
-    const ContactConstraint contact(world_, pair);
+    const ContactConstraint contact(world_, i);
     if (const double speed = speed_of(i); speed > 0) {
       solver_.rows.push_back(contact.constrain_velocity_with_restitution(moment));
       impacts_->push_back({{sim::EventKind::impact, world_.entries[pair.a].id,
@@ -227,11 +236,7 @@ void ClusterStepper::resolve_impacts(double moment, double time) {
 void ClusterStepper::accelerate() {
   const sim::Settings& settings = world_.settings;
   const auto is_new = [&](Index i) { return world_.movers[i].has_new_contact; };
-  if (std::ranges::any_of(bodies_, is_new)) {
-    refresh_contacts(world_, pairs_, acting_);
-  } else {
-    list_acting();
-  }
+  if (std::ranges::any_of(bodies_, is_new)) refresh_at_start();
   wake_touched();
   // Before this step's gravity, so that a body which was held back gains nothing by it.
   resolve_impacts(0, world_.time());
@@ -269,7 +274,7 @@ double ClusterStepper::first_collision() {
   Pair* struck = nullptr;
   for (const Index i : pairs_) {
     Pair& pair = world_.pairs[i];
-    if (pair.acts || !collides_on_way(world_, pair)) continue;
+    if (pair.acts || !collides_on_way(world_, i)) continue;
     const double gap = pair.plane.gap(world_.between(pair));
     const double end_gap = pair.plane.gap(world_.movers[pair.a].goal - world_.movers[pair.b].goal);
     const double share = std::max(gap - pair.target, 0.0) / (gap - end_gap);
@@ -290,7 +295,7 @@ double ClusterStepper::make_position_rows(bool with_links) {
     error += error_of(row) * error_of(row);
   };
   solver_.rows.clear();
-  for (const Index i : acting_) add(ContactConstraint(world_, world_.pairs[i]));
+  for (const Index i : acting_) add(ContactConstraint(world_, i));
   for (const Index i : with_links ? links_ : links_.first(0)) {
     if (has_awake_body(world_, world_.links[i])) add(DistanceConstraint(world_, world_.links[i]));
   }
@@ -307,17 +312,17 @@ void ClusterStepper::constrain_positions(bool with_links) {
     }
   };
   const auto is_short = [&](Index i) {
-    return ContactConstraint(world_, world_.pairs[i]).constrain_position().is_urgent;
+    return ContactConstraint(world_, i).constrain_position().is_urgent;
   };
   if (!with_links && std::ranges::none_of(acting_, is_short)) return;
   double error = make_position_rows(with_links);
   for (int pass = 0; pass < most_position_passes; ++pass) {
     if (std::ranges::none_of(solver_.rows, &Row::is_urgent)) return;
     solver_.nodes.clear();
-    // In a pile, a light body between heavy ones would never get its room back.
-    const bool is_pile = links_.empty() && acting_.size() > least_pile;
+    // In a crowd, a light body between heavy ones would never get its room back.
+    const bool is_crowd = links_.empty() && acting_.size() > least_crowd;
     for (const Index i : bodies_) {
-      solver_.nodes.push_back({{}, is_pile ? 1 : world_.movers[i].inverse_mass});
+      solver_.nodes.push_back({{}, is_crowd ? 1 : world_.movers[i].inverse_mass});
     }
     solver_.solve(position_effort, position_tolerance * length_scale_);
 
@@ -369,13 +374,12 @@ void ClusterStepper::rewind() {
     pair.touching = pair.touched_at_start;
     pair.struck = false;
   }
-  refresh_contacts(world_, pairs_, acting_);
+  refresh_at_start();
 }
 
 void ClusterStepper::travel(bool may_grow_cells) {
   const double step = world_.settings.time_step;
   for (const Index i : bodies_) world_.movers[i].must_travel = false;
-  list_acting();
   wake_touched();
   for (double left = step; left > 0; --passes_) {
     const bool is_last = passes_ <= 1;
@@ -391,7 +395,7 @@ void ClusterStepper::travel(bool may_grow_cells) {
       world_.turns[i].push_back({1 - left / step, world_.movers[i].position});
     }
 
-    const bool any_arrived = refresh_contacts(world_, pairs_, acting_);
+    const bool any_arrived = refresh();
     wake_touched();
     // What arrived in the last pass was held at its plane, and has its impact in the next step.
     if (is_last) return;
@@ -420,15 +424,14 @@ void ClusterStepper::doze() {
   }
   if (!any_drowsy) return;
 
-  list_acting();
   std::vector<bool> is_held(number_islands());
-  const auto note_hold = [&](const auto& joined) {
+  const auto note_hold = [&](const auto& joined, const Load& load) {
     const auto [place, other] =
         std::minmax(world_.movers[joined.a].place, world_.movers[joined.b].place);
-    if (other == no_set && joined.load.normal != 0) is_held[islands_.set_of(place)] = true;
+    if (other == no_set && load.normal != 0) is_held[islands_.set_of(place)] = true;
   };
-  for (const Index i : acting_) note_hold(world_.pairs[i]);
-  for (const Index i : links_) note_hold(world_.links[i]);
+  for (const Index i : acting_) note_hold(world_.pairs[i], world_.close_ups[i].load);
+  for (const Index i : links_) note_hold(world_.links[i], world_.links[i].load);
   std::vector<bool> is_restless(is_held.size());
   for (const Index i : bodies_) {
     const Mover& body = world_.movers[i];

@@ -4,15 +4,10 @@
 #include <vector>
 
 #include "sim/constraints.hpp"
+#include "sim/events.hpp"
 #include "sim/hold_back.hpp"
 
 namespace abut::detail::dynamics {
-
-/// An impact, and a moving body that was in it.
-struct Impact {
-  sim::Event event;
-  Index body = 0;
-};
 
 /// Does the parts of a step for one cluster at a time. Each thread has its own.
 class ClusterStepper {
@@ -39,7 +34,8 @@ class ClusterStepper {
  private:
   [[nodiscard]] std::size_t pass_budget() const;
   [[nodiscard]] double speed_tolerance() const;
-  void list_acting();
+  bool refresh();
+  void refresh_at_start();
   Index number_islands();
   void wake_touched();
   void add_link_rows(Stage stage);
@@ -56,6 +52,7 @@ class ClusterStepper {
   bool grow_cells(double time_left);
 
   WorldData& world_;
+  Index cluster_ = 0;
   std::span<const Index> bodies_;
   std::span<const Index> pairs_;
   std::span<const Index> links_;
@@ -64,7 +61,7 @@ class ClusterStepper {
   double length_scale_ = 0;
   /// How many more stretches and rounds of impacts there may be.
   std::size_t passes_ = 0;
-  /// The pairs that act.
+  /// The pairs that act, less those of sleeping islands once `wake_touched` has run.
   std::vector<Index> acting_;
   /// By place: the velocities before the loads were borne.
   std::vector<Vec3> unconstrained_;

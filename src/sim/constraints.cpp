@@ -23,10 +23,14 @@ Vec3 part_across(const Vec3& v, const Vec3& normal) { return v - dot(v, normal) 
 
 }  // namespace
 
+double least_impact_speed(const sim::Settings& settings) { return 0.1 * gravity_kick(settings); }
+
 Row ContactConstraint::constrain_velocity(Stage stage) const {
   const Vec3& normal = pair_.plane.normal;
-  Row row = {.a = a_.place, .b = b_.place, .normal = normal, .friction = pair_.material.friction};
-  if (stage != Stage::impact) row.load = {pair_.load.normal, part_across(pair_.load.shear, normal)};
+  Row row = {
+      .a = a_.place, .b = b_.place, .normal = normal, .friction = close_up_.material.friction};
+  if (stage != Stage::impact)
+    row.load = {close_up_.load.normal, part_across(close_up_.load.shear, normal)};
   return row;
 }
 
@@ -42,29 +46,29 @@ Row ContactConstraint::constrain_position() const {
 }
 
 bool ContactConstraint::bears_weight() const {
-  const double borne = pair_.load.normal * (a_.inverse_mass + b_.inverse_mass);
+  const double borne = close_up_.load.normal * (a_.inverse_mass + b_.inverse_mass);
   const double kick = gravity_kick(world_.settings);
   return kick > 0 && borne > resting_share * kick;
 }
 
 bool ContactConstraint::is_resting() const {
-  return pair_.material.restitution == 0 || bears_weight();
+  return close_up_.material.restitution == 0 || bears_weight();
 }
 
 double ContactConstraint::impact_speed(double moment) const {
   const double closing = -dot(pair_.plane.normal, a_.velocity - b_.velocity);
-  if (closing <= 0) return 0;
+  if (closing <= least_impact_speed(world_.settings)) return 0;
   // Slower than this, a bounce would be over within a few steps, or be the solver's noise.
-  const double least = 2 * std::abs(relative_fall()) + 0.1 * gravity_kick(world_.settings) +
+  const double least = 2 * std::abs(relative_fall()) + least_impact_speed(world_.settings) +
                        1e-5 * pair_.contact_distance / world_.settings.time_step;
   return closing > least && !bears_weight() ? closing - moment * relative_fall() : 0;
 }
 
 Row ContactConstraint::constrain_velocity_with_restitution(double moment) const {
   Row row = constrain_velocity(Stage::impact);
-  if (pair_.material.restitution > 0) {
+  if (close_up_.material.restitution > 0) {
     row.lag = moment * relative_fall();
-    row.low = std::max(pair_.material.restitution * impact_speed(moment) - row.lag, 0.0);
+    row.low = std::max(close_up_.material.restitution * impact_speed(moment) - row.lag, 0.0);
   }
   return row;
 }

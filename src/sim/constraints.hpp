@@ -24,11 +24,18 @@ concept Constraint = requires(const Kind constraint, Stage stage) {
   { constraint.constrain_position() } -> std::same_as<Row>;
 };
 
+/// No pair has an impact if it closes as slowly as this.
+double least_impact_speed(const sim::Settings& settings);
+
 /// A pair that touches.
 class ContactConstraint {
  public:
-  ContactConstraint(const WorldData& world, const Pair& pair)
-      : world_(world), pair_(pair), a_(world.movers[pair.a]), b_(world.movers[pair.b]) {}
+  ContactConstraint(const WorldData& world, Index pair)
+      : world_(world),
+        pair_(world.pairs[pair]),
+        close_up_(world.close_ups[pair]),
+        a_(world.movers[pair_.a]),
+        b_(world.movers[pair_.b]) {}
 
   /// As a resting contact: without restitution.
   [[nodiscard]] Row constrain_velocity(Stage stage) const;
@@ -50,6 +57,7 @@ class ContactConstraint {
 
   const WorldData& world_;
   const Pair& pair_;
+  const CloseUp& close_up_;
   const Mover& a_;
   const Mover& b_;
 };

@@ -5,12 +5,12 @@
 namespace abut::detail::dynamics {
 namespace {
 
-void refit(const WorldData& world, Pair& pair, const Vec3& between) {
-  pair.plane = world.pieces(pair).best_plane(between, pair.plane, pair.features);
-  pair.fitted_at = between;
+void refit(const WorldData& world, Pair& pair, CloseUp& close_up, const Vec3& between) {
+  pair.plane = world.pieces(pair).best_plane(between, pair.plane, close_up.features);
+  close_up.fitted_at = between;
 }
 
-void refresh(const WorldData& world, Pair& pair) {
+void refresh(const WorldData& world, Pair& pair, CloseUp& close_up) {
   const Vec3 between = world.between(pair);
   const double limit = pair.contact_distance;
   double gap = pair.plane.gap(between);
@@ -21,8 +21,8 @@ void refresh(const WorldData& world, Pair& pair) {
     return;
   }
   const double trusted_within = gap > 0 ? least_gap_ratio * limit : 0;
-  if (gap <= limit && max_abs(between - pair.fitted_at) > trusted_within) {
-    refit(world, pair, between);
+  if (gap <= limit && max_abs(between - close_up.fitted_at) > trusted_within) {
+    refit(world, pair, close_up, between);
     gap = pair.plane.gap(between);
   }
   pair.touching = gap <= (pair.touching ? limit : arrival_ratio * limit);
@@ -66,32 +66,34 @@ void choose_footings(WorldData& world, std::vector<Footing>& footings) {
 
 }  // namespace
 
-void derive_pair(const WorldData& world, Pair& pair) {
+void derive_pair(const WorldData& world, WholePair& whole) {
+  Pair& pair = whole.pair;
   const Entry& a = world.entries[pair.a];
   const Entry& b = world.entries[pair.b];
   const sim::Material& of_a = a.properties.material;
   const sim::Material& of_b = b.properties.material;
   pair.senses = a.properties.sensor || b.properties.sensor;
   pair.contact_distance = std::min(a.contact_distance, b.contact_distance);
-  pair.material = {std::max(of_a.restitution, of_b.restitution),
-                   std::sqrt(of_a.friction * of_b.friction)};
+  whole.close_up.material = {std::max(of_a.restitution, of_b.restitution),
+                             std::sqrt(of_a.friction * of_b.friction)};
   if (!world.is_whole_mesh(pair)) pair.plane = world.pieces(pair).plane_along(pair.plane.normal);
 }
 
-Pair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
-  Pair pair = {.a = a, .b = b, .facet = facet};
+WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
+  WholePair whole = {{.a = a, .b = b, .facet = facet}};
+  Pair& pair = whole.pair;
   const Vec3 between = world.between(pair);
   if (between != Vec3{}) pair.plane.normal = normalized(between);
-  derive_pair(world, pair);
+  derive_pair(world, whole);
   const double limit = pair.contact_distance;
-  pair.fitted_at = between;
-  if (pair.senses || world.is_whole_mesh(pair)) return pair;
-  if (pair.plane.gap(between) <= limit) refit(world, pair, between);
+  whole.close_up.fitted_at = between;
+  if (pair.senses || world.is_whole_mesh(pair)) return whole;
+  if (pair.plane.gap(between) <= limit) refit(world, pair, whole.close_up, between);
   // Bodies that were placed close together stay so.
   const double gap = pair.plane.gap(between);
   pair.target = std::clamp(std::abs(gap), least_gap_ratio * limit, rest_ratio * limit);
-  pair.touching = gap <= limit;
-  return pair;
+  pair.touching = pair.touched_at_start = gap <= limit;
+  return whole;
 }
 
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting) {
@@ -100,10 +102,14 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
   acting.clear();
   for (const Index i : pairs) {
     Pair& pair = world.pairs[i];
-    refresh(world, pair);
+    const bool touched = pair.touching;
+    refresh(world, pair, world.close_ups[i]);
+    if (pair.touching != touched) {
+      world.movers[world.movers[pair.a].is_fixed() ? pair.b : pair.a].has_changed_contact = true;
+    }
     const bool acted = std::exchange(pair.acts, pair.touching);
     if (!pair.touching) {
-      if (acted) pair.load = {};
+      if (acted) world.close_ups[i].load = {};
       continue;
     }
     acting.push_back(i);
@@ -122,14 +128,16 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
   for (const Footing& footing : footings) {
     Pair& pair = world.pairs[footing.pair];
     any_new = any_new || (pair.acts && !footing.acted);
-    if (!pair.acts) pair.load = {};
+    if (!pair.acts) world.close_ups[footing.pair].load = {};
     any_spared = any_spared || !pair.acts;
   }
   if (any_spared) std::erase_if(acting, [&](Index i) { return !world.pairs[i].acts; });
   return any_new;
 }
 
-bool collides_on_way(const WorldData& world, Pair& pair) {
+bool collides_on_way(WorldData& world, Index i) {
+  Pair& pair = world.pairs[i];
+  CloseUp& close_up = world.close_ups[i];
   const Vec3 to = world.movers[pair.a].goal - world.movers[pair.b].goal;
   const double most = 0.5 * least_gap_ratio * pair.contact_distance;
   if (pair.plane.gap(to) >= most) return false;
@@ -137,9 +145,10 @@ bool collides_on_way(const WorldData& world, Pair& pair) {
   const double least = std::min(0.5 * pair.plane.gap(from), most);
   if (!(least > 0)) return false;
   const Vec3 normal = pair.plane.normal;
-  const bool collides = world.pieces(pair).meet_on_path(from, to, least, pair.plane, pair.features);
+  const bool collides =
+      world.pieces(pair).meet_on_path(from, to, least, pair.plane, close_up.features);
   // The new plane is the best somewhere along the path, so the next refresh must not trust it.
-  if (pair.plane.normal != normal) pair.fitted_at = {max_coordinate, 0, 0};
+  if (pair.plane.normal != normal) close_up.fitted_at = {max_coordinate, 0, 0};
   return collides;
 }
 

@@ -8,16 +8,16 @@
 namespace abut::detail::dynamics {
 
 /// Takes the first look at a new pair, whose bodies have these places.
-Pair make_pair_of(const WorldData& world, Index a, Index b, Index facet);
+WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet);
 
 /// Sets what follows from the pair's two bodies alone.
-void derive_pair(const WorldData& world, Pair& pair);
+void derive_pair(const WorldData& world, WholePair& whole);
 
 /// Brings the pairs' planes, `touching` and `acts` up to date with the positions, and lists those
 /// that act. Returns whether one of them has just begun to.
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting);
 
-/// Whether a pair that is apart collides on the way to its goals. If so, its plane is where.
-bool collides_on_way(const WorldData& world, Pair& pair);
+/// Whether pair `i`, which is apart, collides on the way to its goals. If so, its plane is where.
+bool collides_on_way(WorldData& world, Index i);
 
 }  // namespace abut::detail::dynamics

@@ -33,32 +33,37 @@ void HoldBack::run(std::span<const Index> bodies, std::span<const Index> pairs) 
   changes_.assign(bodies.size(), 0);
   is_queued_.assign(bodies.size(), 0);
   queue_.clear();
-  for (const Index i : pairs) check(world_.pairs[i]);
+  places_.resize(2 * pairs.size());
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const Pair& pair = world_.pairs[pairs[i]];
+    places_[2 * i] = world_.movers[pair.a].place;
+    places_[2 * i + 1] = world_.movers[pair.b].place;
+    check(pairs[i]);
+  }
   if (queue_.empty()) return;
 
-  ends_.fill(bodies.size(), 2 * pairs.size(), [&](Index end) {
-    const Pair& pair = world_.pairs[pairs[end / 2]];
-    return world_.movers[end % 2 == 0 ? pair.a : pair.b].place;
-  });
+  ends_.fill(bodies.size(), places_.size(), [&](Index end) { return places_[end]; });
   for (std::size_t next = 0; next < queue_.size();) {
     const Index place = queue_[next++];
     is_queued_[place] = 0;
-    for (const Index end : ends_[place]) check(world_.pairs[pairs[end / 2]]);
+    for (const Index end : ends_[place]) check(pairs[end / 2]);
   }
 }
 
-inline void HoldBack::check(Pair& pair) {
+inline void HoldBack::check(Index i) {
+  const Pair& pair = world_.pairs[i];
   const Vec3 between = world_.movers[pair.a].goal - world_.movers[pair.b].goal;
-  if (!(pair.plane.gap(between) >= closing_share * pair.target)) check_closely(pair);
+  if (!(pair.plane.gap(between) >= closing_share * pair.target)) check_closely(i);
 }
 
-void HoldBack::check_closely(Pair& pair) {
+void HoldBack::check_closely(Index i) {
+  Pair& pair = world_.pairs[i];
   const Mover& a = world_.movers[pair.a];
   const Mover& b = world_.movers[pair.b];
   if (a.goal == a.position && b.goal == b.position) return;
   const Vec3 between = world_.between(pair);
   if (!pair.acts && !pair.struck && pair.plane.gap(between) > 0) {
-    if (!collides_on_way(world_, pair)) return;
+    if (!collides_on_way(world_, i)) return;
     pair.struck = true;
   }
   const double gap = pair.plane.gap(between);

@@ -17,8 +17,8 @@ class HoldBack {
   void run(std::span<const Index> bodies, std::span<const Index> pairs);
 
  private:
-  void check(Pair& pair);
-  void check_closely(Pair& pair);
+  void check(Index i);
+  void check_closely(Index i);
   [[nodiscard]] bool is_safe_in_contact(const Pair& pair, double gap, double end_gap) const;
   void stop_closing(const Pair& pair);
   void give_way(const Pair& pair, double gap, double end_gap);
@@ -29,6 +29,8 @@ class HoldBack {
   /// By a body's place.
   std::vector<std::uint8_t> changes_;
   std::vector<std::uint8_t> is_queued_;
+  /// The places of each pair's two bodies, and then those ends body by body.
+  std::vector<Index> places_;
   Buckets ends_;
   /// The places of bodies whose pairs must be checked again.
   std::vector<Index> queue_;

@@ -29,6 +29,11 @@ void require(bool holds, const char* what) {
   if (!holds) throw InvalidInput(what, "is not valid");
 }
 
+// A file has each pair together with its close-up.
+struct StoredWorld : WorldData {
+  std::vector<WholePair> whole_pairs;
+};
+
 template <class T, class... Kinds>
 concept OneOf = (std::same_as<T, Kinds> || ...);
 
@@ -69,18 +74,19 @@ auto stored_fields(T& v) {
   } else if constexpr (OneOf<Kind, Mover>) {
     return std::tie(v.position, v.velocity, v.asleep, v.placed, v.fall, v.cell.min, v.cell.max,
                     v.resting_place, v.still_time);
-  } else if constexpr (OneOf<Kind, Pair>) {
-    return std::tie(v.a, v.b, v.facet, v.touching, v.acts, v.struck, v.plane.normal, v.target,
-                    v.fitted_at, v.load.normal, v.load.shear, v.features.count,
-                    v.features.vertices);
+  } else if constexpr (OneOf<Kind, WholePair>) {
+    auto& [pair, close_up] = v;
+    return std::tie(pair.a, pair.b, pair.facet, pair.touching, pair.acts, pair.struck,
+                    pair.plane.normal, pair.target, close_up.fitted_at, close_up.load.normal,
+                    close_up.load.shear, close_up.features.count, close_up.features.vertices);
   } else if constexpr (OneOf<Kind, Link>) {
     return std::tie(v.id, v.distance.a, v.distance.b, v.distance.min_length, v.distance.max_length,
                     v.distance.anchor_a, v.distance.anchor_b, v.load.normal, v.load.shear);
   } else {
-    static_assert(OneOf<Kind, WorldData>);
+    static_assert(OneOf<Kind, StoredWorld>);
     return std::tie(v.settings.gravity, v.settings.time_step, v.settings.contact_distance,
                     v.settings.sleeping, v.step_count, v.epoch_time, v.epoch_step, v.next_body,
-                    v.next_link, v.movers, v.pairs, v.links, v.excluded, v.excluded_groups,
+                    v.next_link, v.movers, v.whole_pairs, v.links, v.excluded, v.excluded_groups,
                     v.touched, v.sensed);
   }
 }
@@ -236,7 +242,9 @@ bool has_vertex(const Entry& entry, Index vertex) {
 }
 
 // A plane's offset is worked out anew, so that no file can forge a proof.
-void restore_pair(const WorldData& world, Pair& pair) {
+void restore_pair(WorldData& world, WholePair whole) {
+  Pair& pair = whole.pair;
+  const Features& features = whole.close_up.features;
   require(pair.a < pair.b && pair.b < world.entries.size(), "a pair's bodies");
   const Entry& a = world.entries[pair.a];
   const Entry& b = world.entries[pair.b];
@@ -246,14 +254,16 @@ void restore_pair(const WorldData& world, Pair& pair) {
   require(has_facet ? pair.facet < mesh->facets().size() : pair.facet == no_facet,
           "a pair's facet");
   require(std::abs(squared_norm(pair.plane.normal) - 1) < 0x1p-46, "a pair's normal");
-  require(pair.features.count <= 3, "a pair's features");
-  for (int i = 0; i < pair.features.count; ++i) {
-    const auto& [on_a, on_b] = pair.features.vertices[i];
+  require(features.count <= 3, "a pair's features");
+  for (int i = 0; i < features.count; ++i) {
+    const auto& [on_a, on_b] = features.vertices[i];
     require(has_vertex(a, on_a) && has_vertex(b, on_b), "a pair's features");
   }
-  derive_pair(world, pair);
+  derive_pair(world, whole);
   pair.touched_at_start = pair.touching;
   require(pair.senses || (pair.target > 0 && pair.target <= pair.contact_distance), "a pair's gap");
+  world.pairs.push_back(pair);
+  world.close_ups.push_back(whole.close_up);
 }
 
 template <class Items, class Key = std::identity>
@@ -262,15 +272,16 @@ bool is_ascending(const Items& items, const Key& key = {}) {
 }
 
 WorldData take_world(StateReader& reader) {
-  WorldData world;
-  reader.take(world);
+  StoredWorld stored;
+  reader.take(stored);
+  WorldData& world = stored;
   require_valid(world.settings);
   require(world.epoch_step <= world.step_count, "the clock");
   require(std::max(world.next_body, world.next_link) < std::uint64_t{1} << 62, "the next number");
   take_entries(reader, world);
   require(reader.is_at_end(), "its length");
   for (Index i = 0; i < world.movers.size(); ++i) restore_body(world, i);
-  for (Pair& pair : world.pairs) restore_pair(world, pair);
+  for (const WholePair& whole : stored.whole_pairs) restore_pair(world, whole);
   for (Link& link : world.links) {
     require(link.id < world.next_link, "a constraint's number");
     require_valid(world, link.distance);
@@ -279,13 +290,17 @@ WorldData take_world(StateReader& reader) {
   require(is_ascending(world.pairs, &Pair::key) && is_ascending(world.links, &Link::id) &&
               is_ascending(world.touched) && is_ascending(world.sensed),
           "the order of a list");
-  return world;
+  return std::move(world);
 }
 
 }  // namespace
 
-std::vector<std::byte> encode_world(WorldData world) {
+std::vector<std::byte> encode_world(const WorldData& original) {
+  StoredWorld world = {original};
   tidy(world);
+  for (std::size_t i = 0; i < world.pairs.size(); ++i) {
+    world.whole_pairs.push_back({world.pairs[i], world.close_ups[i]});
+  }
   StateWriter writer;
   writer.put(signature);
   writer.put(newest_version);

@@ -9,7 +9,7 @@
 // docs/simulator-method.md lays out the format.
 namespace abut::detail::dynamics {
 
-std::vector<std::byte> encode_world(WorldData world);
+std::vector<std::byte> encode_world(const WorldData& original);
 
 /// Throws InvalidInput.
 WorldData decode_world(std::span<const std::byte> bytes);

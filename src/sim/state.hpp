@@ -59,6 +59,8 @@ struct Mover {
   bool cell_changed = true;
   /// A pair of it was made in this step, and touches already.
   bool has_new_contact = false;
+  /// A pair of it began or ceased to touch in this step.
+  bool has_changed_contact = false;
   /// Its cluster has still to travel in this step.
   bool must_travel = false;
   /// What gravity and its supports together added to its velocity in the latest step.
@@ -103,22 +105,33 @@ struct Pair {
   bool struck = false;
   /// One body is a sensor.
   bool senses = false;
-  Plane plane;
-  /// The gap that position correction restores.
-  double target = 0;
-  double contact_distance = 0;
-  /// The value of `between` at which `plane` was last the best.
-  Vec3 fitted_at;
-  sim::Material material;
-  Load load;
-  Features features;
   /// The body is sunk in a mesh, and leaves it through `plane`, heeding only the facets that rise
   /// beyond that.
   bool buried = false;
   /// The same, but it is inside the mesh, and heeds none.
   bool enclosed = false;
+  Plane plane;
+  /// The gap that position correction restores.
+  double target = 0;
+  double contact_distance = 0;
 
   [[nodiscard]] auto key() const { return std::tuple(a, b, facet); }
+};
+
+/// What is read of a pair only while its bodies are close. It is kept apart, since a pass over the
+/// pairs of a large pile takes as long as their bytes take to fetch.
+struct CloseUp {
+  Load load;
+  sim::Material material;
+  /// The value of `between` at which the pair's plane was last the best.
+  Vec3 fitted_at;
+  Features features;
+};
+
+/// A pair that is not in the world's lists.
+struct WholePair {
+  Pair pair;
+  CloseUp close_up;
 };
 
 /// A distance constraint.
@@ -141,6 +154,10 @@ struct Clusters {
   Buckets bodies;
   Buckets pairs;
   Buckets links;
+  /// For each, those of its pairs that act, ascending.
+  std::vector<std::vector<Index>> acting;
+  /// The pairs with a sensor, which are in no cluster.
+  std::vector<Index> sensing;
 };
 
 struct Waypoint {
@@ -163,6 +180,7 @@ class Scratch {
 
   std::shared_ptr<StepperPool> steppers;
   std::vector<Pair> pairs;
+  std::vector<CloseUp> close_ups;
 };
 
 using IdPair = std::array<BodyId, 2>;
@@ -181,8 +199,9 @@ struct WorldData {
   /// Side by side, by ascending id. A removed body stays until the next step.
   std::vector<dynamics::Entry> entries;
   std::vector<dynamics::Mover> movers;
-  /// By ascending key.
+  /// Side by side, by ascending key.
   std::vector<dynamics::Pair> pairs;
+  std::vector<dynamics::CloseUp> close_ups;
   /// By ascending id.
   std::vector<dynamics::Link> links;
   std::set<dynamics::IdPair> excluded;
@@ -201,6 +220,8 @@ struct WorldData {
   // Kept only to spare work.
   dynamics::Clusters clusters;
   bool clusters_are_stale = true;
+  /// Pairs have come or gone since `touched` was listed.
+  bool touched_is_stale = true;
   dynamics::Scratch scratch;
 
   [[nodiscard]] double time() const {

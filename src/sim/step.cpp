@@ -6,6 +6,7 @@
 #include "runtime/parallel.hpp"
 #include "sim/broad_phase.hpp"
 #include "sim/cluster.hpp"
+#include "sim/events.hpp"
 
 namespace abut::detail::dynamics {
 
@@ -79,87 +80,6 @@ std::vector<Impact> travel_all(WorldData& world, Threads threads) {
   return impacts;
 }
 
-bool crosses(const WorldData& world, Pair& pair, const Vec3& from, const Vec3& to) {
-  if (pair.plane.gap(from) > 0 && pair.plane.gap(to) > 0) return false;
-  const Pieces pieces = world.pieces(pair);
-  pair.plane = pieces.best_plane(from, pair.plane, pair.features);
-  const double least = std::min(0.5 * pair.plane.gap(from), 1e-6 * pair.contact_distance);
-  return least > 0 && pair.plane.gap(to) < least &&
-         pieces.meet_on_path(from, to, least, pair.plane, pair.features);
-}
-
-// Updates `touching`. Returns whether the body met the sensor at any time in this step.
-bool sense(WorldData& world, Pair& pair) {
-  pair.touching = !(pair.plane.gap(world.between(pair)) > 0) &&
-                  collides(world.entries[pair.a].body, world.pose(pair.a),
-                           world.entries[pair.b].body, world.pose(pair.b));
-  if (pair.touching || world.is_whole_mesh(pair)) return pair.touching;
-  const bool a_senses = world.entries[pair.a].properties.sensor;
-  const Mover& sensor = world.movers[a_senses ? pair.a : pair.b];
-  Vec3 from = world.movers[pair.a].start - world.movers[pair.b].start;
-  for (const auto& [share, position] : world.turns[a_senses ? pair.b : pair.a]) {
-    const Vec3 apart = sensor.start + share * (sensor.position - sensor.start) - position;
-    const Vec3 to = a_senses ? apart : -apart;
-    if (crosses(world, pair, from, to)) return true;
-    from = to;
-  }
-  return from != world.between(pair) && crosses(world, pair, from, world.between(pair));
-}
-
-void report_impacts(WorldData& world, const std::vector<Impact>& impacts) {
-  const auto key = [](const sim::Event& event) {
-    return std::tie(event.a, event.b, event.time, event.normal);
-  };
-  for (const Impact& impact : impacts) {
-    sim::Event event = impact.event;
-    event.time = std::min(event.time, world.time());
-    event.normal = without_negative_zero(event.normal);
-    // Facets of one plane share an impact.
-    if (!world.events.empty() && key(world.events.back()) == key(event)) {
-      world.events.back().impulse += event.impulse;
-    } else {
-      world.events.push_back(event);
-    }
-  }
-  std::ranges::stable_sort(world.events, {}, &sim::Event::time);
-}
-
-void report_missing(WorldData& world, sim::EventKind kind, const std::vector<IdPair>& these,
-                    const std::vector<IdPair>& from) {
-  std::vector<IdPair> missing;
-  std::ranges::set_difference(these, from, std::back_inserter(missing));
-  for (const auto& [a, b] : missing) world.events.push_back({kind, a, b, world.time()});
-}
-
-void report_changes(WorldData& world) {
-  using enum sim::EventKind;
-  std::vector<IdPair> touched;
-  std::vector<IdPair> sensed;
-  std::vector<IdPair> visited = world.sensed;
-  touched.reserve(world.touched.size());
-  for (Pair& pair : world.pairs) {
-    if (!pair.touching && !pair.senses) continue;
-    IdPair ids = {world.entries[pair.a].id, world.entries[pair.b].id};
-    if (!pair.senses) {
-      if (touched.empty() || touched.back() != ids) touched.push_back(ids);
-      continue;
-    }
-    if (!world.entries[pair.a].properties.sensor) std::swap(ids[0], ids[1]);
-    if (sense(world, pair)) visited.push_back(ids);
-    if (pair.touching) sensed.push_back(ids);
-  }
-  std::ranges::sort(sensed);
-  std::ranges::sort(visited);
-  visited.erase(std::unique(visited.begin(), visited.end()), visited.end());
-
-  report_missing(world, contact_begun, touched, world.touched);
-  report_missing(world, contact_ended, world.touched, touched);
-  report_missing(world, sensor_entered, visited, world.sensed);
-  report_missing(world, sensor_left, visited, sensed);
-  world.touched = std::move(touched);
-  world.sensed = std::move(sensed);
-}
-
 }  // namespace
 
 void take_step(WorldData& world, Threads threads) {
@@ -186,11 +106,9 @@ void take_step(WorldData& world, Threads threads) {
 
   ++world.step_count;
   impacts.insert(impacts.end(), later.begin(), later.end());
-  world.events.clear();
-  report_impacts(world, impacts);
-  report_changes(world);
+  report_events(world, impacts);
 
-  for (Mover& body : world.movers) body.has_new_contact = false;
+  for (Mover& body : world.movers) body.has_new_contact = body.has_changed_contact = false;
   // A way out of a mesh is good for one step.
   for (const Index body : std::exchange(world.buried, {})) place_body(world, body);
 }

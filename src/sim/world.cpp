@@ -219,14 +219,15 @@ Distance World::constraint(ConstraintId id) const { return require_link(*data_, 
 std::vector<Contact> World::contacts() const {
   const StrictFloats strict;
   std::vector<Contact> contacts;
-  for (const Pair& pair : data_->pairs) {
+  for (std::size_t i = 0; i < data_->pairs.size(); ++i) {
+    const Pair& pair = data_->pairs[i];
     if (!is_contact(*data_, pair)) continue;
     const Pieces pieces = data_->pieces(pair);
     const auto [shape_a, pose_a] = pieces.a.placed_at(data_->movers[pair.a].position);
     const auto [shape_b, pose_b] = pieces.b.placed_at(data_->movers[pair.b].position);
     const Proximity found = proximity(shape_a, pose_a, shape_b, pose_b);
     contacts.push_back({data_->entries[pair.a].id, data_->entries[pair.b].id, found.normal,
-                        found.distance, found.midpoint, pair.load.normal});
+                        found.distance, found.midpoint, data_->close_ups[i].load.normal});
   }
   return contacts;
 }
