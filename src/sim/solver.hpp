@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/state.hpp"
@@ -9,7 +10,7 @@ namespace abut::detail::dynamics {
 /// One constraint, made linear: it keeps the velocity of `a` relative to `b`, along `normal`,
 /// between `low` and `high`. For positions, read displacement for velocity.
 struct Row {
-  /// Places among the solver's bodies, or `no_set` for a fixed body.
+  /// Places among the solver's bodies, or `no_set` for a fixed body. Solving renumbers that.
   Index a = 0;
   Index b = 0;
   Vec3 normal;
@@ -55,21 +56,6 @@ class Solver {
   void solve(const Effort& effort, double tolerance);
 
  private:
-  // A row as the sweeps read it.
-  struct Work {
-    Index a = 0;
-    Index b = 0;
-    Vec3 normal;
-    double low = 0;
-    double high = 0;
-    double friction = 0;
-    double damping = 0;
-    double mass = 0;
-    double lag = 0;
-    Load load;
-    Load previous;
-  };
-
   struct Progress {
     double largest_error = 0;
     /// Negative once the momentum leads uphill.
@@ -78,18 +64,27 @@ class Solver {
 
   void solve_island(std::span<const Index> bodies, std::span<const Index> island_rows,
                     const Effort& effort, double tolerance);
-  void push(const Work& row, const Vec3& impulse);
-  Progress sweep(double momentum);
-  void limit_energy(std::span<const Index> bodies, double share_of_limit);
+  void push(const Row& row, const Vec3& impulse);
+  Load relax(Row& row, const Load& guess);
+  [[nodiscard]] double inverse_mass(const Row& row) const;
+  double first_sweep(double least_marked);
+  void converge(std::span<const Index> bodies, std::span<const Index> order, std::size_t sweeps,
+                double tolerance);
+  Progress sweep(std::span<const Index> order, double momentum);
+  [[nodiscard]] double work_of(const Row& row) const;
+  void limit_energy(std::span<const Index> bodies, double work, double share_of_limit);
 
   DisjointSets islands_;
-  /// A moving body of each row.
-  std::vector<Index> row_bodies_;
+  /// The nodes and rows again, so that a search need not read the rows.
+  Neighbourhood graph_;
   Buckets island_bodies_;
   Buckets island_rows_;
-  std::vector<Work> work_;
-  /// The row that each stands for.
+  /// The island's rows, in the order of a sweep.
   std::vector<Index> order_;
+  /// For each row of a sweep, its load before the last one.
+  std::vector<Load> previous_;
+  std::vector<Index> near_rows_;
+  std::vector<Index> near_bodies_;
 };
 
 }  // namespace abut::detail::dynamics

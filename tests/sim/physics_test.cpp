@@ -217,6 +217,22 @@ TEST(Stillness, HeavyBoxDroppedOnALightOne) {
   EXPECT_NEAR(position(world, heavy).y, 1.505, 0.002);
 }
 
+TEST(Stillness, LargePileRestsItsWholeWeightOnThePit) {
+  constexpr std::size_t balls = 500;
+  World world = make_scenario("ball-pit", {.bodies = balls});
+  // Smooth walls leave all of it to the floor, which is body 0.
+  for (BodyId wall = 1; wall <= 4; ++wall) {
+    world.set_properties(wall, {.motion = Motion::fixed, .material = {.friction = 0}});
+  }
+  for (int step = 0; step < 600 && !all_asleep(world); ++step) world.step({1});
+  ASSERT_TRUE(all_asleep(world));
+  ASSERT_GT(world.contacts().size(), 1024);
+  EXPECT_TRUE(overlaps(world).empty());
+  double borne = 0;
+  for (const Contact& contact : world.contacts()) borne += contact.a == 0 ? contact.impulse : 0;
+  EXPECT_NEAR(borne / (balls * g * dt), 1, 1e-4);
+}
+
 TEST(Links, RopeIsSlackUntilItCatches) {
   World world;
   const BodyId hook = world.add(Point{}, {}, fixed_body);

@@ -232,6 +232,15 @@ TEST(SavedState, ResumedRunIsTheUnbrokenOne) {
   }
 }
 
+TEST(SavedState, ResumedPileIsTheUnbrokenOne) {
+  World world = make_scenario("ball-pit", {.bodies = 500});
+  run(world, 100);
+  ASSERT_GT(world.contacts().size(), 1024);
+  World resumed = World::load(world.save());
+  EXPECT_EQ(events_of(resumed, 20), events_of(world, 20));
+  EXPECT_EQ(resumed.save(), world.save());
+}
+
 TEST(SavedState, DamageIsRefused) {
   World world = sleeping_towers();
   std::vector<std::byte> bytes = world.save();
