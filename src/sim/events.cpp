@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "abut/sweep.hpp"
+
 namespace abut::detail::dynamics {
 namespace {
 
@@ -27,7 +29,18 @@ bool crosses_shape(WorldData& world, Index i, const Vec3& from, const Vec3& to) 
          pieces.meet_on_path(from, to, least, pair.plane, features);
 }
 
-// Whether the body met the sensor as they moved.
+// The body's position goes straight from `from` to `to`. A mesh is fixed.
+bool crosses_mesh(const WorldData& world, Index mesh, Index body, const Vec3& from,
+                  const Vec3& to) {
+  const Entry& entry = world.entries[body];
+  const Motion move = {{from, entry.rotation}, {to, entry.rotation}};
+  const Motion stay = {world.pose(mesh), world.pose(mesh)};
+  const FirstContact found =
+      first_contact(entry.body, move, world.entries[mesh].body, stay, {.tolerance = 0});
+  return found.outcome != SweepOutcome::clear;
+}
+
+// Whether the body met the sensor as they moved. It may have been placed in it, and left at once.
 bool met_on_way(WorldData& world, Index i, Index sensor, Index body) {
   const Mover& of_sensor = world.movers[sensor];
   const double sign = sensor < body ? 1 : -1;
@@ -38,10 +51,14 @@ bool met_on_way(WorldData& world, Index i, Index sensor, Index body) {
   };
   const auto meets_before = [&](const Waypoint& next) {
     const Waypoint from = std::exchange(last, next);
-    return world.entries[sensor].core && between_at(from) != between_at(next) &&
-           crosses_shape(world, i, between_at(from), between_at(next));
+    if (between_at(from) == between_at(next)) return false;
+    if (world.entries[sensor].core)
+      return crosses_shape(world, i, between_at(from), between_at(next));
+    return crosses_mesh(world, sensor, body, from.position, next.position);
   };
-  return std::ranges::any_of(world.turns[body], meets_before) ||
+  // A sweep of a mesh tests its start by itself.
+  return (world.entries[sensor].core && meet_at(world, world.pairs[i], &Mover::start)) ||
+         std::ranges::any_of(world.turns[body], meets_before) ||
          meets_before({1, world.movers[body].position});
 }
 

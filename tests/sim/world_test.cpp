@@ -70,14 +70,64 @@ TEST(Events, SensorSeesSlowAndFastBodiesAndStopsNone) {
   }
 }
 
+// Each holds the origin, and ends at a height of 0.5.
+std::vector<Body> gates() {
+  const Triangle sheet = {{{{0, -1, -1}, {0, 0.5, -1}, {0, 0.5, 2}}}};
+  return {Body(Box{{0.5, 0.5, 0.5}}), Body(cube_mesh(-0.5, 0.5)), Body(Mesh(std::span(&sheet, 1)))};
+}
+
+const Properties fixed_sensor = {.motion = Motion::fixed, .sensor = true};
+
+std::vector<Event> one_visit(const World& world, BodyId sensor, BodyId body) {
+  return {{EventKind::sensor_entered, sensor, body, world.time()},
+          {EventKind::sensor_left, sensor, body, world.time()}};
+}
+
+TEST(Events, SensorSeesAShotThroughItAndNoneBesideIt) {
+  for (const Body& gate : gates()) {
+    for (const Shape& shot : bounded_shapes(0.01)) {
+      World world({.gravity = {}});
+      const Properties fast = {.velocity = {1000, 0, 0}};
+      const BodyId before = world.add(shot, {{-5, 0, 0}, {3, 1, 2, 5}}, fast);
+      const BodyId sensor = world.add(gate, {}, fixed_sensor);
+      const BodyId after = world.add(shot, {{-20, 0.2, 0}}, fast);
+      world.add(shot, {{-5, 0.6, 0}}, fast);
+      for (const BodyId body : {before, after}) {
+        world.step();
+        EXPECT_EQ(world.events(), one_visit(world, sensor, body));
+      }
+    }
+  }
+}
+
 TEST(Events, SensorSeesABodyThatGoesAndReturnsInOneStep) {
+  for (const Body& gate : gates()) {
+    World world({.gravity = {}});
+    world.add(gate, {{3, 0, 0}}, fixed_sensor);
+    world.add(Box{{0.1, 1, 1}}, {{8, 0, 0}}, fixed_body);
+    world.add(Sphere{0.1}, {}, {.velocity = {1000, 0, 0}, .material = {1}});
+    const std::vector<Event> events = events_of(world, 1);
+    ASSERT_EQ(events.size(), 3);
+    EXPECT_EQ(events[1].kind, EventKind::sensor_entered);
+  }
+}
+
+TEST(Events, MeshSensorMissesAShotThroughItsCavity) {
   World world({.gravity = {}});
-  world.add(Box{{0.1, 1, 1}}, {{3, 0, 0}}, {.motion = Motion::fixed, .sensor = true});
-  world.add(Box{{0.1, 1, 1}}, {{8, 0, 0}}, fixed_body);
-  world.add(Sphere{0.1}, {}, {.velocity = {1000, 0, 0}, .material = {1}});
-  const std::vector<Event> events = events_of(world, 1);
-  ASSERT_EQ(events.size(), 3);
-  EXPECT_EQ(events[1].kind, EventKind::sensor_entered);
+  world.add(Body(joined({cube_mesh(-3, 3), inside_out(cube_mesh(-2, 2))})), {}, fixed_sensor);
+  world.add(Sphere{0.1}, {{-1.8, 0, 0}}, {.velocity = {216, 0, 0}});
+  EXPECT_TRUE(events_of(world, 1).empty());
+  EXPECT_EQ(events_of(world, 1).size(), 2);
+}
+
+TEST(Events, SensorSeesABodyThatIsPlacedInItAndLeavesAtOnce) {
+  for (const Body& gate : gates()) {
+    World world({.gravity = {}});
+    world.add(gate, {}, fixed_sensor);
+    world.add(Sphere{0.1}, {}, {.velocity = {1000, 0, 0}});
+    world.step();
+    EXPECT_EQ(world.events(), one_visit(world, 0, 1));
+  }
 }
 
 TEST(Sleep, NotAtTheTopOfAThrow) {
