@@ -1,47 +1,15 @@
 #include "sim/broad_phase.hpp"
 
-#include "abut/bounding.hpp"
 #include "abut/scene.hpp"
 #include "mesh/nearby_facets.hpp"
-#include "shape/shape_data.hpp"
 #include "sim/burial.hpp"
+#include "sim/cells.hpp"
 #include "sim/contacts.hpp"
 
 namespace abut::detail::dynamics {
 namespace {
 
-/// Of a body's radius: the most that its contact distance may be.
-constexpr double contact_share = 0.05;
-/// Of a body's radius: the room in a new cell. More makes more pairs, and less renews them sooner.
-constexpr double cell_share = 0.1;
-
-// The cap on the pairs that fast bodies may bring into a step.
-constexpr std::size_t least_pair_budget = 262144;
-constexpr std::size_t pairs_per_body = 128;
-constexpr int most_shortenings = 256;
-
 using Flags = std::vector<std::uint8_t>;
-
-Bounds padded(const Bounds& box, double margin) {
-  return grown(box, margin + 0x1p-44 * max_abs(box));
-}
-
-Bounds turned_extent(const Entry& entry) {
-  const Pose turn = {.rotation = entry.rotation};
-  if (const Shape* shape = entry.body.shape()) return bounds(*shape, turn);
-  const Bounds own = entry.body.mesh()->bounds();
-  const auto& [x, y, z] = entry.rotation.matrix();
-  const Vec3 half = Matrix3{abs(x), abs(y), abs(z)} * (0.5 * (own.max - own.min));
-  const Vec3 middle = to_world(turn, centre(own));
-  return padded({middle - half, middle + half}, 0);
-}
-
-// All that the body can cover or touch from within its cell.
-Bounds range_of(const WorldData& world, Index body) {
-  const Bounds& cell = world.movers[body].cell;
-  const Entry& entry = world.entries[body];
-  return padded({cell.min + entry.extent.min, cell.max + entry.extent.max}, entry.contact_distance);
-}
 
 // False only if the balls about the two positions stay clear of each other.
 bool balls_can_meet(const WorldData& world, Index a, Index b) {
@@ -92,20 +60,6 @@ std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world, const 
   std::sort(found.begin() + sorted, found.end());
   std::inplace_merge(found.begin(), found.begin() + sorted, found.end());
   return found;
-}
-
-// How many pairs these bodies are in, going by a sample of them.
-std::size_t estimated_pairs(const WorldData& world, std::span<const Index> bodies) {
-  std::vector<Bounds> sample;
-  const std::size_t stride = bodies.size() / 32 + 1;
-  for (std::size_t i = 0; i < bodies.size(); i += stride)
-    sample.push_back(range_of(world, bodies[i]));
-  std::size_t count = 0;
-  for (Index i = 0; i < world.movers.size(); ++i) {
-    const Bounds range = range_of(world, i);
-    count += std::ranges::count_if(sample, [&](const Bounds& box) { return overlap(box, range); });
-  }
-  return count * stride;
 }
 
 // Makes the new list of pairs, in order, and carries over those that the old one has.
@@ -236,25 +190,6 @@ void find_clusters(WorldData& world) {
   world.touched_is_stale = true;
 }
 
-void drop_removed(WorldData& world) {
-  std::vector<Index> places(world.movers.size());
-  Index kept = 0;
-  for (Index i = 0; i < places.size(); ++i) {
-    if (world.movers[i].removed) continue;
-    if (kept != i) {
-      world.movers[kept] = world.movers[i];
-      world.entries[kept] = std::move(world.entries[i]);
-    }
-    places[i] = kept++;
-  }
-  world.movers.resize(kept);
-  world.entries.erase(world.entries.begin() + kept, world.entries.end());
-  for (Pair& pair : world.pairs) {
-    pair.a = places[pair.a];
-    pair.b = places[pair.b];
-  }
-}
-
 }  // namespace
 
 bool can_meet(const WorldData& world, Index a, Index b) {
@@ -271,121 +206,6 @@ bool can_meet(const WorldData& world, Index a, Index b) {
   return world.excluded_groups.empty() ||
          !world.excluded_groups.contains(
              {std::min(of_a.group, of_b.group), std::max(of_a.group, of_b.group)});
-}
-
-Index place_of(const WorldData& world, BodyId id) {
-  return static_cast<Index>(std::ranges::lower_bound(world.entries, id, {}, &Entry::id) -
-                            world.entries.begin());
-}
-
-void place_body(WorldData& world, Index body) {
-  Entry& entry = world.entries[body];
-  const Shape* shape = entry.body.shape();
-  entry.core = shape ? &ShapeData::of(*shape).prepared.core() : nullptr;
-  entry.extent = turned_extent(entry);
-  entry.radius = 0.5 * max_abs(entry.extent.max - entry.extent.min);
-  entry.contact_distance = world.settings.contact_distance;
-  if (const double most = contact_share * entry.radius; most >= 1 / sim::max_magnitude) {
-    entry.contact_distance = std::min(entry.contact_distance, most);
-  }
-
-  Mover& mover = world.movers[body];
-  const bool is_fixed = entry.properties.motion == sim::Motion::fixed;
-  mover = {.position = mover.position,
-           .goal = mover.position,
-           .velocity = mover.velocity,
-           .inverse_mass = is_fixed ? 0 : 1 / entry.properties.mass,
-           .cell = {mover.position, mover.position},
-           .resting_place = mover.position};
-}
-
-void derive_link(const WorldData& world, Link& link) {
-  link.a = place_of(world, link.distance.a);
-  link.b = place_of(world, link.distance.b);
-  link.anchors = world.entries[link.a].rotation.matrix() * link.distance.anchor_a -
-                 world.entries[link.b].rotation.matrix() * link.distance.anchor_b;
-}
-
-void tidy(WorldData& world) {
-  if (std::ranges::none_of(world.movers, &Mover::placed)) return;
-  const auto is_void = [&](const auto& joined) {
-    return world.movers[joined.a].placed || world.movers[joined.b].placed;
-  };
-  const auto wake_both = [&](const auto& joined) {
-    world.movers[joined.a].wake();
-    world.movers[joined.b].wake();
-  };
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < world.pairs.size(); ++i) {
-    const Pair& pair = world.pairs[i];
-    if (!is_void(pair)) {
-      world.pairs[kept] = pair;
-      world.close_ups[kept++] = world.close_ups[i];
-    } else if (pair.touching && !pair.senses) {
-      wake_both(pair);
-    }
-  }
-  world.pairs.resize(kept);
-  world.close_ups.resize(kept);
-  drop_removed(world);
-  for (Link& link : world.links) {
-    derive_link(world, link);
-    if (is_void(link)) wake_both(link);
-  }
-  world.clusters_are_stale = true;
-}
-
-void fit_cells(WorldData& world) {
-  // Gives a new cell to each body that will not keep this share of a new cell's room.
-  const auto refit = [&](double kept_share) {
-    bool any = false;
-    for (std::size_t i = 0; i < world.movers.size(); ++i) {
-      Mover& body = world.movers[i];
-      if (!body.is_awake()) continue;
-      const double room = cell_share * world.entries[i].radius;
-      const Vec3 move = world.settings.time_step * body.velocity;
-      // Position correction needs a little room too.
-      const Bounds needed =
-          grown(merged({body.position, body.position}, limited(body.position + move)),
-                world.entries[i].contact_distance);
-      double steps_ahead = max_abs(move) < 0.5 * room ? 8 : 2;
-      if (max_abs(move) > world.entries[i].radius) steps_ahead = 1;
-      const Bounds fresh = grown(merged(needed, limited(body.position + steps_ahead * move)), room);
-      const bool is_loose = kept_share > 0 && max_abs(body.cell.max - body.cell.min) >
-                                                  2 * max_abs(fresh.max - fresh.min);
-      if (contains(body.cell, grown(needed, kept_share * room)) && !is_loose) continue;
-      body.cell = fresh;
-      body.cell_changed = any = true;
-    }
-    return any;
-  };
-  // One new cell costs a new search for pairs, so those that would soon be due come with it.
-  if (refit(0)) refit(0.5);
-}
-
-bool shorten_cells(WorldData& world) {
-  const std::size_t budget = least_pair_budget + pairs_per_body * world.movers.size();
-  for (int round = 0;; ++round) {
-    std::vector<Index> fast;
-    for (Index i = 0; i < world.movers.size(); ++i) {
-      const Mover& body = world.movers[i];
-      const Entry& entry = world.entries[i];
-      if (body.cell_changed &&
-          max_abs(body.cell.max - body.cell.min) > 8 * (entry.radius + entry.contact_distance)) {
-        fast.push_back(i);
-      }
-    }
-    if (fast.size() * world.movers.size() <= budget || estimated_pairs(world, fast) <= budget) {
-      return round > 0;
-    }
-    for (const Index i : fast) {
-      Mover& body = world.movers[i];
-      body.position = body.goal = body.start;
-      body.cell = {0.5 * (body.cell.min + body.start), 0.5 * (body.cell.max + body.start)};
-      body.cell = merged(body.cell, body.start);
-    }
-    if (round == most_shortenings) return true;
-  }
 }
 
 void update_pairs(WorldData& world) {

@@ -8,6 +8,7 @@
 #include "shape/shape_data.hpp"
 #include "sim/broad_phase.hpp"
 #include "sim/contacts.hpp"
+#include "sim/upkeep.hpp"
 #include "sim/validation.hpp"
 
 namespace abut::detail::dynamics {

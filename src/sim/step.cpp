@@ -5,8 +5,10 @@
 
 #include "runtime/parallel.hpp"
 #include "sim/broad_phase.hpp"
+#include "sim/cells.hpp"
 #include "sim/cluster.hpp"
 #include "sim/events.hpp"
+#include "sim/upkeep.hpp"
 
 namespace abut::detail::dynamics {
 

@@ -3,7 +3,7 @@
 #include "abut/error.hpp"
 #include "math/checks.hpp"
 #include "shape/shape_data.hpp"
-#include "sim/broad_phase.hpp"
+#include "sim/upkeep.hpp"
 
 namespace abut::detail::dynamics {
 namespace {

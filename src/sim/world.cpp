@@ -3,9 +3,9 @@
 #include "abut/error.hpp"
 #include "abut/proximity.hpp"
 #include "runtime/strict_floats.hpp"
-#include "sim/broad_phase.hpp"
 #include "sim/saved_state.hpp"
 #include "sim/step.hpp"
+#include "sim/upkeep.hpp"
 #include "sim/validation.hpp"
 
 namespace abut::sim {
