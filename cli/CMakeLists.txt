@@ -25,6 +25,7 @@ add_executable(abut_cli
   simulate.cpp
   simulate_output.cpp
   sweep.cpp
+  trajectory.cpp
   units.cpp
   values.cpp
 )

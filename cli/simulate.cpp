@@ -15,6 +15,7 @@
 #include "output.hpp"
 #include "progress.hpp"
 #include "simulate_output.hpp"
+#include "trajectory.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
@@ -110,6 +111,19 @@ bool is_same_path(const std::optional<std::string>& a, const std::optional<std::
   return a && b && whole(*a) == whole(*b) && !error;
 }
 
+void require_replaceable(const std::filesystem::path& path) {
+  const auto refuse = [&](const std::string& cause) {
+    throw FileError(path, std::nullopt, "cannot write it: " + cause);
+  };
+  std::error_code error;
+  const std::filesystem::file_status status = std::filesystem::status(path, error);
+  if (exists(status) && !is_regular_file(status)) refuse("it is not an ordinary file");
+  const std::filesystem::path folder = weakly_canonical(path, error).parent_path() / ".";
+  if ((exists(status) && access(path.c_str(), W_OK) != 0) || access(folder.c_str(), W_OK) != 0) {
+    refuse(std::generic_category().message(errno));
+  }
+}
+
 // Before the run, so that none is spent in vain and no scene is written over.
 void check_outputs(const SimulateArguments& options) {
   std::error_code error;
@@ -126,13 +140,7 @@ void check_outputs(const SimulateArguments& options) {
     throw InvalidInput("--save",
                        "would write over " + *scene + ". To go on in place, use --resume");
   }
-  const std::filesystem::path path = *options.save;
-  const bool is_folder = std::filesystem::is_directory(path, error);
-  if (is_folder || access((path.parent_path() / ".").c_str(), W_OK) != 0) {
-    throw FileError(
-        path, std::nullopt,
-        "cannot write it: " + std::generic_category().message(is_folder ? EISDIR : errno));
-  }
+  require_replaceable(*options.save);
 }
 
 ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {

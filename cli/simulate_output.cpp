@@ -1,17 +1,12 @@
 #include "simulate_output.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
-#include <system_error>
 #include <utility>
 
-#include "abut/io.hpp"
 #include "abut/scenarios.hpp"
-#include "csv.hpp"
 #include "json.hpp"
 #include "output.hpp"
 
@@ -143,6 +138,11 @@ void print_world(const sim::World& world, bool as_json) {
 void print_events(const sim::World& world, bool as_json) {
   constexpr std::array<std::string_view, 5> kinds = {"impact", "contact_begun", "contact_ended",
                                                      "sensor_entered", "sensor_left"};
+  // A saved state can hold a contact with a body that was removed just before it.
+  const std::vector<BodyId> ids = world.ids();
+  const auto label = [&](BodyId id) {
+    return std::ranges::binary_search(ids, id) ? label_of(world, id) : fmt::format("body {}", id);
+  };
   for (const sim::Event& event : world.events()) {
     const std::string_view kind = kinds.at(static_cast<std::size_t>(event.kind));
     const bool is_impact = event.kind == sim::EventKind::impact;
@@ -155,55 +155,9 @@ void print_events(const sim::World& world, bool as_json) {
       print(json.line());
       continue;
     }
-    // A saved state can hold a contact with a body that was removed just before it.
-    const std::vector<BodyId> ids = world.ids();
-    const auto label = [&](BodyId id) {
-      return std::ranges::binary_search(ids, id) ? label_of(world, id) : fmt::format("body {}", id);
-    };
     print(fmt::format("{:.6f} s  {:<14}  {} and {}{}\n", event.time, kind, label(event.a),
                       label(event.b), is_impact ? ", at speed " + rounded(event.speed) : ""));
   }
-}
-
-Trajectory::Trajectory(const std::string& path) : path_(path) {
-  std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(path_, error);
-  if (exists(status) && !is_regular_file(status)) {
-    file_ = std::fopen(path.c_str(), "w");
-  } else if (!exists(status) || access(path.c_str(), W_OK) == 0) {
-    target_ = std::filesystem::weakly_canonical(path_, error);
-    draft_ = target_.parent_path() / fmt::format(".abut-{}.csv", getpid());
-    if (!error) file_ = std::fopen(draft_.c_str(), "wx");
-  }
-  if (file_ == nullptr) fail();
-}
-
-Trajectory::~Trajectory() {
-  if (file_ != nullptr) std::fclose(file_);
-  if (!draft_.empty()) unlink(draft_.c_str());
-}
-
-void Trajectory::fail() const {
-  throw FileError(path_, std::nullopt,
-                  "cannot write it: " + std::generic_category().message(errno));
-}
-
-void Trajectory::add(const sim::World& world) {
-  for (const BodyId id : moving_bodies(world)) {
-    const std::string name = world.properties(id).name;
-    unwritten_ += fmt::format("{},{},{},{},{},{}\n", world.step_count(), world.time(), id,
-                              name.empty() ? name : text_cell(name),
-                              cells(world.pose(id).position.vec()), cells(world.velocity(id)));
-  }
-  if (std::fwrite(unwritten_.data(), 1, unwritten_.size(), file_) != unwritten_.size()) fail();
-  unwritten_.clear();
-}
-
-void Trajectory::finish() {
-  if (std::fflush(file_) != 0) fail();
-  if (draft_.empty()) return;
-  if (fsync(fileno(file_)) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
-  draft_.clear();
 }
 
 }  // namespace abut::cli

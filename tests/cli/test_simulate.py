@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import os
 import signal
 import subprocess
 import time
@@ -64,6 +65,15 @@ class Simulate(ProgramTest):
         last_row = (self.folder / "path.csv").read_text().splitlines()[-1]
         self.assertEqual(int(last_row.split(",")[0]), self.simulate("state", 0)["steps"])
 
+    def test_a_trajectory_keeps_its_permissions_and_outlives_a_killed_run(self):
+        path = self.folder / "path.csv"
+        path.touch(0o600)
+        # The shell leaves the draft of an earlier run that had the program's process id.
+        script = 'touch .abut-$$-0.csv && exec "$0" simulate drop --steps 1 --csv path.csv'
+        subprocess.run(["sh", "-c", script, ABUT], cwd=self.folder, check=True, capture_output=True)
+        self.assertEqual(len(path.read_text().splitlines()), 1 + 2 * 9)
+        self.assertEqual(path.stat().st_mode & 0o777, 0o600)
+
     def test_a_scene_in_millimetres_falls_onto_a_mesh(self):
         self.write("cube.stl", cube())
         scene = self.scene(
@@ -107,6 +117,7 @@ class Simulate(ProgramTest):
         scene = self.scene({"shape": BALL, "mass": 1})
         self.simulate(scene, 1, "--save", "state")
         self.write("short", (self.folder / "state").read_bytes()[:-9])
+        os.mkfifo(self.folder / "pipe")
         forever = ["chain", "--steps", "999999999"]
         for words, message in [
             ([], "--list"),
@@ -118,6 +129,7 @@ class Simulate(ProgramTest):
             (["short"], "short: state: is damaged"),
             ([str(EXAMPLES / "gear.stl")], "neither a scene"),
             ([*forever, "--save", "missing/state"], "cannot write it"),
+            ([*forever, "--save", "pipe"], "not an ordinary file"),
             ([*forever, "--csv", "missing/path.csv"], "cannot write it"),
         ]:
             with self.subTest(words):
