@@ -13,7 +13,6 @@ class Path {
   /// For a time in [0, 1].
   [[nodiscard]] Pose at(double time) const;
 
-  [[nodiscard]] const Motion& motion() const { return motion_; }
   [[nodiscard]] Vec3 velocity() const {
     return motion_.to.position.vec() - motion_.from.position.vec();
   }
