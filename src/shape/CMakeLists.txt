@@ -11,4 +11,5 @@ target_sources(abut PRIVATE
   quickhull.cpp
   shape.cpp
   tessellate.cpp
+  topology.cpp
 )

@@ -1,7 +1,6 @@
 #include "shape/hull.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <optional>
 #include <string>
 #include <utility>
@@ -35,14 +34,19 @@ std::vector<Index> sorted_distinct(const PointSet& points) {
   return order;
 }
 
-// A point that passes an exact test: if it does, the one that seems to pass by most.
+// A point that passes an exact test: if it does, the one that seems to pass by most. Of equal
+// points it is the first.
 template <class Margin, class Passes>
-std::optional<Index> find_far(std::span<const Index> order, const Margin& margin,
-                              const Passes& passes) {
-  const Index farthest = *std::ranges::max_element(order, {}, margin);
-  if (passes(farthest)) return farthest;
-  const auto found = std::ranges::find_if(order, passes);
-  return found == order.end() ? std::nullopt : std::optional(*found);
+std::optional<Index> find_far(Index count, const Margin& margin, const Passes& passes) {
+  std::pair<double, Index> farthest = {0, 0};
+  for (Index point = 0; point < count; ++point) {
+    if (const double far = margin(point); far > farthest.first) farthest = {far, point};
+  }
+  if (passes(farthest.second)) return farthest.second;
+  for (Index point = 0; point < count; ++point) {
+    if (passes(point)) return point;
+  }
+  return std::nullopt;
 }
 
 // The corners of sorted, coplanar points. Collinear points give their ends.
@@ -61,121 +65,6 @@ Polygon monotone_chain(const PointSet& points, std::vector<Index> order, int axi
     std::ranges::reverse(order);
   }
   return corners;
-}
-
-// Sorts rows that start with a vertex, of which few start with the same.
-template <class Row>
-void sort_rows(std::vector<Row>& rows, std::size_t vertex_count) {
-  std::vector<Index> ends(vertex_count + 1);
-  for (const Row& row : rows) ++ends[row[0] + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Row> sorted(rows.size());
-  for (const Row& row : rows) sorted[ends[row[0]]++] = row;
-  for (std::size_t vertex = 0; vertex < vertex_count; ++vertex) {
-    std::sort(sorted.begin() + (vertex == 0 ? 0 : ends[vertex - 1]), sorted.begin() + ends[vertex]);
-  }
-  rows = std::move(sorted);
-}
-
-// Fills `source`, and writes the faces in vertex numbers and in their canonical order.
-void number_vertices(Index point_count, const IndexLists& faces, Topology& hull) {
-  std::vector<Index> number(point_count);
-  for (Index face = 0; face < faces.size(); ++face) {
-    for (const Index point : faces[face]) number[point] = 1;
-  }
-  for (Index point = 0; point < point_count; ++point) {
-    if (number[point] == 0) continue;
-    number[point] = static_cast<Index>(hull.source.size());
-    hull.source.push_back(point);
-  }
-  // No two faces start with the same two corners.
-  std::vector<std::array<Index, 4>> starts(faces.size());
-  for (Index face = 0; face < faces.size(); ++face) {
-    const std::span<const Index> corners = faces[face];
-    const auto first = static_cast<Index>(std::ranges::min_element(corners) - corners.begin());
-    starts[face] = {number[corners[first]], corners[(first + 1) % corners.size()], face, first};
-  }
-  sort_rows(starts, hull.source.size());
-  Polygon corners;
-  for (const auto& [least, second, face, first] : starts) {
-    corners.assign(faces[face].begin(), faces[face].end());
-    std::rotate(corners.begin(), corners.begin() + first, corners.end());
-    for (Index& corner : corners) corner = number[corner];
-    hull.face_vertices.push_back(corners);
-  }
-}
-
-void link_edges(Topology& hull) {
-  // The lower end, twice the higher one plus one if the side runs backward, the face, and the
-  // side's place among all.
-  std::vector<std::array<Index, 4>> sides;
-  sides.reserve(2 * (hull.source.size() + hull.face_vertices.size()));
-  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
-    const std::span<const Index> corners = hull.face_vertices[face];
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      const Index from = corners[i];
-      const Index to = corners[i + 1 == corners.size() ? 0 : i + 1];
-      sides.push_back({std::min(from, to), 2 * std::max(from, to) + (to < from ? 1 : 0), face,
-                       static_cast<Index>(sides.size())});
-    }
-  }
-  sort_rows(sides, hull.source.size());
-  std::vector<Index> edge_at(sides.size());
-  hull.edges.reserve(sides.size() / 2);
-  for (Index i = 0; i < sides.size(); ++i) {
-    const auto [low, high, face, place] = sides[i];
-    edge_at[place] = i / 2;
-    if (i % 2 == 1) hull.edges.push_back({{low, high / 2}, {sides[i - 1][2], face}});
-  }
-  std::span<const Index> rest = edge_at;
-  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
-    hull.face_edges.push_back(rest.first(hull.face_vertices[face].size()));
-    rest = rest.subspan(hull.face_vertices[face].size());
-  }
-}
-
-void link_vertices(Topology& hull) {
-  // A vertex, one of its edges, and the other end.
-  std::vector<std::array<Index, 3>> links;
-  links.reserve(2 * hull.edges.size());
-  for (Index edge = 0; edge < hull.edges.size(); ++edge) {
-    const auto [low, high] = hull.edges[edge].vertices;
-    links.push_back({low, edge, high});
-    links.push_back({high, edge, low});
-  }
-  sort_rows(links, hull.source.size());
-  std::vector<Index> edges;
-  std::vector<Index> neighbours;
-  auto link = links.begin();
-  for (Index vertex = 0; vertex < hull.source.size(); ++vertex) {
-    edges.clear();
-    neighbours.clear();
-    for (; link != links.end() && (*link)[0] == vertex; ++link) {
-      edges.push_back((*link)[1]);
-      neighbours.push_back((*link)[2]);
-    }
-    hull.vertex_edges.push_back(edges);
-    hull.neighbours.push_back(neighbours);
-  }
-}
-
-Topology from_faces(Index point_count, int dimension, const IndexLists& faces) {
-  Topology hull{.dimension = dimension};
-  number_vertices(point_count, faces, hull);
-  link_edges(hull);
-  link_vertices(hull);
-  return hull;
-}
-
-Topology from_ends(Index a, Index b) {
-  Topology hull{.source = {std::min(a, b)}};
-  if (a != b) {
-    hull.dimension = 1;
-    hull.source.push_back(std::max(a, b));
-    hull.edges.push_back({.vertices = {0, 1}});
-  }
-  link_vertices(hull);
-  return hull;
 }
 
 }  // namespace
@@ -207,33 +96,37 @@ std::vector<Index> flat_hull(const PointSet& points, int axis) {
 }
 
 Topology hull_topology(const PointSet& points) {
-  const std::vector<Index> order = sorted_distinct(points);
-  const Index a = order.front();
-  const Index b = order.back();
-  if (order.size() <= 2) return from_ends(a, b);
+  const Index count = points.size();
+  Index a = 0;
+  Index b = 0;
+  for (Index point = 1; point < count; ++point) {
+    if (points.precedes(point, a)) a = point;
+    if (points.precedes(b, point)) b = point;
+  }
+  if (a == b || count == 2) return topology_of_ends(a, b);
 
-  const auto offset = [&](Index point) {
-    return points.approximate(point) - points.approximate(a);
-  };
+  const Vec3 origin = points.approximate(a);
+  const auto offset = [&](Index point) { return points.approximate(point) - origin; };
+  const Vec3 length = offset(b);
   const auto c = find_far(
-      order, [&](Index point) { return max_abs(cross(offset(b), offset(point))); },
+      count, [&](Index point) { return max_abs(cross(length, offset(point))); },
       [&](Index point) { return viewing_axis(points, a, b, point) < 3; });
-  if (!c) return from_ends(a, b);
+  if (!c) return topology_of_ends(a, b);
 
-  const Vec3 normal = cross(offset(b), offset(*c));
+  const Vec3 normal = cross(length, offset(*c));
   const auto d = find_far(
-      order, [&](Index point) { return std::abs(dot(normal, offset(point))); },
+      count, [&](Index point) { return std::abs(dot(normal, offset(point))); },
       [&](Index point) {
         return point != a && point != b && point != *c && points.side(a, b, *c, point) != 0;
       });
-  if (d) return from_faces(points.size(), 3, solid_hull_faces(points, order, {a, b, *c, *d}));
+  if (d) return topology_of_faces(count, 3, solid_hull_faces(points, {a, b, *c, *d}));
 
-  Polygon outline = monotone_chain(points, order, viewing_axis(points, a, b, *c));
+  Polygon outline = flat_hull(points, viewing_axis(points, a, b, *c));
   IndexLists faces;
   faces.push_back(outline);
   std::ranges::reverse(outline);
   faces.push_back(outline);
-  return from_faces(points.size(), 2, faces);
+  return topology_of_faces(count, 2, std::move(faces));
 }
 
 void require_convex_footprint(const PointSet& footprint) {

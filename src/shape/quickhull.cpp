@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <span>
 #include <utility>
 #include <vector>
 
+#include "math/bounds.hpp"
 #include "math/vec.hpp"
 #include "predicate/orientation.hpp"
 
@@ -15,34 +18,64 @@ namespace {
 
 constexpr Index none = std::numeric_limits<Index>::max();
 
+/// Once the tiles have about this many points above each, the surface is finished a region at a
+/// time, so that the work stays in the cache.
+constexpr std::size_t points_per_tile = 32;
+constexpr std::size_t tiles_per_region = 128;
+
+/// Most points of a very large cloud are inside its hull, and need no tile.
+constexpr std::size_t most_reserved_tiles = 1 << 19;
+
 constexpr std::size_t after(std::size_t corner) { return (corner + 1) % 3; }
 
-/// The chosen points, numbered anew so that near ones are near in memory.
+/// The ten bits of the whole part, each followed by two zeros.
+std::uint64_t spread_bits(double x) {
+  auto bits = static_cast<std::uint64_t>(x);
+  bits = (bits | bits << 16) & 0x030000ff;
+  bits = (bits | bits << 8) & 0x0300f00f;
+  bits = (bits | bits << 4) & 0x030c30c3;
+  return (bits | bits << 2) & 0x09249249;
+}
+
+/// The points along a Z-order curve, with only the first of equal ones.
+std::vector<Index> distinct_by_place(const PointSet& points) {
+  const Index count = points.size();
+  Bounds box = empty_bounds;
+  for (Index point = 0; point < count; ++point) box = merged(box, points.approximate(point));
+  const double stretch = 1023 / (max_abs(box.max - box.min) + 0x1p-900);
+  // A cell above an index.
+  std::vector<std::uint64_t> keys(count);
+  for (Index point = 0; point < count; ++point) {
+    const Vec3 at = stretch * (points.approximate(point) - box.min);
+    keys[point] =
+        (spread_bits(at.x) << 2 | spread_bits(at.y) << 1 | spread_bits(at.z)) << 32 | point;
+  }
+  std::ranges::sort(keys);
+
+  const auto precedes = [&](Index a, Index b) { return points.precedes(a, b); };
+  std::vector<Index> order;
+  order.reserve(count);
+  for (Index next = 0; next < count;) {
+    const std::size_t start = order.size();
+    for (const auto cell = keys[next] >> 32; next < count && keys[next] >> 32 == cell; ++next)
+      order.push_back(static_cast<Index>(keys[next]));
+    if (order.size() == start + 1) continue;
+    std::stable_sort(order.begin() + start, order.end(), precedes);
+    order.erase(std::unique(order.begin() + start, order.end(), std::not_fn(precedes)),
+                order.end());
+  }
+  return order;
+}
+
+/// The distinct points, numbered anew so that near ones are near in memory.
 class Cloud {
  public:
-  Cloud(const PointSet& points, std::span<const Index> chosen)
-      : points_(points), is_in_doubles_(points.is_in_doubles()) {
-    Vec3 low = points.approximate(chosen[0]);
-    Vec3 high = low;
-    for (const Index point : chosen) {
-      low = min(low, points.approximate(point));
-      high = max(high, points.approximate(point));
-    }
-    const double stretch = 1023 / (max_abs(high - low) + 0x1p-900);
-    std::vector<std::uint64_t> keys;
-    keys.reserve(chosen.size());
-    for (const Index point : chosen) {
-      const Vec3 cell = stretch * (points.approximate(point) - low);
-      keys.push_back((spread_bits(cell.x) << 2 | spread_bits(cell.y) << 1 | spread_bits(cell.z))
-                         << 32 |
-                     point);
-    }
-    std::ranges::sort(keys);
-    sources_.reserve(keys.size());
-    places_.reserve(keys.size());
-    for (const std::uint64_t key : keys) {
-      places_.push_back(points.approximate(sources_.emplace_back(static_cast<Index>(key))));
-    }
+  explicit Cloud(const PointSet& points)
+      : points_(points),
+        is_in_doubles_(points.is_in_doubles()),
+        sources_(distinct_by_place(points)) {
+    places_.reserve(sources_.size());
+    for (const Index point : sources_) places_.push_back(points.approximate(point));
   }
 
   [[nodiscard]] Index size() const { return static_cast<Index>(sources_.size()); }
@@ -58,15 +91,6 @@ class Cloud {
   }
 
  private:
-  /// The ten bits of the whole part, each followed by two zeros.
-  static std::uint64_t spread_bits(double x) {
-    auto bits = static_cast<std::uint64_t>(x);
-    bits = (bits | bits << 16) & 0x030000ff;
-    bits = (bits | bits << 8) & 0x0300f00f;
-    bits = (bits | bits << 4) & 0x030c30c3;
-    return (bits | bits << 2) & 0x09249249;
-  }
-
   const PointSet& points_;
   bool is_in_doubles_;
   std::vector<Index> sources_;
@@ -99,6 +123,7 @@ class Surface {
       : points_(points), next_outside_(points.size()), tile_leaving_(points.size()) {
     if (points.side(seed[0], seed[1], seed[2], seed[3]) > 0) std::swap(seed[0], seed[1]);
     const auto [a, b, c, d] = seed;
+    tiles_.reserve(std::min(std::size_t{2} * points.size() + 64, most_reserved_tiles));
     tiles_ = {{{a, b, c}, {1, 2, 3}},
               {{b, a, d}, {0, 3, 2}},
               {{c, b, d}, {0, 1, 3}},
@@ -107,13 +132,15 @@ class Surface {
       if (point == a || point == b || point == c || point == d) continue;
       for (Index tile = 0; tile < 4 && !file_point(point, tile);) ++tile;
     }
-    // Oldest first refines the surface evenly, which keeps the horizons short.
-    waiting_ = {{0, c}, {1, d}, {2, d}, {3, d}};
-    while (!waiting_.empty()) {
-      for (const auto& [place, apex] : std::exchange(waiting_, {})) {
-        const Tile& tile = tiles_[place];
-        if (!tile.visible && tile.corners[2] == apex && tile.first_outside != none) grow(place);
-      }
+    waiting_ = {{c, 0}, {d, 1}, {d, 2}, {d, 3}};
+    while (!waiting_.empty() && waiting_.size() * points_per_tile < points.size()) grow_waiting();
+    std::vector<Waiting> all = std::exchange(waiting_, {});
+    std::ranges::sort(all);
+    for (std::span<const Waiting> rest = all; !rest.empty();) {
+      const auto region = rest.first(std::min(rest.size(), tiles_per_region));
+      rest = rest.subspan(region.size());
+      waiting_.assign(region.begin(), region.end());
+      while (!waiting_.empty()) grow_waiting();
     }
   }
 
@@ -155,6 +182,17 @@ class Surface {
   }
 
  private:
+  /// A tile with points above it, after its last corner, since its place may be used again.
+  using Waiting = std::pair<Index, Index>;
+
+  // Oldest first refines the surface evenly, which keeps the horizons short.
+  void grow_waiting() {
+    for (const auto& [apex, place] : std::exchange(waiting_, {})) {
+      const Tile& tile = tiles_[place];
+      if (!tile.visible && tile.corners[2] == apex && tile.first_outside != none) grow(place);
+    }
+  }
+
   [[nodiscard]] int side(Index tile, Index point) const {
     const auto& [a, b, c] = tiles_[tile].corners;
     return points_.side(a, b, c, point);
@@ -227,7 +265,7 @@ class Surface {
     }
     unused_.insert(unused_.end(), removed_.begin(), removed_.end());
     for (const Index tile : added_) {
-      if (tiles_[tile].first_outside != none) waiting_.push_back({tile, apex});
+      if (tiles_[tile].first_outside != none) waiting_.emplace_back(apex, tile);
     }
   }
 
@@ -254,8 +292,7 @@ class Surface {
   const Cloud& points_;
   std::vector<Tile> tiles_;
   std::vector<Index> next_outside_;
-  /// Tiles with points above them, each with its last corner, since its place may be used again.
-  std::vector<std::pair<Index, Index>> waiting_;
+  std::vector<Waiting> waiting_;
   std::vector<Index> unused_;
   // Scratch for `grow`.
   std::vector<Index> added_;
@@ -265,9 +302,8 @@ class Surface {
 
 }  // namespace
 
-IndexLists solid_hull_faces(const PointSet& points, std::span<const Index> chosen,
-                            std::array<Index, 4> seed) {
-  const Cloud cloud(points, chosen);
+IndexLists solid_hull_faces(const PointSet& points, std::array<Index, 4> seed) {
+  const Cloud cloud(points);
   for (Index& point : seed) point = cloud.number_of(point);
   return Surface(cloud, seed).polygons();
 }

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <array>
-#include <span>
 
 #include "shape/point_set.hpp"
 
 namespace abut::detail {
 
-/// The faces of the hull of the distinct points `chosen`, of which `seed` are not coplanar. Each is
-/// a whole polygon: its strict corners, anticlockwise from outside.
-IndexLists solid_hull_faces(const PointSet& points, std::span<const Index> chosen,
-                            std::array<Index, 4> seed);
+/// The faces of the hull of the points. Each is a whole polygon: its strict corners, anticlockwise
+/// from outside. Of equal points only the first counts, and `seed` are four such, not coplanar.
+IndexLists solid_hull_faces(const PointSet& points, std::array<Index, 4> seed);
 
 }  // namespace abut::detail

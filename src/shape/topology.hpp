@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace abut::detail {
@@ -13,10 +14,17 @@ using Index = std::uint32_t;
 /// Lists of indices, stored end to end.
 class IndexLists {
  public:
+  IndexLists() = default;
+  /// List i runs from starts[i] to starts[i + 1].
+  IndexLists(std::vector<Index> items, std::vector<Index> starts)
+      : items_(std::move(items)), starts_(std::move(starts)) {}
+
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
   [[nodiscard]] std::span<const Index> operator[](std::size_t list) const {
     return {items_.data() + starts_[list], items_.data() + starts_[list + 1]};
   }
+  /// All the lists' items.
+  [[nodiscard]] std::span<const Index> items() const { return items_; }
 
   void push_back(std::span<const Index> list) {
     items_.insert(items_.end(), list.begin(), list.end());
@@ -55,5 +63,11 @@ struct Topology {
   IndexLists vertex_edges;
   IndexLists neighbours;
 };
+
+/// From a closed surface's faces, in any order, whose corners are indices of points.
+Topology topology_of_faces(Index point_count, int dimension, IndexLists faces);
+
+/// A segment between two points, or one point if they are the same.
+Topology topology_of_ends(Index a, Index b);
 
 }  // namespace abut::detail

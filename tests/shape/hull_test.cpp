@@ -22,7 +22,21 @@ Counts counts(const Polytope& hull) {
   return {hull.vertices.size(), hull.edges.size(), hull.face_vertices.size()};
 }
 
+void expect_ordered(const Polytope& hull) {
+  EXPECT_TRUE(std::ranges::is_sorted(hull.source));
+  EXPECT_TRUE(std::ranges::is_sorted(hull.edges, {}, &Edge::vertices));
+  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
+    const auto corners = hull.face_vertices[face];
+    EXPECT_EQ(corners[0], std::ranges::min(corners));
+    EXPECT_TRUE(face == 0 ||
+                std::ranges::lexicographical_compare(hull.face_vertices[face - 1], corners));
+  }
+  for (Index vertex = 0; vertex < hull.vertices.size(); ++vertex)
+    EXPECT_TRUE(std::ranges::is_sorted(hull.vertex_edges[vertex]));
+}
+
 void expect_linked(const Polytope& hull) {
+  expect_ordered(hull);
   for (Index face = 0; face < hull.face_vertices.size(); ++face) {
     const auto corners = hull.face_vertices[face];
     for (std::size_t i = 0; i < corners.size(); ++i) {
