@@ -11,6 +11,11 @@ Vec3 turned_centre(const Placed& body) {
   return body.core.centre == Vec3{} ? Vec3{} : body.pose.rotation.matrix() * body.core.centre;
 }
 
+/// What their centres add to the step from b's position to a's. Inline it would slow capsules.
+[[gnu::noinline]] Vec3 centres_apart(Placed a, Placed b) {
+  return turned_centre(a) - turned_centre(b);
+}
+
 /// The centres of two cores, from the second's position.
 struct Centres {
   Centres(const Placed& first, const Placed& second)
@@ -34,14 +39,7 @@ DistanceBounds bounds_about(double distance, double error, double scale) {
   return {distance - (error + noise_ratio * scale), distance + noise_ratio * scale};
 }
 
-/// By bounds on the squared distance between the cores.
-Verdict compare_squares(double least, double most, double growth, double scale) {
-  if (!is_in_range(scale + growth)) return Verdict::unsure;
-  const double noise = noise_ratio * (scale + growth);
-  const bool above = least > (growth + noise) * (growth + noise);
-  const bool below = most < (growth - noise) * std::abs(growth - noise);
-  return static_cast<Verdict>(static_cast<int>(above) - static_cast<int>(below));
-}
+double within(double x, double half) { return std::max(std::min(x, half), -half); }
 
 /// The nearest points of two sticks.
 struct Sticks {
@@ -51,7 +49,6 @@ struct Sticks {
         v(b.pose.rotation.matrix() * b.core.direction) {
     const double half_a = a.core.half_length;
     const double half_b = b.core.half_length;
-    const auto within = [](double x, double half) { return std::max(std::min(x, half), -half); };
     const Vec3 offset = centres.a - centres.b;
     const Vec3 normal = cross(u, v);
     const double cosine = dot(u, v);
@@ -139,6 +136,38 @@ Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBoun
   return assemble(distance, outward, centres.origin, on_point, on_box, of_point, box_feature(gap));
 }
 
+/// A triangle in the world's axes. Edge i leaves corner i.
+struct TriangleLines {
+  TriangleLines(const Placed& body, const Vec3& shift) {
+    const Matrix3& turn = body.pose.rotation.matrix();
+    const std::span<const Vec3> own = body.core.vertices;
+    corners = {turn * own[0] + shift, turn * own[1] + shift, turn * own[2] + shift};
+    const auto& [p, q, r] = corners;
+    edges = {q - p, r - q, p - r};
+    moments = {cross(p, q), cross(q, r), cross(r, p)};
+  }
+
+  /// How far the corners of `other` are above its plane, times twice its area.
+  [[nodiscard]] Vec3 heights_of(const TriangleLines& other) const {
+    const Vec3 normal = moments[0] + moments[1] + moments[2];
+    const double level = dot(moments[0], corners[2]);
+    return other.corners * normal - Vec3{level, level, level};
+  }
+
+  Matrix3 corners;
+  Matrix3 edges;
+  Matrix3 moments;
+};
+
+/// Bit i is set if coordinate i is negative.
+Index sign_bits(const Vec3& v) { return axis_bits(v.x < 0, v.y < 0, v.z < 0); }
+
+/// Bit i is set if the ends of edge i, whose corners have these heights, are on opposite sides.
+Index crossing_edges(const Vec3& heights) {
+  const Index below = sign_bits(heights);
+  return (below ^ (below >> 1 | below << 2)) & 0b111;
+}
+
 }  // namespace
 
 [[gnu::flatten]] Proximity estimate_sticks(const Placed& a, const Placed& b,
@@ -158,10 +187,34 @@ Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBoun
                   stick_feature(b.core, sticks.rise_b, tolerance));
 }
 
-[[gnu::flatten]] Verdict test_sticks(const Placed& a, const Placed& b, double growth) {
-  const Sticks sticks(a, b);
-  const double square = squared_norm(sticks.gap);
-  return compare_squares(square - 2 * sticks.excess, square, growth, sticks.centres.scale);
+// As Sticks, but from four products. The squared gap is convex in s and t, so its value and slopes
+// anywhere bracket its minimum. It cancels, and so has the noise of a square.
+[[gnu::flatten]] Verdict test_sticks(Placed a, Placed b, double growth) {
+  const Vec3 between = a.pose.position.vec() - b.pose.position.vec();
+  // Only spheres and capsules have a ball.
+  const bool centred = std::min(a.core.ball, b.core.ball) > 0;
+  const Vec3 offset = centred ? between : between + centres_apart(a, b);
+  const Vec3 u = a.pose.rotation.matrix() * a.core.direction;
+  const double along_u = dot(offset, u);
+  const Vec3 v = b.pose.rotation.matrix() * b.core.direction;
+  const double along_v = dot(offset, v);
+  const double cosine = dot(u, v);
+  const double half_a = a.core.half_length;
+  const double half_b = b.core.half_length;
+  double s = within((cosine * along_v - along_u) / (1 + 0x1p-44 - cosine * cosine), half_a);
+  const double t = within(along_v + s * cosine, half_b);
+  const double best_s = t * cosine - along_u;
+  s = within(best_s, half_a);
+  const double rise_a = best_s - s;
+  const double rise_b = along_v + s * cosine - t;
+  const double apart = squared_norm(offset);
+  const double most = apart + s * (along_u - rise_a) - t * (along_v + rise_b) - growth * growth;
+  const double excess =
+      (std::abs(rise_a) * half_a - rise_a * s) + (std::abs(rise_b) * half_b - rise_b * t);
+  const double reach = a.core.reach + b.core.reach + growth;
+  const double noise = 8 * noise_ratio * (reach * reach + apart) + 0x1p-400;
+  return static_cast<Verdict>(static_cast<int>(most - 2 * excess > noise) -
+                              static_cast<int>(most < -noise));
 }
 
 // The squared gap is a quadratic in s and t whose least curvature is 1 - |cosine|, so its slopes
@@ -192,12 +245,40 @@ Proximity estimate_with_box(const Placed& box, const Placed& point, DistanceBoun
   return estimate_with_box<false>(box, point, bounds);
 }
 
-[[gnu::flatten]] Verdict test_box_point(const Placed& box, const Placed& point, double growth) {
+[[gnu::flatten]] Verdict test_box_point(Placed box, Placed point, double growth) {
   const Centres centres(point, box);
   const Vec3 over =
       abs(transposed_times(box.pose.rotation.matrix(), centres.a)) - box.core.vertices[7];
   const double square = 0.25 * squared_norm(over + abs(over));
-  return compare_squares(square, square, growth, centres.scale);
+  if (!is_in_range(centres.scale + growth)) return Verdict::unsure;
+  const double noise = noise_ratio * (centres.scale + growth);
+  const bool above = square > (growth + noise) * (growth + noise);
+  const bool below = square < (growth - noise) * std::abs(growth - noise);
+  return static_cast<Verdict>(static_cast<int>(above) - static_cast<int>(below));
+}
+
+// Triangles meet if an edge of one passes through the other: its ends are on opposite sides, and
+// its line passes the three edges with the same hand. Each of those is the sign of a volume.
+[[gnu::flatten]] Verdict test_triangles(const Placed& a, const Placed& b, double volume_noise) {
+  const TriangleLines first(a, a.pose.position.vec() - b.pose.position.vec());
+  const TriangleLines second(b, {});
+  const auto hands_of = [&](int i) {
+    return second.moments * first.edges[i] + second.edges * first.moments[i];
+  };
+  const Matrix3 hands = {hands_of(0), hands_of(1), hands_of(2)};
+  const Vec3 over_first = first.heights_of(second);
+  const Vec3 over_second = second.heights_of(first);
+  const Vec3 least = min(min(min(abs(hands[0]), abs(hands[1])), abs(hands[2])),
+                         min(abs(over_first), abs(over_second)));
+  if (!(std::min(std::min(least.x, least.y), least.z) > volume_noise)) return Verdict::unsure;
+
+  const Index p = sign_bits(hands[0]);
+  const Index q = sign_bits(hands[1]);
+  const Index r = sign_bits(hands[2]);
+  const auto agree = [](Index signs) { return ((signs + 1) & 0b110) == 0; };
+  const Index piercing = (crossing_edges(over_first) & ~((p ^ q) | (q ^ r))) |
+                         (crossing_edges(over_second) & axis_bits(agree(p), agree(q), agree(r)));
+  return piercing != 0 ? Verdict::below : Verdict::above;
 }
 
 }  // namespace abut::detail::floating

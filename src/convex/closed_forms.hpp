@@ -13,7 +13,7 @@ inline bool is_stick(const Core& core) { return core.vertices.size() - 1 < 2; }
 
 /// It fails if the sticks are too near for their gap to have a sure direction.
 Proximity estimate_sticks(const Placed& a, const Placed& b, DistanceBounds& bounds);
-Verdict test_sticks(const Placed& a, const Placed& b, double growth);
+Verdict test_sticks(Placed a, Placed b, double growth);
 
 /// Bounds how far each core's witness from `estimate_sticks` is from the exact one.
 /// Infinite if that estimate fails.
@@ -29,6 +29,12 @@ inline bool has_closed_form(const Core& a, const Core& b) {
 
 Proximity estimate_box_point(const Placed& box, const Placed& point, DistanceBounds& bounds);
 Proximity estimate_point_box(const Placed& point, const Placed& box, DistanceBounds& bounds);
-Verdict test_box_point(const Placed& box, const Placed& point, double growth);
+Verdict test_box_point(Placed box, Placed point, double growth);
+
+/// It may have no area.
+inline bool is_triangle(const Core& core) { return core.vertices.size() == 3; }
+
+/// For no growth. It is unsure if six times the volume of some four corners is within the noise.
+Verdict test_triangles(const Placed& a, const Placed& b, double volume_noise);
 
 }  // namespace abut::detail::floating

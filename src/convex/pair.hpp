@@ -53,6 +53,16 @@ inline bool is_base(const Core& a, const Core& b) {
   return a.kind != b.kind ? a.kind > b.kind : a.arcs.size() > b.arcs.size();
 }
 
+/// A round core, moved to `centre` and with its directions mapped by `turn`.
+template <class Turn>
+Round placed_round(const Core& core, const Vec3& centre, const Turn& turn) {
+  Round round = core.round;
+  round.centre = centre;
+  round.axis = turn(round.axis);
+  if (round.is_slab) round.along = turn(round.along);
+  return round;
+}
+
 struct Pair {
   Pair(const Placed& base_body, const Placed& other_body)
       : base(base_body.core),
@@ -72,11 +82,7 @@ struct Pair {
   [[nodiscard]] Vec3 other_vector(const Vec3& v) const { return axes * v; }
 
   [[nodiscard]] Round mirror_round() const {
-    Round round = other.round;
-    round.centre = shift;
-    round.axis = mirror_vector(round.axis);
-    if (round.is_slab) round.along = mirror_vector(round.along);
-    return round;
+    return placed_round(other, shift, [&](const Vec3& v) { return mirror_vector(v); });
   }
 
   /// A point of M, well inside it.

@@ -5,15 +5,12 @@
 #include "convex/closed_forms.hpp"
 #include "convex/estimate.hpp"
 #include "convex/exact/exact.hpp"
-#include "convex/overlap_test.hpp"
 
 namespace abut::detail {
 namespace {
 
 using floating::DistanceBounds;
 using floating::Verdict;
-
-floating::Placed placed(const BodyView& body) { return {body.core(), body.pose()}; }
 
 Vec3 hint_from(const Proximity& found, const DistanceBounds& bounds) {
   return bounds.is_bounded() ? found.normal : Vec3{};
@@ -22,14 +19,6 @@ Vec3 hint_from(const Proximity& found, const DistanceBounds& bounds) {
 Relation relation_of(int sign) {
   if (sign == 0) return Relation::touching;
   return sign > 0 ? Relation::separated : Relation::overlapping;
-}
-
-[[gnu::noinline]] int compare_closely(const BodyView& a, const BodyView& b, double limit) {
-  DistanceBounds bounds;
-  const Proximity found = estimate(placed(a), placed(b), bounds);
-  if (bounds.excludes(limit)) return bounds.high < limit ? -1 : 1;
-  return exact::compare_distance(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
-                                 b.pose(), limit, hint_from(found, bounds));
 }
 
 [[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
@@ -45,8 +34,8 @@ Relation relation_of(int sign) {
                      .point_b = answer.point_b,
                      .midpoint = 0.5 * (answer.point_a + answer.point_b),
                      .half_axis = without_negative_zero(-0.5 * answer.distance * answer.normal),
-                     .feature_a = feature_along(placed(a), -answer.normal, scale),
-                     .feature_b = feature_along(placed(b), answer.normal, scale)};
+                     .feature_a = feature_along(a.placed(), -answer.normal, scale),
+                     .feature_b = feature_along(b.placed(), answer.normal, scale)};
   if (std::isinf(answer.distance)) found.half_axis = {};
   return found;
 }
@@ -55,7 +44,7 @@ Relation relation_of(int sign) {
 
 Proximity proximity_of(const BodyView& a, const BodyView& b) {
   DistanceBounds bounds;
-  Proximity found = estimate(placed(a), placed(b), bounds);
+  Proximity found = estimate(a.placed(), b.placed(), bounds);
   if (!bounds.excludes(0)) found = exact_proximity(a, b, hint_from(found, bounds));
   return found;
 }
@@ -63,7 +52,7 @@ Proximity proximity_of(const BodyView& a, const BodyView& b) {
 std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b) {
   // A closed form is as quick as the test that would spare it.
   if (!floating::has_closed_form(a.core(), b.core()) &&
-      floating::test_distance(placed(a), placed(b), 0) == Verdict::below) {
+      floating::test_distance(a.placed(), b.placed(), 0) == Verdict::below) {
     return {};
   }
   const Proximity found = proximity_of(a, b);
@@ -72,10 +61,12 @@ std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView
                        found.point_a, found.point_b};
 }
 
-int compare_distance(const BodyView& a, const BodyView& b, double limit) {
-  const Verdict verdict = test_distance(placed(a), placed(b), limit);
-  if (verdict != Verdict::unsure) return static_cast<int>(verdict);
-  return compare_closely(a, b, limit);
+int compare_closely(const BodyView& a, const BodyView& b, double limit) {
+  DistanceBounds bounds;
+  const Proximity found = estimate(a.placed(), b.placed(), bounds);
+  if (bounds.excludes(limit)) return bounds.high < limit ? -1 : 1;
+  return exact::compare_distance(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
+                                 b.pose(), limit, hint_from(found, bounds));
 }
 
 }  // namespace abut::detail

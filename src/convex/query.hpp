@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "abut/proximity.hpp"
+#include "convex/overlap_test.hpp"
 #include "shape/shape_data.hpp"
 
 // The convex queries for callers inside the library, who hold StrictFloats. Each runs the
@@ -19,6 +20,7 @@ class BodyView {
 
   [[nodiscard]] const Core& core() const { return core_; }
   [[nodiscard]] const Pose& pose() const { return pose_; }
+  [[nodiscard]] floating::Placed placed() const { return {core_, pose_}; }
 
   /// For the exact stage. For a bare triangle it allocates.
   [[nodiscard]] Shape shape() const {
@@ -36,7 +38,14 @@ Proximity proximity_of(const BodyView& a, const BodyView& b);
 
 std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b);
 
+/// `compare_distance` without its quick test.
+int compare_closely(const BodyView& a, const BodyView& b, double limit);
+
 /// The exact sign of the signed distance less `limit`, which is finite.
-int compare_distance(const BodyView& a, const BodyView& b, double limit);
+inline int compare_distance(const BodyView& a, const BodyView& b, double limit) {
+  const floating::Verdict verdict = floating::test_distance(a.placed(), b.placed(), limit);
+  return verdict != floating::Verdict::unsure ? static_cast<int>(verdict)
+                                              : compare_closely(a, b, limit);
+}
 
 }  // namespace abut::detail

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 
 #include "convex/exact/exact.hpp"
@@ -93,6 +94,33 @@ TEST(Estimate, HandlesFacesWithManyVerticesAndNearlyRepeatedOnes) {
       ASSERT_EQ(fault_in(pair.query(), pair, random), "") << pair.json();
     }
   }
+}
+
+TEST(OverlapTest, NoVerdictContradictsTheDistanceOfATriangleOrCapsule) {
+  Random random(6);
+  constexpr std::array partners = {2, 2, 6, 7, 8, 10};
+  int decided = 0;
+  for (int i = 0; i < 6000; ++i) {
+    const auto style = static_cast<Style>(i % 3);
+    PosedPair pair = {random_shape(random, i % 4 == 0 ? 6 : 2, style),
+                      {},
+                      random_shape(random, partners[random.integer(0, 5)], style),
+                      {}};
+    scatter(random, style, pair);
+    slide(pair.query(), std::ldexp(random.uniform(-1, 1), -random.integer(0, 50)), pair);
+    const Proximity found = pair.query();
+    const auto verdict = [&](double limit) {
+      return test_distance(placed(pair.a, pair.pose_a), placed(pair.b, pair.pose_b), limit);
+    };
+    const Verdict contact = verdict(0);
+    decided += static_cast<int>(contact != Verdict::unsure);
+    ASSERT_TRUE(contact != Verdict::above || found.relation == Relation::separated) << pair.json();
+    ASSERT_TRUE(contact != Verdict::below || found.relation == Relation::overlapping)
+        << pair.json();
+    ASSERT_NE(verdict(found.distance + 1e-11), Verdict::above) << pair.json();
+    ASSERT_NE(verdict(found.distance - 1e-11), Verdict::below) << pair.json();
+  }
+  EXPECT_GT(decided, 2000);
 }
 
 TEST(BodyView, BareTriangleAnswersAsItsShapeDoes) {
