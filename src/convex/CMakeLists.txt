@@ -1,5 +1,6 @@
 target_sources(abut PRIVATE
   box_pair.cpp
+  cell_search.cpp
   certificate.cpp
   closed_forms.cpp
   estimate.cpp

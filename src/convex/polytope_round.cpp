@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "convex/cell_search.hpp"
 #include "convex/certificate.hpp"
 #include "convex/round_features.hpp"
 #include "convex/solvers.hpp"
@@ -11,6 +12,9 @@ namespace {
 
 /// Each step takes in one vertex. Ties can cycle, and then the full search takes over.
 constexpr int most_descent_steps = 40;
+
+/// With fewer arcs than this, a visit to each is quicker than a CellSearch.
+constexpr std::size_t least_arcs_for_cells = 10'000;
 
 /// The base is a polytope, and the mirrored core round.
 class PolytopeRound {
@@ -22,6 +26,7 @@ class PolytopeRound {
     if (polytope_.neighbours) {
       descend(-pair_.centre());
       if (search_.is_outside() && certify_quickly(pair_, search_, contact)) return true;
+      if (polytope_.arcs.size() >= least_arcs_for_cells && solve_by_cells(contact)) return true;
     }
     search_all(true);
     if (!search_.is_outside()) return certify(pair_, search_, contact);
@@ -47,9 +52,12 @@ class PolytopeRound {
     search_.offer(n, polytope_support(polytope_, n) + support_value(round_, n));
   }
 
-  void search_corners() {
+  void search_flats() {
     offer_flats(
         round_, [&](const Vec3& n) { return polytope_support(polytope_, n); }, search_);
+  }
+
+  void search_corners() {
     Least least;
     for (std::size_t i = 0; i < polytope_.corners.size(); ++i) {
       const Corner& corner = polytope_.corners[i];
@@ -87,18 +95,20 @@ class PolytopeRound {
     }
   }
 
-  /// Offers a direction unless the vertex clearly does not support it. For a large hull.
-  void offer_at(std::size_t vertex, const Vec3& n) {
+  /// A vertex against the round's side. Of a large hull, only if it may support that direction.
+  void search_vertex(std::size_t vertex) {
+    const Vec3 radial = profile(round_, polytope_.vertices[vertex]).radial;
+    const Vec3 n = side_normal(round_, spoke_of(round_, radial, norm(radial)));
+    if (!polytope_.neighbours) return offer(n);
     const double height = dot(n, polytope_.vertices[vertex]);
     const double level = height + search_.slack;
     const auto is_higher = [&](Index i) { return dot(n, polytope_.vertices[i]) > level; };
-    if (level - dot(n, polytope_.centre) >= polytope_.inner_radius &&
-        std::ranges::none_of((*polytope_.neighbours)[vertex], is_higher)) {
-      search_.offer(n, height + support_value(round_, n));
-    }
+    if (level - dot(n, polytope_.centre) < polytope_.inner_radius) return;
+    const double value = height + support_value(round_, n);
+    if (value < search_.value && std::ranges::none_of((*polytope_.neighbours)[vertex], is_higher))
+      search_.offer(n, value);
   }
 
-  /// Each vertex against the round's side.
   void search_vertices() {
     const auto beside = [&](std::size_t i) {
       const auto [radial, height] = profile(round_, polytope_.vertices[i]);
@@ -109,13 +119,7 @@ class PolytopeRound {
                       squared_norm(radial) - least * std::abs(least)) >= 0;
     };
     visit_where(polytope_.vertices.size(), beside, [&](std::size_t i) {
-      const Vec3 radial = profile(round_, polytope_.vertices[i]).radial;
-      const Vec3 n = side_normal(round_, spoke_of(round_, radial, norm(radial)));
-      if (polytope_.neighbours) {
-        offer_at(i, n);
-      } else {
-        offer(n);
-      }
+      search_vertex(i);
       return true;
     });
   }
@@ -131,6 +135,7 @@ class PolytopeRound {
   /// Visits every direction that can be a local minimum in overlap. `hasty` stops it as soon as
   /// the cores are seen not to overlap.
   [[gnu::flatten]] void search_all(bool hasty) {
+    search_flats();
     search_corners();
     if (hasty && search_.is_outside()) return;
     if (inscribed_ball_bound() >= search_.bar()) return search_.complete();
@@ -146,6 +151,30 @@ class PolytopeRound {
     if (!visit_where(polytope_.arcs.size(), open, visit)) return;
     search_vertices();
     search_.complete();
+  }
+
+  /// As `search_all`, but among the features that a CellSearch leaves. If it fails, the search is
+  /// as it was.
+  [[gnu::noinline]] bool solve_by_cells(CoreContact& contact) {
+    const Search before = search_;
+    search_flats();
+    CellSearch cells(pair_, round_, search_);
+    while (cells.next()) {
+      for (const Arc* arc : cells.arcs()) {
+        for (const Index corner : arc->corners) {
+          const auto& [n, offset] = polytope_.corners[corner];
+          search_.offer(n, offset + support_value(round_, n));
+        }
+        if (!ends_clear(*arc, std::max(search_.bar(), 0.0))) search_arc(*arc);
+      }
+      for (const Index vertex : cells.vertices()) search_vertex(vertex);
+    }
+    if (cells.is_complete() && !search_.is_outside()) {
+      search_.complete();
+      if (certify(pair_, search_, contact)) return true;
+    }
+    search_ = before;
+    return false;
   }
 
   /// The best direction for the old vertices and one more, which that direction must use.

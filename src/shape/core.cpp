@@ -86,7 +86,8 @@ Vec3 cell_corner(int face, int row, int column, int cells_per_side) {
   return {c[0], c[1], c[2]};
 }
 
-/// A walk whose steps stay cheap at the apex of a finely divided cone.
+}  // namespace
+
 Index walk_roughly(const Core& core, const Vec3& n, Index best) {
   double top = dot(core.vertices[best], n);
   for (;;) {
@@ -101,8 +102,6 @@ Index walk_roughly(const Core& core, const Vec3& n, Index best) {
     if (best == from) return best;
   }
 }
-
-}  // namespace
 
 // A vertex that is clearly above all its neighbours is the highest. Exported for abut::sim.
 ABUT_API Index confirm_vertex(const Core& core, const Vec3& n, Index top) {

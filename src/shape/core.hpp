@@ -21,7 +21,7 @@ struct Corner {
 };
 
 /// The directions between two corners, at most a third of a turn apart, that one edge supports.
-/// The arcs of one edge are consecutive.
+/// A polytope's arcs are sorted by `vertices`, so those of one edge are consecutive.
 struct Arc {
   std::array<Index, 2> corners{};
   std::array<Index, 2> vertices{};
@@ -168,6 +168,9 @@ inline Index walk_vertices(const Core& core, const Vec3& n, Index best) {
     if (best == from) return best;
   }
 }
+
+/// A walk that may stop short, but whose steps stay cheap at the apex of a finely divided cone.
+Index walk_roughly(const Core& core, const Vec3& n, Index best);
 
 /// A farthest vertex along `n`. A walk can stop early among vertices whose heights tie within
 /// rounding, so a proof must look at the vertex's neighbours too.
