@@ -12,6 +12,9 @@ namespace {
 /// The cosine of the steepest tilt at which a part is still projected on.
 constexpr double least_alignment = 0.7;
 
+/// The cosine of a thousandth of a radian. Single precision tilts the slivers of a cap by less.
+constexpr double least_levelness = 1 - 0x1p-21;
+
 /// Cosines and sines of the sixteenths of a turn, through a half turn about zero.
 constexpr std::array<Vec2, 9> half_turn = {{{0, -1},
                                             {0.3826834323650898, -0.9238795325112867},
@@ -86,11 +89,34 @@ bool FlatPart::set_polytope(const ShapeData& shape, const Vec3& n) {
   if (alignment(face) < least_alignment) {
     return set_segment(hull.vertices[edge.vertices[0]], hull.vertices[edge.vertices[1]], n);
   }
-  vertices_ = hull.vertices;
-  face_ = hull.face_vertices[face];
-  normal_ = place_.turn * hull.normals[face];
-  points_[0] = place_(hull.vertices[top]);
+  hull_ = &hull;
+  set_face(face, top);
+  gather_pieces(face);
   return true;
+}
+
+void FlatPart::set_face(Index face, Index anchor) {
+  face_ = hull_->face_vertices[face];
+  normal_ = place_.turn * hull_->normals[face];
+  points_[0] = place_(hull_->vertices[anchor]);
+}
+
+void FlatPart::gather_pieces(Index face) {
+  pieces_[0] = face;
+  for (std::size_t done = 0; done < piece_count_; ++done) {
+    for (const Index edge : hull_->face_edges[pieces_[done]]) {
+      const auto [left, right] = hull_->edges[edge].faces;
+      const Index next = left == pieces_[done] ? right : left;
+      if (dot(hull_->normals[next], hull_->normals[face]) < least_levelness) continue;
+      if (std::ranges::count(std::span(pieces_).first(piece_count_), next) > 0) continue;
+      if (piece_count_ == most_pieces) return;
+      pieces_[piece_count_++] = next;
+    }
+  }
+}
+
+void FlatPart::select_piece(std::size_t index) {
+  if (piece_count_ > 1) set_face(pieces_[index], hull_->face_vertices[pieces_[index]][0]);
 }
 
 bool FlatPart::set_round(const Round& round, const Vec3& n) {
@@ -165,7 +191,7 @@ std::size_t FlatPart::corner_count() const {
 }
 
 Vec3 FlatPart::corner(std::size_t index) const {
-  if (!face_.empty()) return place_(vertices_[face_[index]]);
+  if (!face_.empty()) return place_(hull_->vertices[face_[index]]);
   if (!is_round()) return points_[index];
   const std::size_t end = index / half_turn.size();
   const Vec2& spoke = half_turn[index % half_turn.size()];
@@ -200,7 +226,7 @@ Vec3 FlatPart::side(std::size_t index) const {
   const std::size_t next = (index + 1) % corner_count();
   if (face_.empty()) return index < 2 ? wall_sides_[index] : -wall_sides_[index - 2];
   // In the shape's own frame even the shortest side has a direction.
-  return place_.turn * normalized(vertices_[face_[next]] - vertices_[face_[index]]);
+  return place_.turn * normalized(hull_->vertices[face_[next]] - hull_->vertices[face_[index]]);
 }
 
 Stretch FlatPart::clip_to_stadium(const Vec3& from, const Vec3& step, double slack) const {

@@ -42,6 +42,15 @@ class Spread {
     points_[count_++] = deepest;
   }
 
+  /// Makes the first of the deepest points a corner of the area that they cover.
+  void lead_with_a_corner() {
+    const ContactPoint first = deepest_point();
+    const auto remoteness = [&](const ContactPoint& p) {
+      return p.distance <= first.distance + slack ? norm(p.point_b - first.point_b) : -1;
+    };
+    std::swap(points_[0], points_[&best(remoteness) - points_.data()]);
+  }
+
   /// The deepest point, the one farthest from it, and the farthest on each side of their line.
   [[nodiscard]] Manifold widest_four() const {
     const ContactPoint& first = deepest_point();
@@ -70,7 +79,8 @@ class Spread {
   [[nodiscard]] const ContactPoint& best(const Score& score) const {
     const auto points = std::span(points_).first(count_);
     const double top = score(*std::ranges::max_element(points, {}, score));
-    return *std::ranges::find_if(points, [&](const auto& p) { return score(p) >= top - slack; });
+    // Written so that it finds one even if a witness was not a number.
+    return *std::ranges::find_if(points, [&](const auto& p) { return !(score(p) < top - slack); });
   }
 
   [[nodiscard]] const ContactPoint& deepest_point() const {
@@ -139,6 +149,17 @@ void clip_outline(const FlatPart& subject, const FlatPart& other, const Add& add
   }
 }
 
+void add_overlaps(FlatPart& a, FlatPart& b, Spread& spread) {
+  for (std::size_t i = 0; i < a.piece_count(); ++i) {
+    a.select_piece(i);
+    for (std::size_t j = 0; j < b.piece_count(); ++j) {
+      b.select_piece(j);
+      clip_outline(a, b, [&](const Vec3& on_a, const Vec3& on_b) { spread.add(on_a, on_b); });
+      clip_outline(b, a, [&](const Vec3& on_b, const Vec3& on_a) { spread.add(on_a, on_b); });
+    }
+  }
+}
+
 }  // namespace
 
 Manifold manifold(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
@@ -162,12 +183,11 @@ Manifold manifold(const Shape& a, const Pose& pose_a, const Shape& b, const Pose
   part_b->aim_at(*part_a);
 
   Spread spread(found.normal, scale * (std::max(found.distance, 0.0) + margin) + slack);
-  clip_outline(*part_a, *part_b,
-               [&](const Vec3& on_a, const Vec3& on_b) { spread.add(on_a, on_b); });
-  clip_outline(*part_b, *part_a,
-               [&](const Vec3& on_b, const Vec3& on_a) { spread.add(on_a, on_b); });
+  add_overlaps(*part_a, *part_b, spread);
   spread.ensure_depth(
       {scale * (found.point_a - origin), scale * (found.point_b - origin), scale * found.distance});
+  // The seams between pieces add points inside the area and along its sides.
+  if (part_a->piece_count() > 1 || part_b->piece_count() > 1) spread.lead_with_a_corner();
 
   Manifold result = spread.widest_four();
   if (result.count == 1) return single;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abut/gradient.hpp"
+#include "abut/tessellate.hpp"
 #include "convex/random_pairs.hpp"
 #include "math/trigonometry.hpp"
 #include "math/vec.hpp"
@@ -115,6 +116,34 @@ TEST(Manifold, SpansAFaceOfManySides) {
     drum.footprint.push_back({cosine, sine});
   }
   EXPECT_GT(area(contacts(drum, {{0, 2, 0}}, Box{{4, 1, 4}})), 1.95);
+}
+
+// The hull of the shape's corners, turned and then rounded to `Number`.
+template <class Number>
+Shape turned_hull(const Shape& shape, const Pose& turn) {
+  const Mesh mesh = tessellate(shape);
+  Hull hull;
+  for (const Vec3& corner : mesh.vertices()) {
+    const auto [x, y, z] = turn.to_world(corner);
+    hull.points.push_back({static_cast<Number>(x), static_cast<Number>(y), static_cast<Number>(z)});
+  }
+  return hull;
+}
+
+TEST(Manifold, SpansASideThatRoundingHasBrokenIntoFaces) {
+  test::Random random(3);
+  const Shape cube = Box{{1, 1, 1}};
+  for (int trial = 0; trial < 40; ++trial) {
+    const Pose turn = {{}, random.rotation()};
+    const Pose back = inverse(turn);
+    const Shape block = turned_hull<double>(cube, turn);
+    expect_points(contacts(block, {{0.5, 1.875, 0.25}, back.rotation}, block, back),
+                  {{-0.5, 1, -0.75}, {1, 1, -0.75}, {1, 1, 1}, {-0.5, 1, 1}});
+    expect_points(contacts(Box{{0.125, 1, 0.125}}, {{0.75, 1.875, 0}}, block, back),
+                  {{0.625, 1, -0.125}, {0.875, 1, -0.125}, {0.875, 1, 0.125}, {0.625, 1, 0.125}});
+    const Shape drum = turned_hull<float>(Cylinder{1, 2}, turn);
+    EXPECT_GT(area(contacts(drum, {{0, 1, 0}, back.rotation}, HalfSpace{}, {}, 1e-6)), 1.9);
+  }
 }
 
 TEST(Manifold, EveryPointIsMatchedAndOnBothShapes) {
