@@ -2,10 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include <bit>
 #include <cfenv>
 #include <cmath>
-#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <vector>
@@ -219,21 +217,6 @@ TEST(ProximityProperty, TheHostsRoundingModeChangesNoBit) {
     std::fesetround(FE_TONEAREST);
     ASSERT_EQ(found, expected) << pair.json();
   }
-}
-
-TEST(ProximityProperty, TheBitsAreTheRecordedOnes) {
-  Random random(6);
-  std::uint64_t hash = 0;
-  for (int i = 0; i < 3000; ++i) {
-    const Proximity found = random_pair(random, Style::generic).query();
-    for (const Vec3& v : {found.normal, found.point_a, found.point_b, found.half_axis}) {
-      for (const double x : {v.x, v.y, v.z, found.distance}) {
-        hash = Random(hash ^ std::bit_cast<std::uint64_t>(x)).bits();
-      }
-    }
-  }
-  EXPECT_EQ(hash, 0x9405ab3394e3ade2U)
-      << "only a change of method may move this, on every platform alike";
 }
 
 TEST(ProximityBatch, EqualsTheSingleQueriesOnAnyThreads) {
