@@ -66,6 +66,15 @@ inline Vec3 normalized(const Vec3& a) {
   return scaled / norm(scaled);
 }
 
+/// The part of `n` across the unit `axis`. Unlike a subtraction, it is perpendicular however short.
+inline Vec3 across(const Vec3& n, const Vec3& axis) { return cross(cross(axis, n), axis); }
+
+/// A unit vector perpendicular to the unit `axis`.
+inline Vec3 perpendicular(const Vec3& axis) {
+  const Vec3 v = std::abs(axis.x) < 0.6 ? Vec3{0, axis.z, -axis.y} : Vec3{-axis.z, 0, axis.x};
+  return v / norm(v);
+}
+
 constexpr Vec3 operator*(const Matrix3& m, const Vec3& a) {
   return {dot(m[0], a), dot(m[1], a), dot(m[2], a)};
 }

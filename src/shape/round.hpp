@@ -44,15 +44,6 @@ inline Disc disc(const Round& round, int index) {
 /// A squared length below which a vector has lost bits to underflow, and so has no direction.
 inline constexpr double least_square = 0x1p-960;
 
-/// The part of `n` across the unit `axis`. Unlike a subtraction, it is perpendicular however short.
-inline Vec3 across(const Vec3& n, const Vec3& axis) { return cross(cross(axis, n), axis); }
-
-/// A unit vector perpendicular to the unit `axis`.
-inline Vec3 perpendicular(const Vec3& axis) {
-  const Vec3 v = std::abs(axis.x) < 0.6 ? Vec3{0, axis.z, -axis.y} : Vec3{-axis.z, 0, axis.x};
-  return v / norm(v);
-}
-
 inline double support_value(const Round& round, const Vec3& n) {
   const double up = round.half_height * dot(n, round.axis);
   const double out = round.radius * norm(cross(round.axis, n));

@@ -2,7 +2,6 @@
 
 #include <tuple>
 
-#include "shape/round.hpp"
 #include "tree/heights.hpp"
 
 namespace abut::detail {

@@ -1,7 +1,5 @@
 #include "tree/hull_bound.hpp"
 
-#include "shape/round.hpp"
-
 namespace abut::detail {
 namespace {
 

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "shape/round.hpp"
 #include "tree/heights.hpp"
 
 namespace abut::detail {
