@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "math/disjoint_sets.hpp"
 #include "mesh/weld.hpp"
 
 namespace abut::detail {
@@ -17,33 +18,6 @@ std::vector<std::uint32_t> number_points(std::span<const Vec3> points) {
   for (std::size_t i = 0; i < points.size(); ++i) numbers[i] = welder.add(points[i], distinct);
   return numbers;
 }
-
-// Union-find in which each set's root is its least member.
-class Groups {
- public:
-  explicit Groups(std::size_t count) : parent_(count) {
-    std::iota(parent_.begin(), parent_.end(), 0);
-  }
-
-  std::uint32_t root(std::uint32_t i) {
-    while (parent_[i] != i) i = parent_[i] = parent_[parent_[i]];
-    return i;
-  }
-
-  void join(std::uint32_t a, std::uint32_t b) {
-    const auto [low, high] = std::minmax({root(a), root(b)});
-    parent_[high] = low;
-  }
-
-  [[nodiscard]] std::size_t count() const {
-    std::size_t roots = 0;
-    for (std::size_t i = 0; i < parent_.size(); ++i) roots += parent_[i] == i ? 1 : 0;
-    return roots;
-  }
-
- private:
-  std::vector<std::uint32_t> parent_;
-};
 
 // A facet's use of an edge. The edge's lower vertex is its bucket.
 struct EdgeUse {
@@ -76,7 +50,7 @@ struct EdgeFaults {
 };
 
 EdgeFaults join_along_edges(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
-                            Groups& groups) {
+                            DisjointSets& groups) {
   std::vector<std::uint32_t> starts(welded.size() + 1);
   for_each_edge(facets, welded, [&](std::uint32_t low, const EdgeUse&) { ++starts[low]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -103,7 +77,7 @@ EdgeFaults join_along_edges(std::span<const Facet> facets, std::span<const std::
 }
 
 void join_point_facets(std::span<const Facet> facets, std::span<const std::uint32_t> welded,
-                       Groups& groups) {
+                       DisjointSets& groups) {
   std::vector<std::uint32_t> first_user(welded.size(), max_facets);
   for_each_edge(facets, welded, [&](std::uint32_t low, const EdgeUse& use) {
     for (const std::uint32_t end : {low, use.high})
@@ -141,18 +115,17 @@ void measure(const MeshData& mesh, Shells& shells) {
 
 Shells find_shells(const MeshData& mesh) {
   const std::vector<std::uint32_t> welded = number_points(mesh.vertices);
-  Groups groups(mesh.facets.size());
+  DisjointSets groups;
+  groups.reset(mesh.facets.size());
   const EdgeFaults faults = join_along_edges(mesh.facets, welded, groups);
   join_point_facets(mesh.facets, welded, groups);
 
   Shells shells = {.wound_alike = !faults.is_unbalanced};
-  shells.list.reserve(groups.count());
+  shells.list.reserve(groups.number());
   shells.facet_shell.resize(mesh.facets.size());
   for (std::uint32_t facet = 0; facet < mesh.facets.size(); ++facet) {
-    const std::uint32_t root = groups.root(facet);
-    shells.facet_shell[facet] =
-        root == facet ? static_cast<std::uint32_t>(shells.list.size()) : shells.facet_shell[root];
-    if (root == facet) shells.list.push_back({facet});
+    shells.facet_shell[facet] = groups.set_of(facet);
+    if (groups.set_of(facet) == shells.list.size()) shells.list.push_back({facet});
   }
   for (const std::uint32_t facet : faults.at_borders)
     shells.list[shells.facet_shell[facet]].closed = false;
