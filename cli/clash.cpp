@@ -53,7 +53,7 @@ std::size_t failures(Check check, const ClashReport& clashes) {
   });
 }
 
-ExitStatus verdict(std::span<const Check> checks, const ClashReport& clashes) {
+ExitStatus status_of(std::span<const Check> checks, const ClashReport& clashes) {
   flush_output();
   ExitStatus status = ExitStatus::answered;
   for (const Check check : checks) {
@@ -133,7 +133,7 @@ ExitStatus run_clash(const ClashArguments& options, Threads threads) {
   } else {
     clashes.print_text();
   }
-  return verdict(checks, clashes);
+  return status_of(checks, clashes);
 }
 
 constexpr std::string_view details =

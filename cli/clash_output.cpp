@@ -100,7 +100,7 @@ std::vector<Row> table_of(const Assembly& assembly, std::vector<Finding> finding
   return rows;
 }
 
-JsonObject described(const Assembly& assembly, BodyId id) {
+JsonObject body_entry(const Assembly& assembly, BodyId id) {
   const Member& member = assembly.members[id];
   const Body body = assembly.scene.body(id);
   JsonObject json;
@@ -135,7 +135,7 @@ void ClashReport::print_text() const {
 
 void ClashReport::print_json() const {
   std::vector<JsonObject> body_list;
-  for (const BodyId id : assembly.scene.ids()) body_list.push_back(described(assembly, id));
+  for (const BodyId id : assembly.scene.ids()) body_list.push_back(body_entry(assembly, id));
   std::vector<JsonObject> pairs;
   for (const Finding& finding : findings) {
     const Separation& found = finding.separation;

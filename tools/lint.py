@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import check_layers
+import check_local_names
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "lint"
@@ -78,6 +79,7 @@ def main() -> int:
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
     results = {
         "layers": check_layers.passes(ROOT, cpp),
+        "local names": check_local_names.passes(ROOT, units_by_source()),
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], cpp),
         "ruff check": passes(["ruff", "check"], python),
         "ruff format": passes(["ruff", "format", "--check"], python),

@@ -43,25 +43,25 @@ fixed::Anchor anchor_of(const abut_fixed_anchor* anchor, const char* name) {
           {fixed_vec3(anchor->terms[0]), fixed_vec3(anchor->terms[1])}};
 }
 
-abut_fixed_pose plain(const fixed::Pose& pose) {
+abut_fixed_pose plain_fixed(const fixed::Pose& pose) {
   const fixed::Quaternion& q = pose.rotation.quaternion();
   abut_fixed_pose result{.quat_wxyz = {q.w.raw, q.x.raw, q.y.raw, q.z.raw}};
   store_raw(pose.position, result.position);
   return result;
 }
 
-abut_fixed_anchor plain(const fixed::Anchor& anchor) {
-  abut_fixed_anchor result{.frame = plain(anchor.frame)};
+abut_fixed_anchor plain_fixed(const fixed::Anchor& anchor) {
+  abut_fixed_anchor result{.frame = plain_fixed(anchor.frame)};
   store_raw(anchor.terms[0], result.terms[0]);
   store_raw(anchor.terms[1], result.terms[1]);
   return result;
 }
 
-abut_fixed_contact plain(const fixed::Contact& found) {
+abut_fixed_contact plain_fixed(const fixed::Contact& found) {
   static_assert(int{ABUT_OVERLAPPING} == static_cast<int>(fixed::Relation::overlapping));
   abut_fixed_contact result{.depth = found.depth.raw,
-                            .anchor_a = plain(found.anchor_a),
-                            .anchor_b = plain(found.anchor_b),
+                            .anchor_a = plain_fixed(found.anchor_a),
+                            .anchor_b = plain_fixed(found.anchor_b),
                             .relation = static_cast<abut_relation>(found.relation),
                             .depth_is_clamped = found.depth_is_clamped};
   if (found.relation == fixed::Relation::degenerate) result.relation = ABUT_DEGENERATE;
@@ -100,8 +100,8 @@ abut_fixed abut_fixed_divide(abut_fixed a, abut_fixed b) { return (Fixed64{a} / 
 abut_status abut_fixed_pose_from_yaw(const abut_fixed position[3], abut_fixed radians,
                                      abut_fixed_pose* pose) {
   return answer(pose, "pose", [&] {
-    return plain(fixed::Pose{fixed_vec3(required(position, "position")),
-                             fixed::Rotation::from_yaw({radians})});
+    return plain_fixed(fixed::Pose{fixed_vec3(required(position, "position")),
+                                   fixed::Rotation::from_yaw({radians})});
   });
 }
 
@@ -194,8 +194,8 @@ abut_status abut_fixed_shape_contact(const abut_fixed_shape* a, const abut_fixed
                                      const abut_fixed_shape* b, const abut_fixed_pose* pose_b,
                                      abut_fixed_contact* result) {
   return answer(result, "result", [&] {
-    return plain(fixed::contact(held(a, "a"), fixed_pose_of(pose_a, "pose_a"), held(b, "b"),
-                                fixed_pose_of(pose_b, "pose_b")));
+    return plain_fixed(fixed::contact(held(a, "a"), fixed_pose_of(pose_a, "pose_a"), held(b, "b"),
+                                      fixed_pose_of(pose_b, "pose_b")));
   });
 }
 
@@ -205,10 +205,10 @@ abut_status abut_fixed_shape_manifold(const abut_fixed_shape* a, const abut_fixe
   return answer(result, "result", [&] {
     const fixed::Manifold found = fixed::manifold(held(a, "a"), fixed_pose_of(pose_a, "pose_a"),
                                                   held(b, "b"), fixed_pose_of(pose_b, "pose_b"));
-    abut_fixed_manifold spread{.primary = plain(found.primary)};
+    abut_fixed_manifold spread{.primary = plain_fixed(found.primary)};
     for (const fixed::AnchorPair& pair : found) {
-      spread.anchors_a[spread.count] = plain(pair.a);
-      spread.anchors_b[spread.count++] = plain(pair.b);
+      spread.anchors_a[spread.count] = plain_fixed(pair.a);
+      spread.anchors_b[spread.count++] = plain_fixed(pair.b);
     }
     return spread;
   });

@@ -7,7 +7,7 @@
 namespace abut::detail::c {
 namespace {
 
-abut_separation plain(const Separation& found) {
+abut_separation plain_answer(const Separation& found) {
   static_assert(int{ABUT_B_INSIDE_A} == static_cast<int>(BodyRelation::b_inside_a));
   abut_separation result{.clearance = found.clearance,
                          .distance = found.distance,
@@ -20,7 +20,7 @@ abut_separation plain(const Separation& found) {
   return result;
 }
 
-abut_surface_point plain(const SurfacePoint& found) {
+abut_surface_point plain_answer(const SurfacePoint& found) {
   static_assert(int{ABUT_LOCATION_UNKNOWN} == static_cast<int>(Location::unknown));
   abut_surface_point result{.signed_distance = found.signed_distance,
                             .facet = found.facet,
@@ -29,7 +29,7 @@ abut_surface_point plain(const SurfacePoint& found) {
   return result;
 }
 
-abut_first_contact plain(const FirstContact& found) {
+abut_first_contact plain_answer(const FirstContact& found) {
   static_assert(int{ABUT_SWEEP_UNDECIDED} == static_cast<int>(SweepOutcome::undecided));
   abut_first_contact result{.time = found.time,
                             .tolerance = found.tolerance,
@@ -42,7 +42,9 @@ abut_first_contact plain(const FirstContact& found) {
   return result;
 }
 
-abut_scene_pair plain(const ScenePair& pair) { return {pair.a, pair.b, plain(pair.separation)}; }
+abut_scene_pair plain_answer(const ScenePair& pair) {
+  return {pair.a, pair.b, plain_answer(pair.separation)};
+}
 
 }  // namespace
 
@@ -66,8 +68,8 @@ void abut_body_free(abut_body* body) { delete body; }
 abut_status abut_body_separation(const abut_body* a, const abut_pose* pose_a, const abut_body* b,
                                  const abut_pose* pose_b, abut_separation* result) {
   return answer(result, "result", [&] {
-    return plain(separation(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
-                            pose_of(pose_b, "pose_b")));
+    return plain_answer(separation(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
+                                   pose_of(pose_b, "pose_b")));
   });
 }
 
@@ -78,7 +80,7 @@ abut_status abut_body_surface_points(const abut_body* body, const abut_pose* pos
     required(results, count, "results");
     const std::vector<SurfacePoint> found = closest_surface_point_batch(
         held(body, "body"), pose_of(pose, "pose"), vec3_list(points, count, "points"), {threads});
-    for (std::size_t i = 0; i < count; ++i) results[i] = plain(found[i]);
+    for (std::size_t i = 0; i < count; ++i) results[i] = plain_answer(found[i]);
   });
 }
 
@@ -89,9 +91,9 @@ abut_status abut_body_first_contact(const abut_body* a, const abut_pose* from_a,
   return answer(result, "result", [&] {
     SweepOptions options;
     if (tolerance != nullptr) options.tolerance = *tolerance;
-    return plain(first_contact(held(a, "a"), {pose_of(from_a, "from_a"), pose_of(to_a, "to_a")},
-                               held(b, "b"), {pose_of(from_b, "from_b"), pose_of(to_b, "to_b")},
-                               options));
+    return plain_answer(
+        first_contact(held(a, "a"), {pose_of(from_a, "from_a"), pose_of(to_a, "to_a")},
+                      held(b, "b"), {pose_of(from_b, "from_b"), pose_of(to_b, "to_b")}, options));
   });
 }
 
@@ -163,7 +165,7 @@ abut_status abut_scene_pairs_within(const abut_scene* scene, double limit, uint3
     required(count, "count");
     const std::vector<ScenePair> found = held(scene, "scene").pairs_within(limit, {threads});
     auto* list = new abut_scene_pair[found.size()];
-    for (std::size_t i = 0; i < found.size(); ++i) list[i] = plain(found[i]);
+    for (std::size_t i = 0; i < found.size(); ++i) list[i] = plain_answer(found[i]);
     *count = found.size();
     return list;
   });
@@ -176,7 +178,7 @@ abut_status abut_scene_nearest_pair(const abut_scene* scene, uint32_t threads, a
   return call([&] {
     required(pair, "pair");
     store_if_present(held(scene, "scene").nearest_pair({threads}), found, "found",
-                     [&](const ScenePair& nearest) { *pair = plain(nearest); });
+                     [&](const ScenePair& nearest) { *pair = plain_answer(nearest); });
   });
 }
 

@@ -30,7 +30,7 @@ Vec3 face_normal(const Pair& pair, std::size_t face) {
 }
 
 /// The face of M with the least h, either way along its normal. The value is h |h|.
-Least nearest_face(const Pair& pair) {
+Least least_face(const Pair& pair) {
   const Vec3& base = pair.base.vertices[7];
   const Vec3& other = pair.other.vertices[7];
   const Triple a = triple(base);
@@ -107,10 +107,10 @@ bool certify_nearest_corner(const Pair& pair, Search& search, CoreContact& conta
 
 }  // namespace
 
-[[gnu::flatten]] double least_face_height(const Pair& pair) { return nearest_face(pair).value; }
+[[gnu::flatten]] double least_face_height(const Pair& pair) { return least_face(pair).value; }
 
 [[gnu::flatten]] bool solve_boxes(const Pair& pair, CoreContact& contact) {
-  const Least face = nearest_face(pair);
+  const Least face = least_face(pair);
   const Vec3 normal = face_normal(pair, face.place);
   Search search(pair);
   search.offer(std::copysign(1.0, -dot(normal, pair.shift)) * normal,

@@ -41,7 +41,7 @@ bool solve_same_point(const Pair& pair, CoreContact& contact) {
   return certify_with(pair, search, points, contact);
 }
 
-[[gnu::noinline]] bool solve(const Pair& pair, CoreContact& contact) {
+[[gnu::noinline]] bool solve_cores(const Pair& pair, CoreContact& contact) {
   const CoreKind other = pair.other.kind;
   switch (pair.base.kind) {
     case CoreKind::point:
@@ -65,7 +65,7 @@ bool solve_same_point(const Pair& pair, CoreContact& contact) {
   const Pair pair(base, base_is_a ? b : a);
   Room<CoreContact, 1> room;
   bounds = {};
-  if (!is_in_range(pair.scale) || !solve(pair, room.at[0])) return {};
+  if (!is_in_range(pair.scale) || !solve_cores(pair, room.at[0])) return {};
 
   const CoreContact& contact = room.at[0];
   const double balls = pair.base.ball + pair.other.ball;

@@ -26,7 +26,7 @@ struct ArcEnd {
 constexpr int deepest_split = 100;
 
 /// The least h along the arc of the mirrored edge through `anchor`. The ends have been offered.
-void search_arc(const Core& base, const Vec3& anchor, const ArcEnd& from, const ArcEnd& to,
+void bisect_arc(const Core& base, const Vec3& anchor, const ArcEnd& from, const ArcEnd& to,
                 Search& search, int depth = 0) {
   if (from.vertex == to.vertex) return;
   const Vec3 p = base.vertices[from.vertex] + anchor;
@@ -47,8 +47,8 @@ void search_arc(const Core& base, const Vec3& anchor, const ArcEnd& from, const 
       high_vertex(base, tie, (search.value + search.slack) * length - dot(tie, anchor))};
   search.offer(middle.normal, dot(middle.normal, base.vertices[middle.vertex] + anchor));
   if (search.is_outside() || middle.vertex == from.vertex || middle.vertex == to.vertex) return;
-  search_arc(base, anchor, from, middle, search, depth + 1);
-  if (!search.is_outside()) search_arc(base, anchor, middle, to, search, depth + 1);
+  bisect_arc(base, anchor, from, middle, search, depth + 1);
+  if (!search.is_outside()) bisect_arc(base, anchor, middle, to, search, depth + 1);
 }
 
 /// The corner of `core` with the least h. `shift` is the sum's, in the frame of `core`, and `turn`
@@ -102,7 +102,7 @@ Corner best_corner(const Core& core, const Vec3& shift, const Core& partner, con
   };
   const auto visit = [&](std::size_t i) {
     const Arc& arc = other.arcs[i];
-    search_arc(base, pair.mirror_point(other.vertices[arc.vertices[0]]), end_at(arc.corners[0]),
+    bisect_arc(base, pair.mirror_point(other.vertices[arc.vertices[0]]), end_at(arc.corners[0]),
                end_at(arc.corners[1]), search);
     return !search.is_outside();
   };

@@ -14,7 +14,8 @@ namespace {
 
 using Role = PlyProperty::Role;
 
-[[noreturn]] void fail_truncated(const Input& input, const PlyElement& element, std::int64_t held) {
+[[noreturn]] void fail_short_element(const Input& input, const PlyElement& element,
+                                     std::int64_t held) {
   input.fail("it is truncated: it declares {} {} and holds {}", element.count, element.things,
              held);
 }
@@ -29,7 +30,7 @@ class TextValues {
 
   void start_record(const PlyElement& element, std::int64_t index) {
     const std::optional<std::string_view> line = text_.next_content();
-    if (!line) fail_truncated(text_.input(), element, index);
+    if (!line) fail_short_element(text_.input(), element, index);
     rest_ = *line;
   }
   double coordinate(PlyType /*type*/) { return text_.number(word()); }
@@ -92,7 +93,7 @@ class BinaryValues {
   template <class Number>
   double next_as() {
     const std::string_view ahead = input_.peek(sizeof(Number));
-    if (ahead.size() < sizeof(Number)) fail_truncated(input_, *element_, index_);
+    if (ahead.size() < sizeof(Number)) fail_short_element(input_, *element_, index_);
     input_.skip(sizeof(Number));
     return static_cast<double>(load<Number>(ahead.data(), order_));
   }

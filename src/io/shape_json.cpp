@@ -21,12 +21,12 @@ constexpr std::array<std::string_view, 14> type_names = {
     "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space", "ellipsoid"};
 static_assert(std::variant_size_v<Shape::Description> + 1 == type_names.size());
 
-void read(const Json& value, const std::string& field, double& number) {
+void read_field(const Json& value, const std::string& field, double& number) {
   if (!value.is_number()) refuse(value, field, "a finite number");
   number = value.get<double>();
 }
 
-void read(const Json& value, const std::string& field, Fixed64& number) {
+void read_field(const Json& value, const std::string& field, Fixed64& number) {
   constexpr std::uint64_t largest = std::numeric_limits<std::int64_t>::max();
   if (!value.is_number_integer() ||
       (value.is_number_unsigned() && value.get<std::uint64_t>() > largest)) {
@@ -41,11 +41,11 @@ void read_numbers(const Json& value, const std::string& field, Numbers&... numbe
     refuse(value, field, fmt::format("a list of {} numbers", sizeof...(numbers)));
   }
   std::size_t i = 0;
-  (read(value[i++], field, numbers), ...);
+  (read_field(value[i++], field, numbers), ...);
 }
 
 template <class Vector, class = decltype(Vector::x)>
-void read(const Json& value, const std::string& field, Vector& vector) {
+void read_field(const Json& value, const std::string& field, Vector& vector) {
   if constexpr (requires { vector.z; }) {
     read_numbers(value, field, vector.x, vector.y, vector.z);
   } else {
@@ -54,14 +54,14 @@ void read(const Json& value, const std::string& field, Vector& vector) {
 }
 
 template <class List, class = typename List::value_type, class = void>
-void read(const Json& value, const std::string& field, List& points) {
+void read_field(const Json& value, const std::string& field, List& points) {
   if (!value.is_array()) refuse(value, field, "a list of points");
   if constexpr (requires { points.clear(); }) points.resize(value.size());
   if (value.size() != points.size()) {
     refuse(value, field, fmt::format("a list of {} points", points.size()));
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
-    read(value[i], fmt::format("{}[{}]", field, i), points[i]);
+    read_field(value[i], fmt::format("{}[{}]", field, i), points[i]);
   }
 }
 
@@ -99,7 +99,7 @@ Kind read_fields(const Json& object) {
   for_each_field(shape, [&](const char* name, auto&, bool) { known.emplace_back(name); });
   require_shape_keys(object, std::move(known));
   for_each_field(shape, [&](const std::string& name, auto& member, bool is_required) {
-    if (is_required || object.contains(name)) read(required(object, name), name, member);
+    if (is_required || object.contains(name)) read_field(required(object, name), name, member);
   });
   return shape;
 }
@@ -124,7 +124,7 @@ std::size_t read_type(const Json& object, std::size_t count) {
 template <class Placement, class Vector>
 Placement read_placement(const Json& object) {
   Vector position;
-  if (object.contains("position")) read(object["position"], "position", position);
+  if (object.contains("position")) read_field(object["position"], "position", position);
   Placement pose = {position};
   const bool w_first = object.contains("quat_wxyz");
   const bool w_last = object.contains("quat_xyzw");
@@ -168,13 +168,13 @@ const Json& required(const Json& object, const std::string& key) {
 
 double read_number(const Json& value, const std::string& field) {
   double number = 0;
-  read(value, field, number);
+  read_field(value, field, number);
   return number;
 }
 
 Vec3 read_vector(const Json& value, const std::string& field) {
   Vec3 vector;
-  read(value, field, vector);
+  read_field(value, field, vector);
   return vector;
 }
 

@@ -69,7 +69,7 @@ using namespace detail;
 
 namespace {
 
-Int128 product(Fixed64 a, Fixed64 b) { return Int128{a.raw} * b.raw; }
+Int128 raw_product(Fixed64 a, Fixed64 b) { return Int128{a.raw} * b.raw; }
 
 }  // namespace
 
@@ -87,7 +87,7 @@ Fixed64 dot(const Vec3& a, const Vec3& b) {
   // which leaves the tie to the lower ones.
   Int128 upper = 0;
   Int128 lower = 0;
-  for (const Int128 term : {product(a.x, b.x), product(a.y, b.y), product(a.z, b.z)}) {
+  for (const Int128 term : {raw_product(a.x, b.x), raw_product(a.y, b.y), raw_product(a.z, b.z)}) {
     upper += 2 * (term >> 33);
     lower += term & 0x1'ffff'ffff;
   }
@@ -96,14 +96,14 @@ Fixed64 dot(const Vec3& a, const Vec3& b) {
 
 Vec3 cross(const Vec3& a, const Vec3& b) {
   const auto part = [&](Fixed64 Vec3::*u, Fixed64 Vec3::*v) {
-    return saturated(shift_to_nearest(product(a.*u, b.*v) - product(a.*v, b.*u), 32));
+    return saturated(shift_to_nearest(raw_product(a.*u, b.*v) - raw_product(a.*v, b.*u), 32));
   };
   return {part(&Vec3::y, &Vec3::z), part(&Vec3::z, &Vec3::x), part(&Vec3::x, &Vec3::y)};
 }
 
 Fixed64 length(const Vec3& a) {
   Unsigned128 square = 0;
-  for (const Fixed64 part : {a.x, a.y, a.z}) square += product(part, part);
+  for (const Fixed64 part : {a.x, a.y, a.z}) square += raw_product(part, part);
   return saturated(nearest_sqrt(square));
 }
 

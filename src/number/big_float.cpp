@@ -16,7 +16,7 @@ constexpr int limb_bits = BigFloat::limb_bits;
 Limb low(Wide x) { return static_cast<Limb>(x); }
 Limb high(Wide x) { return static_cast<Limb>(x >> limb_bits); }
 
-BigFloat trimmed(const Limb* limbs, int size, int exponent, bool negative) {
+BigFloat from_limbs(const Limb* limbs, int size, int exponent, bool negative) {
   while (size > 0 && limbs[size - 1] == 0) --size;
   if (size == 0) return {};
   for (; limbs[0] == 0; ++limbs, ++exponent) --size;
@@ -27,7 +27,7 @@ BigFloat from_wide(Wide value, int exponent, bool negative, Arena& arena) {
   Limb* const limbs = arena.allocate<Limb>(2);
   limbs[0] = low(value);
   limbs[1] = high(value);
-  return trimmed(limbs, 2, exponent, negative);
+  return from_limbs(limbs, 2, exponent, negative);
 }
 
 BigFloat from_bits(Limb mantissa, std::int64_t power, bool negative, Arena& arena) {
@@ -136,7 +136,7 @@ std::int64_t BigFloat::magnitude() const {
 BigFloat BigFloat::cut_below(int lowest) const {
   if (lowest <= exponent) return *this;
   if (lowest >= top()) return {};
-  return trimmed(limbs + (lowest - exponent), top() - lowest, lowest, signed_size < 0);
+  return from_limbs(limbs + (lowest - exponent), top() - lowest, lowest, signed_size < 0);
 }
 
 BigFloat BigFloat::copy(Arena& arena) const {
@@ -187,7 +187,7 @@ BigFloat add(const BigFloat& a, const BigFloat& b, Arena& arena) {
   }
   (same_sign ? add_into : subtract_from)(limbs + (second.exponent - exponent), second.limbs,
                                          second.size());
-  return trimmed(limbs, size, exponent, first.signed_size < 0);
+  return from_limbs(limbs, size, exponent, first.signed_size < 0);
 }
 
 BigFloat multiply(const BigFloat& a, const BigFloat& b, Arena& arena) {
@@ -205,7 +205,7 @@ BigFloat multiply(const BigFloat& a, const BigFloat& b, Arena& arena) {
     }
     limbs[i + columns] = carry;
   }
-  return trimmed(limbs, rows + columns, a.exponent + b.exponent, a.sign() != b.sign());
+  return from_limbs(limbs, rows + columns, a.exponent + b.exponent, a.sign() != b.sign());
 }
 
 BigFloat divide(const BigFloat& a, const BigFloat& b, int lowest, Arena& arena) {
@@ -220,7 +220,7 @@ BigFloat divide(const BigFloat& a, const BigFloat& b, int lowest, Arena& arena) 
   Limb* const rest = shifted_limbs(a, shift, b.exponent + lowest, digits + size, arena);
   for (int i = digits - 1; i >= 0; --i) quotient[i] = divide_step(rest + i, divisor, size);
   arena.release(mark);
-  return trimmed(quotient, digits, lowest, a.sign() != b.sign());
+  return from_limbs(quotient, digits, lowest, a.sign() != b.sign());
 }
 
 BigFloat approximate_sqrt(const BigFloat& a, int limbs, Arena& arena) {

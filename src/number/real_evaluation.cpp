@@ -38,7 +38,7 @@ void sharpen(Node& node, const Ball& ball) {
   }
 }
 
-bool will_do(const Evaluation* known, int limbs) {
+bool is_precise_to(const Evaluation* known, int limbs) {
   return known != nullptr && (known->limbs >= limbs || known->ball.is_exact());
 }
 
@@ -88,7 +88,7 @@ Ball Reals::approximate_relatively(Real x, int bits) {
 
 void Reals::evaluate(Node& node, Question& question) {
   const int limbs = question.limbs;
-  if (will_do(evaluation_of(node), limbs)) return;
+  if (is_precise_to(evaluation_of(node), limbs)) return;
   for_each_operand(node, [&](Node& operand) { evaluate(operand, question); });
   if (evaluations_.used() > question.limit) [[unlikely]] {
     thin_out(question);
@@ -135,7 +135,7 @@ void Reals::want(Node& node, int limbs) {
   if (node.epoch == epoch_) return;
   Evaluation* const known =
       std::exchange(node.epoch, epoch_) == epoch_ - 1 ? node.evaluation : nullptr;
-  const bool is_done = will_do(known, limbs);
+  const bool is_done = is_precise_to(known, limbs);
   const bool helps = is_done || (known != nullptr && node.kind == Kind::polynomial_root);
   node.evaluation = helps ? known : nullptr;
   if (helps) known->is_wanted = true;

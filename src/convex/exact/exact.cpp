@@ -38,29 +38,29 @@ struct Query : StackReals<double_stack_bytes> {
 };
 
 /// For a vector whose size is about 1 / unit.
-Vec3 rounded(const FractionVec& v, double unit = 1) {
+Vec3 to_doubles(const FractionVec& v, double unit = 1) {
   const auto close = [&](Real numerator) {
     return close_double({numerator, v.denominator}, -128 - std::ilogb(unit));
   };
   return {close(v.numerator.x), close(v.numerator.y), close(v.numerator.z)};
 }
 
-Answer answer(Query& query, const Search& search) {
+Answer searched_answer(Query& query, const Search& search) {
   if (query.is_unbounded()) {
     const RealVec n = query.pair.bodies[1].normal({});
     const Vec3& point = query.b.position.rounded;
-    return {-1, -std::numeric_limits<double>::infinity(), rounded({n, norm(n)}), point, point};
+    return {-1, -std::numeric_limits<double>::infinity(), to_doubles({n, norm(n)}), point, point};
   }
   const Candidate optimum = find_optimum(query.pair, search);
   const int side = sign(query.pair.distance(optimum.height).numerator);
   const auto [arm_a, arm_b] = find_witnesses(query.pair, optimum);
   const auto in_world = [&](const Solid& solid, const FractionVec& arm) {
     const FractionVec position = {solid.position.real(query.reals, 1), query.reals.number(1)};
-    return rounded(arm + position, query.pair.unit);
+    return to_doubles(arm + position, query.pair.unit);
   };
   const Vec3 point_a = in_world(query.a, arm_a);
   return {side, side == 0 ? 0 : nearest_double(query.pair.distance(optimum.height)),
-          rounded({optimum.direction, optimum.length}), point_a,
+          to_doubles({optimum.direction, optimum.length}), point_a,
           side == 0 ? point_a : in_world(query.b, arm_b)};
 }
 
@@ -70,7 +70,7 @@ Answer solve(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const P
              const Vec3& hint) {
   if (const auto resting = solve_resting(a, pose_a, b, pose_b, hint, 0)) return *resting;
   Query query(a, pose_a, b, pose_b);
-  return answer(query, {hint});
+  return searched_answer(query, {hint});
 }
 
 int compare_distance(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b,
@@ -88,7 +88,7 @@ int compare_distance(const ShapeData& a, const Pose& pose_a, const ShapeData& b,
 Answer solve_exhaustively(const ShapeData& a, const Pose& pose_a, const ShapeData& b,
                           const Pose& pose_b) {
   Query query(a, pose_a, b, pose_b);
-  return answer(query, {.culls = false});
+  return searched_answer(query, {.culls = false});
 }
 
 }  // namespace abut::detail::exact
