@@ -32,7 +32,9 @@ MeshDistance answer_at(const ClosestPair& pair, const PlacedFacets<3>& a,
 [[gnu::noinline]] bool surfaces_meet(const Mesh& a, const Pose& pose_a, const Mesh& b,
                                      const Pose& pose_b) {
   const StrictFloats strict;
-  return any_pair_within(place(a, pose_a), place(b, pose_b), 0);
+  const PlacedFacets first = place(a, pose_a);
+  const PlacedFacets second = place(b, pose_b);
+  return bounds_may_meet(first.placed, second.placed) && any_pair_within(first, second, 0);
 }
 
 }  // namespace

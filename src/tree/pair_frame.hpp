@@ -40,6 +40,20 @@ inline bool may_reach(const PlacedTree& a, const PlacedTree& b, double reach) {
   return squared_norm(b.centre - a.centre) <= most * most + 0x1p-1020;
 }
 
+/// False only if the trees' bounds show a gap along the line between their centres.
+inline bool bounds_may_meet(const PlacedTree& a, const PlacedTree& b) {
+  const Vec3 between = b.centre - a.centre;
+  const double square = squared_norm(between);
+  const double length = std::sqrt(square);
+  const auto reach = [&](const PlacedTree& placed) {
+    const BoxTree& tree = placed.tree;
+    const Vec3 direction = abs(transposed_times(placed.rotation, between));
+    return std::min(dot(direction, tree.bounds.max - tree.centre), length * tree.radius) +
+           length * placed.rounding;
+  };
+  return square <= reach(a) + reach(b) + 0x1p-1000;
+}
+
 /// Takes a box of one tree into the axes of the other, in the pair's common unit.
 struct Transfer {
   /// The images of the one tree's axes.
