@@ -23,13 +23,15 @@ class Comparison {
     text_.precision(4);
   }
 
-  /// Times `work(i)` for each contender in turn, ours first, and keeps the best of three rounds.
+  /// Times `work(i)` for each contender in turn, ours first, and keeps the best of three rounds, or
+  /// of as many as fit in a second. Short turns let all meet the same state of a shared machine.
   template <class Work>
   void add_row(const std::string& label, std::size_t items, const Work& work) {
     std::vector<double> seconds(columns_, 1e9);
-    for (int round = 0; round < 3; ++round) {
+    const double end = now(Clock::thread) + 1;
+    for (int round = 0; round < 3 || now(Clock::thread) < end; ++round) {
       for (std::size_t i = 0; i < columns_; ++i)
-        seconds[i] = std::min(seconds[i], least_seconds(1, 0.05, [&] { work(i); }));
+        seconds[i] = std::min(seconds[i], least_seconds(1, 0.005, [&] { work(i); }));
     }
     ratios_.push_back(*std::min_element(seconds.begin() + 1, seconds.end()) / seconds[0]);
     text_ << "\n| " << label << " |";
