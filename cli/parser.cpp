@@ -80,7 +80,7 @@ std::vector<std::string> with_command_first(std::vector<std::string> words) {
 
 // CLI11 words these as "--min: 1 required D missing" and "--min: At Most 1 required but ...".
 std::string in_plain_words(const CLI::ParseError& error) {
-  const std::string message = error.what();
+  std::string message = error.what();
   const std::string option = message.substr(0, message.find(':'));
   if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return message;
   if (message.ends_with(" missing")) return option + " needs a value";
