@@ -23,15 +23,17 @@ class Comparison {
     text_.precision(4);
   }
 
-  /// Times `work(i)` for each contender in turn, ours first, and keeps the best of three rounds, or
-  /// of as many as fit in a second. Short turns let all meet the same state of a shared machine.
+  /// Times `work(i)` for each contender in turn, ours first, and keeps the best. Three rounds of
+  /// long turns warm the caches. Short ones fill up a second, so that all meet a shared machine's
+  /// best state.
   template <class Work>
   void add_row(const std::string& label, std::size_t items, const Work& work) {
     std::vector<double> seconds(columns_, 1e9);
     const double end = now(Clock::thread) + 1;
     for (int round = 0; round < 3 || now(Clock::thread) < end; ++round) {
+      const double turn = round < 3 ? 0.05 : 0.005;
       for (std::size_t i = 0; i < columns_; ++i)
-        seconds[i] = std::min(seconds[i], least_seconds(1, 0.005, [&] { work(i); }));
+        seconds[i] = std::min(seconds[i], least_seconds(1, turn, [&] { work(i); }));
     }
     ratios_.push_back(*std::min_element(seconds.begin() + 1, seconds.end()) / seconds[0]);
     text_ << "\n| " << label << " |";
