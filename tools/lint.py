@@ -45,13 +45,12 @@ def units_by_source() -> dict[Path, Path]:
     return units
 
 
-def tidy_passes(files: list[Path]) -> bool:
+def tidy_passes(files: list[Path], units: dict[Path, Path]) -> bool:
     """Headers are checked through the sources that include them.
 
     Most of clang-tidy's time goes to the standard headers, so it reads a folder's sources at once.
     """
     sources = [file for file in files if file.suffix == ".cpp"]
-    units = units_by_source() if sources else {}
     tidy = ["clang-tidy", "--quiet"]
     plain_flags = ["-std=c++20", "-Iinclude", "-Isrc"]
     commands = [
@@ -77,14 +76,15 @@ def main() -> int:
         return int(not (passes(["clang-format", "-i"], cpp) and passes(["ruff", "format"], python)))
 
     typed = [file for file in python if not file.is_relative_to(ROOT / "tests")]
+    units = units_by_source()
     results = {
         "layers": check_layers.passes(ROOT, cpp),
-        "local names": check_local_names.passes(ROOT, units_by_source()),
+        "local names": check_local_names.passes(ROOT, units),
         "clang-format": passes(["clang-format", "--dry-run", "--Werror"], cpp),
         "ruff check": passes(["ruff", "check"], python),
         "ruff format": passes(["ruff", "format", "--check"], python),
         "mypy": passes(["mypy", "--strict"], typed),
-        "clang-tidy": tidy_passes(cpp),
+        "clang-tidy": tidy_passes(cpp, units),
     }
     for name, passed in results.items():
         print(f"{name}: {'ok' if passed else 'FAILED'}")
