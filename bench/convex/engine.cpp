@@ -1,7 +1,7 @@
 #include "convex/engine.hpp"
 
 #include "abut/proximity.hpp"
-#include "shape/round.hpp"
+#include "math/vec.hpp"
 
 namespace abut::bench {
 namespace {

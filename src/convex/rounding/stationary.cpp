@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "math/bounds.hpp"
-#include "shape/round.hpp"
+#include "math/vec.hpp"
 
 namespace abut::detail::floating {
 namespace {
