@@ -1,7 +1,6 @@
 #include "abut/bodies.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <numeric>
 
@@ -116,13 +115,16 @@ std::vector<std::uint32_t> outer_shells(const Mesh& mesh, const Shells& shells, 
 
   // Only a shell after one that is wound the other way can be a cavity.
   std::vector<std::pair<std::uint32_t, double>> searches;
-  std::array has_passed = {false, false};
+  bool any_outward = false;
+  bool any_inward = false;
   double longest = 0;
   for (const std::uint32_t index : largest_first) {
     const Shell& shell = shells.list[index];
     if (shell.volume == 0) break;
-    if (has_passed[shell.volume < 0 ? 0 : 1]) searches.emplace_back(index, longest);
-    has_passed[shell.volume < 0 ? 1 : 0] = true;
+    const bool is_inward = shell.volume < 0;
+    if (is_inward ? any_outward : any_inward) searches.emplace_back(index, longest);
+    any_inward |= is_inward;
+    any_outward |= !is_inward;
     longest = std::max(longest, length_of(shell));
   }
 

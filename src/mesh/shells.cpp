@@ -119,9 +119,10 @@ Shells find_shells(const MeshData& mesh) {
   groups.reset(mesh.facets.size());
   const EdgeFaults faults = join_along_edges(mesh.facets, welded, groups);
   join_point_facets(mesh.facets, welded, groups);
+  const std::uint32_t count = groups.number();
 
   Shells shells = {.wound_alike = !faults.is_unbalanced};
-  shells.list.reserve(groups.number());
+  shells.list.reserve(count);
   shells.facet_shell.resize(mesh.facets.size());
   for (std::uint32_t facet = 0; facet < mesh.facets.size(); ++facet) {
     shells.facet_shell[facet] = groups.set_of(facet);

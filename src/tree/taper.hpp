@@ -30,7 +30,7 @@ struct Taper {
 };
 
 /// For a box of the tree, with `scale` a power of two that takes all coordinates below 2. Nothing
-/// if the box's least facet is too small to give it an axis.
+/// if the box's least facet is too small to give it an axis, or the group is too wide across that.
 std::optional<Taper> fit_taper(const PlacedFacets<3>& mesh, std::uint32_t box, double scale);
 
 }  // namespace abut::detail
