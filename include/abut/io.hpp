@@ -46,9 +46,9 @@ enum class MeshFormat { stl, obj, ply, off, collada, gltf, three_mf };
 /// False for COLLADA, glTF and 3MF in a build without Assimp.
 [[nodiscard]] ABUT_API bool can_read(MeshFormat format);
 
-/// A run of facets that the file names: an STL solid, an OBJ object or group, a scene's node.
+/// The facets of one object of a file: an STL solid, an OBJ object or group, a placed mesh.
 struct MeshPart {
-  /// In UTF-8. Several parts may share a name.
+  /// In UTF-8. It may be empty, and several parts may share one.
   std::string name;
   std::size_t first_facet = 0;
   std::size_t facet_count = 0;
@@ -65,7 +65,7 @@ struct MeshFile {
   std::vector<Vec3> vertices;
   /// In the file's order. A polygon of n corners gives n - 2 facets in a row.
   std::vector<Facet> facets;
-  /// In order, neither empty nor overlapping. Facets without a name are in no part.
+  /// In order, neither empty nor overlapping. A file of one unnamed object has none.
   std::vector<MeshPart> parts;
 };
 

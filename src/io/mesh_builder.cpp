@@ -60,17 +60,25 @@ void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {
 }
 
 void MeshBuilder::start_part(std::string_view name) {
-  part_.facet_count = facet_count() - part_.first_facet;
-  if (!part_.name.empty() && part_.facet_count > 0) file_.parts.push_back(std::move(part_));
+  end_part();
   part_ = {.name = utf8::replace_invalid(trimmed(name).substr(0, max_name_bytes)),
            .first_facet = facet_count()};
+}
+
+void MeshBuilder::end_part() {
+  if (part_ && facet_count() > part_->first_facet) {
+    part_->facet_count = facet_count() - part_->first_facet;
+    file_.parts.push_back(std::move(*part_));
+  }
+  part_.reset();
 }
 
 MeshFile MeshBuilder::finish(MeshFormat format) && {
   if (facet_count() == 0) {
     input_.fail("it has {}", vertex_count() > 0 ? "points but no faces" : "no facets");
   }
-  start_part("");
+  end_part();
+  if (file_.parts == std::vector<MeshPart>{{.facet_count = facet_count()}}) file_.parts.clear();
   for (const Fan& fan : fans_) {
     if (!retriangulate(file_.vertices,
                        std::span(file_.facets).subspan(fan.first_facet, fan.facet_count))) {

@@ -39,8 +39,10 @@ class MeshBuilder {
   /// out.
   void add_face(std::span<const std::uint32_t> corners);
 
-  /// Names the facets that follow. An empty name leaves them in no part.
+  /// The facets that follow are an object of their own, whatever its name.
   void start_part(std::string_view name);
+  /// The facets that follow are in no part.
+  void end_part();
 
   /// Triangulates the polygons. Refuses a file without facets.
   MeshFile finish(MeshFormat format) &&;
@@ -58,7 +60,7 @@ class MeshBuilder {
   MeshFile file_;
   std::vector<Fan> fans_;
   VertexWelder welder_;
-  MeshPart part_;
+  std::optional<MeshPart> part_;
 };
 
 }  // namespace abut::detail::io

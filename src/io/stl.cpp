@@ -117,7 +117,7 @@ class TextStl {
     if (is_keyword(word, "solid")) {
       mesh_.start_part(rest);
     } else if (lower_case(word).starts_with("endsolid") || is_keyword(word, "end")) {
-      mesh_.start_part("");
+      mesh_.end_part();
     } else if (!is_keyword(word, "color") && !word.starts_with('#')) {
       text_.fail("{} stands where 'facet' or 'endsolid' should", shown(word));
     }

@@ -78,7 +78,8 @@ TEST(MeshFile, StlSharesEqualCornersAndNamesItsSolids) {
   const MeshFile file = parse("solid inlet 1\n" + stl_facet + "endsolid\nsolid none\nendsolid\n" +
                               "solid\n" + stl_facet + "endsolid\nsolid w\xe4ll\n" + stl_facet);
   EXPECT_EQ(file.vertices.size(), 3);
-  EXPECT_EQ(file.parts, (std::vector<MeshPart>{{"inlet 1", 0, 1}, {"w\ufffdll", 2, 1}}));
+  EXPECT_EQ(file.parts,
+            (std::vector<MeshPart>{{"inlet 1", 0, 1}, {"", 1, 1}, {"w\ufffdll", 2, 1}}));
 }
 
 TEST(MeshFile, ObjNamesObjectsAndGroups) {
