@@ -16,7 +16,6 @@ elseif(PROJECT_IS_TOP_LEVEL)
   install(PROGRAMS $<TARGET_FILE:abut_cli> DESTINATION _abut_command)
 endif()
 
-find_package(Threads REQUIRED)
 find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
   message(FATAL_ERROR "abut needs Python 3.11 or later and its headers.\n"
@@ -27,10 +26,10 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
-  src/batch.cpp src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
+  src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
   src/rows.cpp src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)
-target_link_libraries(abut_python PRIVATE abut::io abut::sim Threads::Threads)
+target_link_libraries(abut_python PRIVATE abut::io abut::sim)
 set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)
 # The rest is compiled for size, but the quickest queries spend half their time in these two.
 set_source_files_properties(src/rows.cpp src/shortcuts.cpp PROPERTIES

@@ -13,6 +13,7 @@ function(abut_add_test name)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
+add_subdirectory(runtime)
 add_subdirectory(math)
 add_subdirectory(predicate)
 add_subdirectory(primitive)

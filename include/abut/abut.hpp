@@ -5,6 +5,7 @@
 #include "abut/bodies.hpp"
 #include "abut/body.hpp"
 #include "abut/bounding.hpp"
+#include "abut/cancel.hpp"
 #include "abut/closest_points.hpp"
 #include "abut/curve.hpp"
 #include "abut/error.hpp"

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <thread>
 
+#include "abut/cancel.hpp"
+
 namespace abut::python {
 
 /// Calls a function of Python's C interface that may wait for the interpreter's lock.
@@ -46,9 +48,14 @@ class Locked {
   PyGILState_STATE state_ = parking_at_exit([] { return PyGILState_Ensure(); });
 };
 
-/// Calls `work` without the interpreter's lock.
+/// Runs the handlers of pending signals, and throws what they raise, or else gives false. It takes
+/// the interpreter's lock.
+bool check_signals();
+
+/// Calls `work` without the interpreter's lock. Ctrl-C ends it.
 template <class Work>
 auto unlocked(const Work& work) {
+  const CancelScope scope(check_signals);
   const Unlocked released;
   return work();
 }

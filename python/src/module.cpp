@@ -57,6 +57,8 @@ NB_MODULE(_core, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate_error);
   module.def("version", [] { return text_of(abut::version()); });
+  nb::module_::import_("os").attr("register_at_fork")(nb::arg("before") =
+                                                          nb::cpp_function(abut::release_threads));
   module.attr("max_coordinate") = abut::max_coordinate;
   module.attr("max_facets") = abut::max_facets;
   module.attr("max_hull_points") = abut::max_hull_points;

@@ -49,8 +49,7 @@ MeshDistance cold_distance(const Mesh& a, const Pose& pose_a, const Mesh& b, con
 
 MeshDistance loop_over_facets(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
                               unsigned threads) {
-  return brute_force_distance(a, pose_a, b, pose_b, {threads},
-                              [](std::size_t /*done*/) { check_signals(); });
+  return brute_force_distance(a, pose_a, b, pose_b, {threads});
 }
 
 /// A query writes to its warm start, and does so without the interpreter's lock.

@@ -47,11 +47,6 @@ std::size_t common_count(std::initializer_list<const Rows*> arguments) {
   return first == nullptr ? 1 : first->count();
 }
 
-void refuse_row(std::size_t index, const InvalidInput& error) {
-  if (error.field().ends_with(']')) throw error;
-  throw InvalidInput(error.field(), error.cause() + " (row " + std::to_string(index) + ")");
-}
-
 void refuse_width(std::size_t width, std::size_t expected) {
   throw std::length_error("a row has " + std::to_string(width) + " bytes, not " +
                           std::to_string(expected));
@@ -92,15 +87,23 @@ Table::Table(std::size_t count, std::size_t width) {
   data = const_cast<std::byte*>(Rows(array, "").row(0).data());
 }
 
-void check_signals() {
+bool check_signals() {
   const Locked acquired;
   if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  return false;
 }
 
-void run_interruptibly(std::size_t count, unsigned threads, Cost cost,
-                       const std::function<void(std::size_t, std::size_t)>& work) {
-  const Unlocked released;
-  run_batch(count, threads, cost, work, check_signals);
+void run_rows(std::size_t count, unsigned threads, Cost cost,
+              const std::function<void(std::size_t)>& work) {
+  const auto run_row = [&](std::size_t i) {
+    try {
+      work(i);
+    } catch (const InvalidInput& error) {
+      if (error.field().ends_with(']')) throw;
+      throw InvalidInput(error.field(), error.cause() + " (row " + std::to_string(i) + ")");
+    }
+  };
+  unlocked([&] { for_each_index(count, {threads}, run_row, cost == Cost::light ? 16 : 1); });
 }
 
 }  // namespace abut::python

@@ -19,8 +19,8 @@
 
 #include "abut/error.hpp"
 #include "abut/fixed_geometry.hpp"
+#include "abut/parallel.hpp"
 #include "abut/pose.hpp"
-#include "batch.hpp"
 #include "interpreter_lock.hpp"
 
 namespace abut::python {
@@ -58,9 +58,6 @@ class Rows {
 /// How many queries the arguments stand for: one row serves them all.
 /// Throws InvalidInput if their lengths differ otherwise.
 std::size_t common_count(std::initializer_list<const Rows*> arguments);
-
-/// Throws a query's error again, with the row in its cause unless its field has an index.
-[[noreturn]] void refuse_row(std::size_t index, const InvalidInput& error);
 
 [[noreturn]] void refuse_width(std::size_t width, std::size_t expected);
 
@@ -194,13 +191,12 @@ nb::any to_python(const std::optional<Value>& value) {
   return value ? to_python(*value) : nb::borrow<nb::any>(Py_None);
 }
 
-/// Runs the handlers of pending signals, and throws what they raise. It takes the interpreter's
-/// lock.
-void check_signals();
+/// Whether one query can take long. A heavy one is worth giving up the interpreter's lock for.
+enum class Cost : bool { light, heavy };
 
-/// `run_batch` without the interpreter's lock, and ended by Ctrl-C.
-void run_interruptibly(std::size_t count, unsigned threads, Cost cost,
-                       const std::function<void(std::size_t, std::size_t)>& work);
+/// `for_each_index` without the interpreter's lock, with the row in its errors.
+void run_rows(std::size_t count, unsigned threads, Cost cost,
+              const std::function<void(std::size_t)>& work);
 
 /// `query` of the arguments' values: one answer, or if any is a batch, a table of them.
 template <class Query, class... Value>
@@ -213,13 +209,8 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   static_assert(std::is_trivially_copyable_v<Row>);
   const std::size_t count = common_count({&arguments...});
   const Table table(count, sizeof(Row));
-  run_interruptibly(count, threads, cost, [&](std::size_t begin, std::size_t end) {
-    std::size_t i = begin;
-    try {
-      for (; i < end; ++i) new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));
-    } catch (const InvalidInput& error) {
-      refuse_row(i, error);
-    }
+  run_rows(count, threads, cost, [&](std::size_t i) {
+    new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));
   });
   return table.array;
 }

@@ -19,19 +19,9 @@ namespace {
 nb::any nearest_pairs_of(const SharedScene& shared, const std::vector<BodyId>& moving,
                          nb::handle poses, unsigned threads) {
   const std::shared_ptr<const Scene> scene = shared.read();
-  static_cast<void>(scene->nearest_pairs(moving, {}));
   const auto all = values_of<Pose>(poses, "poses");
-  const std::size_t width = moving.size();
-  const std::size_t count = all.size() / width;
-  using Row = Maybe<ScenePair>;
-  const Table table(count, sizeof(Row));
-  run_interruptibly(count, threads, Cost::heavy, [&](std::size_t begin, std::size_t end) {
-    const auto some = std::span(all).subspan(begin * width, (end - begin) * width);
-    for (const std::optional<ScenePair>& pair : scene->nearest_pairs(moving, some, {1})) {
-      new (table.data + begin++ * sizeof(Row)) Row(pair);
-    }
-  });
-  return table.array;
+  const auto pairs = unlocked([&] { return scene->nearest_pairs(moving, all, {threads}); });
+  return table_of(std::vector<Maybe<ScenePair>>(pairs.begin(), pairs.end()));
 }
 
 void def_scene_contents(nb::class_<SharedScene>& scenes) {

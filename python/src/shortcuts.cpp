@@ -199,6 +199,9 @@ PyObject* call_shortcut(PyObject* /*self*/, PyObject* const* arguments, Py_ssize
     try {
       if (nb::object answer = shortcut.quick(*call); answer.is_valid())
         return answer.release().ptr();
+    } catch (nb::python_error& raised) {
+      raised.restore();
+      return nullptr;
     } catch (const std::exception&) {
       // The general way meets the same fault, and reports it.
     }

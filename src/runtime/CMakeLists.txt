@@ -1,16 +1,8 @@
-target_sources(abut PRIVATE error.cpp parallel.cpp version.cpp)
+target_sources(abut PRIVATE cancel.cpp error.cpp parallel.cpp pool.cpp version.cpp)
 
 set_source_files_properties(version.cpp TARGET_DIRECTORY abut PROPERTIES
   COMPILE_DEFINITIONS ABUT_VERSION="${PROJECT_VERSION}")
-
-if(ABUT_WITH_TBB)
-  abut_find_dependency(TBB QUIET GLOBAL)
-endif()
-if(ABUT_WITH_TBB AND TBB_FOUND)
-  abut_find_dependency(Threads REQUIRED GLOBAL)
-  target_link_libraries(abut PRIVATE TBB::tbb Threads::Threads)
-  set_source_files_properties(parallel.cpp TARGET_DIRECTORY abut PROPERTIES
-    COMPILE_DEFINITIONS ABUT_WITH_TBB)
-else()
-  message(STATUS "abut: without oneTBB, everything runs on the calling thread")
-endif()
+abut_find_dependency(TBB 2021.6 QUIET GLOBAL)
+abut_require("${TBB_FOUND}" "oneTBB 2021.6 or later" libtbb-dev)
+abut_find_dependency(Threads REQUIRED GLOBAL)
+target_link_libraries(abut PRIVATE TBB::tbb Threads::Threads)

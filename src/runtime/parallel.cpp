@@ -1,84 +1,127 @@
 #include "runtime/parallel.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <exception>
 #include <mutex>
 #include <string>
-#include <thread>
-
-#ifdef ABUT_WITH_TBB
-#include <tbb/blocked_range.h>
-#include <tbb/info.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-#endif
 
 #include "abut/error.hpp"
 #include "abut/parallel.hpp"
+#include "runtime/cancel.hpp"
+#include "runtime/pool.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut::detail {
-
-#ifdef ABUT_WITH_TBB
 namespace {
 
-// oneTBB ends the process if one of its workers cannot start another, so we try first. Under a
-// limit on threads or memory we take half of what it allows, and leave the rest to the host.
-unsigned startable_threads() {
-  std::mutex gate;
-  std::vector<std::thread> trial;
-  std::unique_lock closed(gate);
-  unsigned most = std::numeric_limits<unsigned>::max();
-  try {
-    while (std::ssize(trial) + 1 < tbb::info::default_concurrency()) {
-      trial.emplace_back([&] { const std::lock_guard passing(gate); });
-    }
-  } catch (const std::exception&) {
-    most = 1 + static_cast<unsigned>(trial.size() / 2);
+using RangeWork = std::function<void(std::size_t, std::size_t)>;
+
+// Many ranges a thread even out their costs, and short ones bound the wait for a cancellation.
+constexpr std::size_t ranges_per_thread = 32;
+constexpr std::size_t longest_range = 128;
+
+// Hands out ranges in order, so that all before a failed one have been begun.
+class SharedLoop {
+ public:
+  SharedLoop(std::size_t count, std::size_t length, const RangeWork& work)
+      : count_(count), length_(length), work_(work) {}
+
+  void help() noexcept {
+    ++helpers_;
+    take_ranges();
+    const std::lock_guard lock(mutex_);
+    if (--helpers_ == 0) helpers_done_.notify_one();
   }
-  closed.unlock();
-  for (std::thread& thread : trial) thread.join();
-  return most;
-}
+
+  // Only the caller's thread may ask whether to stop, so it goes on asking until the others end.
+  void lead() noexcept {
+    take_ranges();
+    while (scope_ != nullptr && !helpers_end_within(std::chrono::milliseconds(10))) {
+      Cancellation::poll(*scope_);
+    }
+  }
+
+  void rethrow() const {
+    if (scope_ != nullptr) Cancellation::throw_if_stopped(*scope_);
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  void take_ranges() {
+    const StrictFloats strict;
+    const Cancellation under(scope_);
+    for (std::size_t begin = 0; (begin = next_.fetch_add(length_)) < count_;) {
+      try {
+        cancellation_point();
+        work_(begin, std::min(begin + length_, count_));
+      } catch (...) {
+        fail(begin);
+      }
+    }
+  }
+
+  bool helpers_end_within(std::chrono::milliseconds time) {
+    std::unique_lock lock(mutex_);
+    return helpers_done_.wait_for(lock, time, [&] { return helpers_ == 0; });
+  }
+
+  void fail(std::size_t begin) {
+    next_ = count_;
+    const std::lock_guard lock(mutex_);
+    if (error_ && error_at_ < begin) return;
+    error_ = std::current_exception();
+    error_at_ = begin;
+  }
+
+  std::size_t count_;
+  std::size_t length_;
+  const RangeWork& work_;
+  CancelScope* scope_ = Cancellation::scope();
+  std::atomic<std::size_t> next_ = 0;
+  std::atomic<unsigned> helpers_ = 0;
+  std::mutex mutex_;
+  std::condition_variable helpers_done_;
+  std::exception_ptr error_;
+  std::size_t error_at_ = 0;
+};
 
 }  // namespace
-#endif
 
 // Exported for abut::sim.
-ABUT_API void parallel_ranges(std::size_t count, [[maybe_unused]] std::size_t grain,
-                              [[maybe_unused]] Threads threads,
-                              const std::function<void(std::size_t, std::size_t)>& work) {
-  const auto strict_work = [&](std::size_t begin, std::size_t end) {
+ABUT_API void parallel_ranges(std::size_t count, std::size_t grain, Threads threads,
+                              const RangeWork& work) {
+  const unsigned usable = count > grain ? usable_threads(threads) : 1;
+  if (usable == 1 && Cancellation::scope() == nullptr) {
     const StrictFloats strict;
-    work(begin, end);
-  };
-#ifdef ABUT_WITH_TBB
-  if (threads.count != 1 && count > grain) {
-    using Range = tbb::blocked_range<std::size_t>;
-    const auto run = [&] {
-      tbb::parallel_for(Range(0, count, grain),
-                        [&](const Range& range) { strict_work(range.begin(), range.end()); });
-    };
-    static const unsigned startable = startable_threads();
-    const unsigned wanted = threads.count == 0 ? startable : std::min(threads.count, startable);
-    if (wanted == 1) return strict_work(0, count);
-    if (wanted >= static_cast<unsigned>(tbb::this_task_arena::max_concurrency())) return run();
-    return tbb::task_arena(static_cast<int>(wanted)).execute(run);
+    return work(0, count);
   }
-#endif
-  strict_work(0, count);
+  const std::size_t length = std::max(
+      grain, std::clamp<std::size_t>(count / (usable * ranges_per_thread), 1, longest_range));
+  SharedLoop loop(count, length, work);
+  if (usable == 1) {
+    loop.lead();
+  } else {
+    const auto needed =
+        static_cast<unsigned>(std::min<std::size_t>(usable, (count - 1) / length + 1));
+    share_work(
+        needed, usable, [&] { loop.lead(); }, [&] { loop.help(); });
+  }
+  loop.rethrow();
 }
 
-std::size_t batch_size(std::span<const Pose> poses_a, std::span<const Pose> poses_b) {
-  if (poses_a.size() == 1) return poses_b.size();
-  if (poses_b.size() == 1 || poses_b.size() == poses_a.size()) return poses_a.size();
-  throw InvalidInput("poses_b", "has " + std::to_string(poses_b.size()) +
-                                    " poses, and poses_a has " + std::to_string(poses_a.size()));
+std::size_t batch_size(std::size_t poses_a, std::size_t poses_b) {
+  if (poses_a == 1) return poses_b;
+  if (poses_b == 1 || poses_b == poses_a) return poses_a;
+  throw InvalidInput("poses_b", "has " + std::to_string(poses_b) + " poses, and poses_a has " +
+                                    std::to_string(poses_a));
 }
 
 }  // namespace abut::detail
 
 void abut::for_each_index(std::size_t count, Threads threads,
-                          const std::function<void(std::size_t)>& work) {
-  detail::parallel_for(count, 1, threads, work);
+                          const std::function<void(std::size_t)>& work, std::size_t grain) {
+  detail::parallel_for(count, grain, threads, work);
 }

@@ -11,6 +11,7 @@
 #include "math/bounds.hpp"
 #include "math/vec.hpp"
 #include "predicate/orientation.hpp"
+#include "runtime/cancel.hpp"
 
 namespace abut::detail {
 
@@ -188,6 +189,7 @@ class Surface {
   // Oldest first refines the surface evenly, which keeps the horizons short.
   void grow_waiting() {
     for (const auto& [apex, place] : std::exchange(waiting_, {})) {
+      cancellation_point(apex);
       const Tile& tile = tiles_[place];
       if (!tile.visible && tile.corners[2] == apex && tile.first_outside != none) grow(place);
     }

@@ -1,5 +1,6 @@
 #include "abut/world.hpp"
 
+#include "abut/cancel.hpp"
 #include "abut/error.hpp"
 #include "abut/proximity.hpp"
 #include "runtime/strict_floats.hpp"
@@ -173,6 +174,8 @@ void World::exclude_groups(std::string_view group_a, std::string_view group_b) {
 
 void World::step(Threads threads) {
   const StrictFloats strict;
+  // Half a step would be no state of the world.
+  const CancelScope shield;
   take_step(*data_, threads);
 }
 

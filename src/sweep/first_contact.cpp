@@ -6,6 +6,7 @@
 #include "abut/sweep.hpp"
 #include "convex/query.hpp"
 #include "math/checks.hpp"
+#include "runtime/cancel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "sweep/advance.hpp"
 
@@ -73,7 +74,7 @@ class ContactSearch {
       }
       if (pair.time != now_.time) now_ = Instant(course_, pair.time);
       if (steps_ == max_steps) return at_nearest(SweepOutcome::undecided);
-      ++steps_;
+      cancellation_point(steps_++);
       if (a.is_group() || b.is_group()) {
         step_groups(pair, a, b);
       } else if (const std::optional<FirstContact> found = step_leaves(pair, a, b)) {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/cancel.hpp"
 #include "tree/height_bound.hpp"
 #include "tree/hull_bound.hpp"
 
@@ -66,6 +67,7 @@ class TieSearch {
   // it.
   void search(const Candidate& pair) {
     if (are_facets(pair)) return visit_(least_facets(pair)[0], least_facets(pair)[1]);
+    cancellation_point(opened_++);
     Slots<OfferedBoxes> offered;
     const std::size_t count =
         open_pair(meshes_[0]->placed, meshes_[1]->placed, frame_, best_.reach, pair, offered);
@@ -286,6 +288,7 @@ class TieSearch {
   HeightBound along_flat_;
   HullBound hulls_;
   std::int64_t plain_credit_ = 0;
+  std::size_t opened_ = 0;
 };
 
 }  // namespace

@@ -95,8 +95,29 @@ def endless_batch(threads):
     abut.distance(ball, abut.Mesh(ball, scale=2), random_poses(10**6, 1e-3), threads=threads)
 
 
-@pytest.mark.parametrize("threads", [1, None])
-def test_a_signal_ends_a_batch_and_other_threads_run_meanwhile(threads):
+def endless_sweep():
+    """A ball turns inside a shell that it nearly touches, which takes very many steps."""
+    ball = abut.tessellate(BALL, 128)
+    turn = abut.Motion(abut.Pose(), abut.Pose([0, 0, 0], [0.1, 1, 2, 3]))
+    shell = abut.Mesh(ball.vertices * 1.001, ball.faces[1:])
+    abut.first_contact(ball, shell, turn, max_steps=2**32 - 1)
+
+
+def endless_loop():
+    ball = abut.tessellate(BALL, 512)
+    abut.brute_force_distance(ball, abut.Mesh(ball, scale=9))
+
+
+@pytest.mark.parametrize(
+    ("work", "query"),
+    [
+        (lambda: endless_batch(1), "distance"),
+        (lambda: endless_batch(None), "distance"),
+        (endless_sweep, "first_contact"),
+        (endless_loop, "brute_force_distance"),
+    ],
+)
+def test_a_signal_ends_long_work_and_other_threads_run_meanwhile(work, query):
     def stop(*_):
         raise Stop
 
@@ -111,10 +132,10 @@ def test_a_signal_ends_a_batch_and_other_threads_run_meanwhile(threads):
     other = threading.Thread(target=signal_later)
     with pytest.raises(Stop) as caught:
         other.start()
-        endless_batch(threads)
+        work()
     other.join()
     signal.signal(signal.SIGUSR1, previous)
-    assert caught.traceback[-2].name == "distance"
+    assert caught.traceback[-2].name == query
     assert abut.proximity(CUBE, BALL, pose_b=random_poses(5)).is_batch
 
 
@@ -144,6 +165,29 @@ def test_the_interpreter_can_exit_while_a_daemon_thread_queries(call):
 
 def total_distance(seed):
     return abut.distance(CUBE_MESH, ROUND_MESH, random_poses(500, seed=seed)).distance.sum()
+
+
+def test_no_thread_of_abuts_is_running_at_a_fork():
+    script = """if True:
+        import abut, os
+        def threads():
+            return len(os.listdir("/proc/self/task"))
+        def work():
+            abut.proximity(abut.Sphere(1), abut.Sphere(1), [abut.Pose()] * 1000)
+            return threads()
+        pid = os.fork()  # This ends any threads of NumPy's too.
+        if pid == 0:
+            work()
+            if os.fork() == 0:
+                print(work() > 1 or len(os.sched_getaffinity(0)) == 1, flush=True)
+            else:
+                os.wait()
+                print(threads())
+        else:
+            os.wait()
+    """
+    run = run_python("-c", script)
+    assert (run.stdout.split(), run.stderr) == (["True", "1"], "")
 
 
 def test_a_forked_process_runs_batches():

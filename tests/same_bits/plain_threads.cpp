@@ -1,5 +1,5 @@
 // Stands in for the library's scheduler, by coming first on the linker's command line.
-// ThreadSanitizer cannot see how oneTBB orders its threads, and a cross build has no oneTBB.
+// ThreadSanitizer cannot see how oneTBB orders its threads.
 
 #include <thread>
 #include <vector>
