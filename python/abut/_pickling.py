@@ -40,6 +40,11 @@ class Stored:
     def _from_state(cls, state: State) -> Self:
         return cls(**state)
 
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        """An earlier version's state, in the present form."""
+        return state
+
     def __reduce__(self) -> tuple[Any, ...]:
         stored = self._kind, self._version, self._state()
         base = _CLASSES[self._kind]
@@ -97,8 +102,8 @@ def restore(kind: str, version: int, state: State) -> Stored:
             f"holds a {kind} of version {version}, and this abut knows {known}: upgrade abut",
         )
     try:
-        return cls._from_state(state)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        return cls._from_state(cls._upgraded(state, version) if version < cls._version else state)
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InvalidInput("pickle", f"holds a damaged {kind}: {error}") from error
 
 

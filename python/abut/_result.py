@@ -8,7 +8,7 @@ each. Nothing is converted until it is asked for.
 import copy
 import math
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
@@ -17,6 +17,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from abut import _core
 from abut._arguments import Data, Dimensions, Floats, read_only
+from abut._columns import Columns, columns_of, from_first_version
 from abut._pickling import State, Stored
 
 T = TypeVar("T")
@@ -43,6 +44,7 @@ class Field(Generic[T]):
 
     name = ""
     offset = 0
+    _if_not_stored: Callable[[Columns], Any] | None = None
 
     def __init__(self, doc: str, dtype: DTypeLike, shape: Dimensions = ()) -> None:
         self.doc = doc
@@ -63,9 +65,28 @@ class Field(Generic[T]):
             column[~result._found] = np.nan
         return column
 
-    def leaves(self) -> Iterator[tuple[str, int, int]]:
-        """The name, offset and size of each run of numbers within."""
-        yield self.name, self.offset, self.size
+    def if_not_stored(self, value: Callable[[Columns], Any]) -> Self:
+        """For a field that older pickles lack: what gives it from the fields that they have.
+
+        It gives one value or an array of N, names for a choice, and a dict of such for a struct.
+        """
+        self._if_not_stored = value
+        return self
+
+    def column_in(self, columns: Columns) -> Any:
+        name = self.name.lstrip("_")
+        if name not in columns and self._if_not_stored is not None:
+            return self._if_not_stored(columns)
+        return columns[name]
+
+    def stored(self, part: NDArray[np.uint8]) -> Any:
+        """The stored form of this field's bytes in N rows."""
+        return self.dtype.str, part.tobytes()
+
+    def fill(self, part: NDArray[np.uint8], column: Any) -> None:
+        """Writes a column of values to this field's bytes in N rows."""
+        numbers = part.view(self.dtype)
+        (numbers if self.shape else numbers[:, 0])[...] = column
 
     def read(self, result: "Result") -> Any:
         data = result._data
@@ -140,6 +161,16 @@ class Choice(Field[Any]):
         column[~result.found] = ""
         return column
 
+    def stored(self, part: NDArray[np.uint8]) -> Any:
+        return tuple(member.value for member in self.members), part.tobytes()
+
+    def fill(self, part: NDArray[np.uint8], column: Any) -> None:
+        names = np.broadcast_to(column, len(part))
+        matches = np.array([names == member.value for member in self.members])
+        if not matches.any(axis=0).all():
+            raise ValueError(f"{self.name} has a value that this abut does not know")
+        part[:, 0] = matches.argmax(axis=0)
+
 
 class Name(Field[Any]):
     """A body's name, or an array of N, which is empty where nothing was found."""
@@ -174,10 +205,20 @@ class Nested(Field[R]):
             inner._found = result._found
         return inner
 
-    def leaves(self) -> Iterator[tuple[str, int, int]]:
-        for index, start in enumerate(range(self.offset, self.offset + self.size, self.kind._size)):
-            for name, offset, size in self.kind._leaves():
-                yield f"{self.name}.{index}.{name}", start + offset, size
+    def _structs(self, part: NDArray[np.uint8]) -> dict[str, NDArray[np.uint8]]:
+        return {str(i): rows for i, rows in enumerate(np.hsplit(part, self.shape[0]))}
+
+    def stored(self, part: NDArray[np.uint8]) -> Any:
+        if len(self.shape) == 1:
+            return self.kind._stored(part)
+        return {key: self.kind._stored(rows) for key, rows in self._structs(part).items()}
+
+    def fill(self, part: NDArray[np.uint8], column: Any) -> None:
+        if len(self.shape) == 1:
+            self.kind._fill(part, column)
+        else:
+            for key, rows in self._structs(part).items():
+                self.kind._fill(rows, column[key])
 
 
 class Optional(Field[Any]):
@@ -195,10 +236,12 @@ class Optional(Field[Any]):
     def many(self, result: "Result", rows: NDArray[np.uint8]) -> Any:
         return self.kind._maybe(super().many(result, rows))
 
-    def leaves(self) -> Iterator[tuple[str, int, int]]:
-        for name, offset, size in self.kind._leaves():
-            yield f"{self.name}.{name}", self.offset + offset, size
-        yield f"{self.name}.found", self.offset + self.kind._size, 1
+    def stored(self, part: NDArray[np.uint8]) -> Any:
+        return self.kind._stored(part) | {"found": ("|b1", part[:, self.kind._size].tobytes())}
+
+    def fill(self, part: NDArray[np.uint8], column: Any) -> None:
+        self.kind._fill(part, column)
+        part[:, self.kind._size] = column["found"]
 
 
 class Result(Stored):
@@ -209,6 +252,7 @@ class Result(Stored):
     """
 
     __slots__ = ("_data", "__dict__")
+    _version = 2
     _fields: ClassVar[dict[str, Field[Any]]] = {}
     _size: ClassVar[int]
     _alignment: ClassVar[int]
@@ -242,9 +286,16 @@ class Result(Stored):
         return batch
 
     @classmethod
-    def _leaves(cls) -> Iterator[tuple[str, int, int]]:
+    def _stored(cls, rows: NDArray[np.uint8]) -> dict[str, Any]:
+        return {
+            name.lstrip("_"): field.stored(rows[:, field.offset : field.offset + field.size])
+            for name, field in cls._fields.items()
+        }
+
+    @classmethod
+    def _fill(cls, rows: NDArray[np.uint8], columns: Columns) -> None:
         for field in cls._fields.values():
-            yield from field.leaves()
+            field.fill(rows[:, field.offset : field.offset + field.size], field.column_in(columns))
 
     @classmethod
     def _public_names(cls) -> list[str]:
@@ -326,22 +377,24 @@ class Result(Stored):
 
     def _state(self) -> State:
         rows = np.frombuffer(self._data, np.uint8) if isinstance(self._data, bytes) else self._data
-        leaves = {name: rows[..., at : at + size].tobytes() for name, at, size in self._leaves()}
         found = None if self._found is None else self._found.tobytes()
         return {
             "shape": rows.shape[:-1],
-            "fields": leaves,
+            "fields": self._stored(rows.reshape(-1, self._size)),
             "found": found,
             "names": {**self._names},
         }
 
     @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return state | {"fields": from_first_version(cls._kind, state["fields"])}
+
+    @classmethod
     def _from_state(cls, state: State) -> Self:
         shape = tuple(map(operator.index, state["shape"]))
         rows = np.zeros((*shape, cls._size), np.uint8)
-        for name, at, size in cls._leaves():
-            leaf = np.frombuffer(state["fields"][name], np.uint8)
-            rows[..., at : at + size] = leaf.reshape(*shape, size)
+        if count := math.prod(shape):
+            cls._fill(rows.reshape(count, -1), columns_of(state["fields"], count))
         answer = cls(rows if shape else rows.tobytes())
         answer._names = state["names"]
         if state["found"] is not None:

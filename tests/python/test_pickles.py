@@ -7,8 +7,12 @@ import sys
 from pathlib import Path
 
 import abut
+import numpy as np
 import pytest
 from abut import fixed
+from abut._answers import CONVEX_RELATIONS
+from abut._pickling import _CLASSES
+from abut._result import Choice, Index, Nested, Real, Vector
 from support import BALL, CUBE, CUBE_MESH, DRUM, EXAMPLES, KEYWORDS, SQUARE, random_poses
 
 # Each was written by the release that brought its version, and never changes.
@@ -84,6 +88,50 @@ def test_the_stored_samples_open():
         check(pickle.loads(path.read_bytes()))
 
 
+def holds(answer, fields):
+    """Whether the answer has these fields, as plain values. It may have gained others."""
+    if isinstance(fields, dict):
+        return all(holds(getattr(answer, name), value) for name, value in fields.items())
+    return repr(None if answer is None else np.asarray(answer).tolist()) == repr(fields)
+
+
+def test_every_kind_of_answer_of_version_1_opens_whole():
+    """The sample has each answer beside what its fields read when it was written."""
+    stored = pickle.loads((Path(__file__).parent / "pickles/answers-1.pkl").read_bytes())
+    assert len(stored) == 36
+    for name, (answer, fields) in stored.items():
+        assert holds(answer, fields), name
+        assert holds(pickle.loads(pickle.dumps(answer)), fields), name
+
+
+class Gap(abut.Result):
+    size = Real("")
+    side = Choice("", CONVEX_RELATIONS).if_not_stored(lambda old: "touching")
+
+
+class LaterProximity(abut.Result):
+    """With fields that are new, moved, gone or narrower, and with its choices in another order."""
+
+    facet = Index("", np.uint32).if_not_stored(lambda old: 7)
+    normal = Vector("")
+    gap = Nested("", Gap).if_not_stored(lambda old: {"size": np.maximum(old["distance"], 0)})
+    relation = Choice("", CONVEX_RELATIONS[::-1])
+
+
+def test_a_pickle_outlives_a_change_of_the_struct(monkeypatch):
+    stored = pickle.dumps(abut.proximity(BALL, BALL, abut.pose_rows([[0.5, 0, 0], [0, 3, 0]])))
+    monkeypatch.setitem(_CLASSES, "Proximity", LaterProximity)
+    assert holds(
+        pickle.loads(stored),
+        {
+            "facet": [7, 7],
+            "normal": [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+            "gap": {"size": [0.0, 2.0], "side": ["touching", "touching"]},
+            "relation": ["overlapping", "separated"],
+        },
+    )
+
+
 def test_a_pickle_names_nothing_that_may_move():
     texts = {text for _, text, _ in pickletools.genops(sample()) if isinstance(text, str)}
     assert {text for text in texts if text.startswith(("abut", "numpy"))} == {
@@ -128,14 +176,16 @@ def test_a_subclass_stays_one():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda kind, version, state: (kind, version + 1, state), "version 2.*upgrade abut"),
+        (lambda kind, version, state: (kind, version + 1, state), r"version \d.*upgrade abut"),
         (lambda kind, version, state: ("Torus", 1, state), "Torus.*upgrade abut"),
         (lambda kind, version, state: (kind, version, {}), "damaged"),
         (lambda kind, version, state: (kind, 1, dict.fromkeys(state, b"\xff" * 24)), "damaged"),
     ],
 )
 @pytest.mark.parametrize(
-    "thing", [MESH, CUBE, SQUARE, abut.Pose(), abut.Pose2(), fixed.Pose(), make_scene()]
+    "thing",
+    [MESH, CUBE, SQUARE, abut.Pose(), abut.Pose2(), fixed.Pose(), make_scene()]
+    + [abut.proximity(BALL, BALL)],
 )
 def test_a_newer_or_damaged_pickle_is_refused(thing, change, message):
     restore, arguments = thing.__reduce__()
