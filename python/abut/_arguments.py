@@ -7,6 +7,7 @@ import math
 import operator
 import os
 from collections.abc import Callable
+from numbers import Number
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -49,6 +50,13 @@ def instance(value: object, name: str, kind: type[T], advice: str = "") -> T:
 def any_array(value: object, name: str) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
         raise InvalidInput(name, "has masked entries")
+    if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray):
+        try:
+            return np.from_dlpack(value)
+        except (BufferError, RuntimeError, TypeError) as error:
+            # An array on another device may still copy itself for NumPy.
+            if not hasattr(value, "__array__"):
+                raise InvalidInput(name, f"cannot be read through DLPack: {error}") from error
     try:
         return np.asarray(value)
     except ValueError:
@@ -56,25 +64,54 @@ def any_array(value: object, name: str) -> NDArray[Any]:
 
 
 def floats(value: object, name: str) -> Floats:
-    """Any real numbers, as a contiguous array of doubles."""
+    """Any real numbers that doubles hold exactly, as a contiguous array of doubles."""
     if type(value) is np.ndarray and value.dtype is _DOUBLE and value.flags.c_contiguous:
         return value
     array = any_array(value, name)
+    if array.dtype.kind not in "fiubO":
+        raise wrong_type(array.flat[0].item() if array.size else value, name, "numeric")
+    # NumPy rounds the integers of a list that also has floats.
+    is_listed = isinstance(value, list | tuple)
+    if (is_listed or array.dtype.kind in "iu") and _has_large_entry(array):
+        array = np.asarray(value if is_listed else array, object)
     if array.dtype.kind == "O":
         numbers = [_real(entry, name) for entry in array.flat]
         return np.array(numbers, np.float64).reshape(array.shape)
-    if array.dtype.kind not in "fiub":
-        raise wrong_type(array.flat[0].item() if array.size else value, name, "numeric")
-    return np.asarray(array, np.float64, order="C")
+    if array.dtype.itemsize <= _DOUBLE.itemsize:
+        return np.asarray(array, np.float64, order="C")
+    with np.errstate(all="ignore"):
+        doubles = np.asarray(array, np.float64, order="C")
+    for entry in array[(doubles != array) & ~np.isnan(doubles)][:1]:
+        raise _inexact(entry, name)
+    return doubles
+
+
+def _has_large_entry(array: NDArray[Any]) -> bool:
+    """Whether an entry is beyond the integers that doubles all hold."""
+    if array.dtype.kind == "O":
+        return False
+    if array.size <= 16:
+        return any(abs(entry) >= 2**53 for entry in array.ravel().tolist())
+    return bool(np.fmax.reduce(np.abs(array.astype(np.float64)), axis=None) >= 2**53)
+
+
+def _inexact(value: object, name: str) -> InvalidInput:
+    advice = "Round it yourself, with float(x) or array.astype(float)"
+    return InvalidInput(name, f"has {value!s}, which a double cannot hold. {advice}")
 
 
 def _real(value: Any, name: str) -> float:
     if not hasattr(value, "__float__") or isinstance(value, np.complexfloating | np.str_):
         raise wrong_type(value, name, "numeric")
     try:
-        return float(value)
+        result = float(value)
     except OverflowError:
         raise InvalidInput(name, "is beyond the range of doubles") from None
+    # Python compares its own numbers exactly, where NumPy would round an integer first.
+    exact: object = int(value) if isinstance(value, np.integer) else value
+    if exact != result and isinstance(exact, Number) and not math.isnan(result):
+        raise _inexact(value, name)
+    return result
 
 
 def number(value: object, name: str) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from abut import _core
-from abut._arguments import Floats, shaped, unpacked, whole_number, wrong_type
+from abut._arguments import Floats, any_array, shaped, unpacked, whole_number, wrong_type
 from abut._errors import InvalidInput
 from abut._mesh import Bounds, bounds_from
 from abut._pickling import State, Value
@@ -28,6 +28,8 @@ class Curve(Value):
     def __init__(
         self, loops: ArrayLike | Iterable[ArrayLike], closed: bool | Sequence[bool] = True
     ) -> None:
+        if hasattr(loops, "__dlpack__"):
+            loops = any_array(loops, "loops")
         if not isinstance(loops, Iterable) or isinstance(loops, str):
             raise wrong_type(loops, "loops", "points, or a list of arrays of points")
         given: list[object] = list(loops)

@@ -1,6 +1,7 @@
 """The forms that a pose or an array may take, and the errors for those that it may not."""
 
 import pickle
+from decimal import Decimal
 from fractions import Fraction
 
 import abut
@@ -194,3 +195,66 @@ def test_a_meshs_arrays_outlive_it():
     vertices = abut.tessellate(abut.Sphere(3), 256).vertices
     abut.tessellate(abut.Sphere(5), 256)
     assert np.linalg.norm(vertices, axis=1) == pytest.approx(3)
+
+
+class OnlyDLPack:
+    """An array of another library, which NumPy can read in no other way."""
+
+    def __init__(self, values, dtype=None):
+        self._array = np.array(values, dtype)
+
+    def __dlpack__(self, **options):
+        return self._array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self._array.__dlpack_device__()
+
+
+def test_arrays_come_through_dlpack():
+    mesh = abut.Mesh(OnlyDLPack(CUBE_MESH.vertices, np.float32), OnlyDLPack(CUBE_MESH.faces))
+    assert mesh == CUBE_MESH
+    poses = abut.pose_rows(OnlyDLPack([[3, 0, 0], [0, 5, 0]]))
+    assert abut.distance(mesh, mesh, OnlyDLPack(poses)).distance.tolist() == [1, 3]
+    assert abut.Motion(None, OnlyDLPack(poses)) == abut.Motion(None, poses)
+    assert abut.locate(mesh, OnlyDLPack([[0, 0, 0], [2, 0, 0]])).tolist() == ["inside", "outside"]
+    assert abut.Sphere(OnlyDLPack(2.0)) == abut.Sphere(2)
+    corners = [[0, 0], [1, 0], [0, 1]]
+    for loops in (OnlyDLPack(corners), [OnlyDLPack(corners)], OnlyDLPack([corners])):
+        assert abut.Curve(loops) == abut.Curve(corners)
+    assert abut.fixed.add(OnlyDLPack([1, 2], np.uint64), 1).tolist() == [2, 3]
+
+
+def test_an_array_that_dlpack_cannot_hand_over_is_refused():
+    class Elsewhere(OnlyDLPack):
+        def __dlpack__(self, **options):
+            raise BufferError("it is on a GPU")
+
+    with pytest.raises(abut.InvalidInput, match="points: cannot be read through DLPack: .* GPU"):
+        abut.locate(CUBE_MESH, Elsewhere([0, 0, 0]))
+
+
+WIDE_ONE = np.longdouble(1) + np.finfo(np.longdouble).eps
+INEXACT = [2**53 + 1, np.int64(2**53 + 1), np.uint64(2**64 - 1), 3**50, Fraction(1, 3)]
+INEXACT += [Decimal("0.1")] + [WIDE_ONE, np.longdouble(2) ** -1100] * (float(WIDE_ONE) == 1)
+
+
+@pytest.mark.parametrize("number", INEXACT, ids=str)
+def test_a_number_that_a_double_cannot_hold_is_refused(number):
+    calls = {
+        "radius": lambda: abut.Sphere(number),
+        "limit": lambda: abut.closer_than(CUBE_MESH, CUBE_MESH, number),
+        "pose_b": lambda: abut.distance(CUBE_MESH, CUBE_MESH, None, [0.5, number, 0]),
+        "points": lambda: abut.locate(CUBE_MESH, np.full((9, 3), number)),
+        "vertices": lambda: abut.Mesh([[0.5, 0, 0]] * 9 + [[0, 0, number]], [[0, 1, 9]]),
+    }
+    for name, call in calls.items():
+        with pytest.raises(abut.InvalidInput, match=f"{name}: has .* a double cannot hold"):
+            call()
+
+
+@pytest.mark.parametrize(
+    "number", [2**60, np.int64(2**60), np.longdouble(0.1), Fraction(3, 8), Decimal("0.25")], ids=str
+)
+def test_a_number_of_any_type_is_taken_if_a_double_holds_it(number):
+    assert abut.Sphere(number).radius == number
+    assert abut.Pose([0.5, number, 0]).position[1] == float(number)

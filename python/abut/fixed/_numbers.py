@@ -33,7 +33,7 @@ def raws(value: object, name: str) -> Integers:
     if array.dtype.kind == "i":
         return np.asarray(array, np.int64, order="C")
     # NumPy makes floats or objects of a list of large integers, so the entries are taken as given.
-    entries = np.asarray(value, object)
+    entries = np.asarray(value if isinstance(value, list | tuple) else array, object)
     for entry in entries.flat:
         if not hasattr(entry, "__index__"):
             advice = "Convert with abut.fixed.from_float"
