@@ -1,7 +1,7 @@
 #include "tree/partition.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <bit>
 #include <utility>
 
 #include "runtime/parallel.hpp"
@@ -29,14 +29,35 @@ Spread spread_of(std::span<const FacetCentre> facets) {
 }
 
 // Without a branch on the data, which could not be predicted.
-std::size_t move_lower_to_front(std::span<FacetCentre> facets, const Spread& spread) {
+template <class IsLower>
+std::size_t move_to_front(std::span<FacetCentre> facets, const IsLower& is_lower) {
   std::size_t lower = 0;
   for (FacetCentre& facet : facets) {
-    const bool is_lower = facet.point[spread.axis] < spread.middle;
+    const bool moves = is_lower(facet);
     std::swap(facet, facets[lower]);
-    lower += is_lower ? 1 : 0;
+    lower += moves ? 1 : 0;
   }
   return lower;
+}
+
+// Moves the `count` lowest facets to the front. Boxes are fitted to facets in the order that this
+// leaves, and that of std::nth_element depends on the standard library.
+void select_lowest(std::span<FacetCentre> facets, std::size_t count, std::size_t axis) {
+  const auto is_before = [&](const FacetCentre& a, const FacetCentre& b) {
+    return std::pair(a.point[axis], a.facet) < std::pair(b.point[axis], b.facet);
+  };
+  // After a run of bad pivots, a sort bounds the time.
+  for (auto rounds = 2 * std::bit_width(facets.size()); 0 < count && count < facets.size();
+       --rounds) {
+    if (facets.size() < 4 || rounds == 0) return std::sort(facets.begin(), facets.end(), is_before);
+    const auto at_quarter = [&](std::size_t i) { return facets[facets.size() * i / 4]; };
+    const auto [low, high] = std::minmax({at_quarter(1), at_quarter(3)}, is_before);
+    const FacetCentre pivot = std::clamp(at_quarter(2), low, high, is_before);
+    const std::size_t lower =
+        move_to_front(facets, [&](const FacetCentre& facet) { return is_before(facet, pivot); });
+    facets = count <= lower ? facets.first(lower) : facets.subspan(lower);
+    if (count > lower) count -= lower;
+  }
 }
 
 // Cuts near the middle of the spread, at a multiple of `grain`, and returns where.
@@ -44,15 +65,11 @@ std::size_t cut(std::span<FacetCentre> facets, const Spread& spread, std::size_t
   const std::size_t grains = (facets.size() + grain - 1) / grain;
   // A least share for each side bounds the depth of the tree.
   const std::size_t least = std::max<std::size_t>(grains / 8, 1);
-  const std::size_t lower = move_lower_to_front(facets, spread);
+  const std::size_t lower = move_to_front(
+      facets, [&](const FacetCentre& facet) { return facet.point[spread.axis] < spread.middle; });
   const std::size_t at = grain * std::clamp((lower + grain / 2) / grain, least, grains - least);
-
-  const auto is_before = [&](const FacetCentre& a, const FacetCentre& b) {
-    return std::pair(a.point[spread.axis], a.facet) < std::pair(b.point[spread.axis], b.facet);
-  };
-  const auto first = facets.begin();
-  if (at > lower) std::nth_element(first + lower, first + at, facets.end(), is_before);
-  if (at < lower) std::nth_element(first, first + at, first + lower, is_before);
+  if (at > lower) select_lowest(facets.subspan(lower), at - lower, spread.axis);
+  if (at < lower) select_lowest(facets.first(lower), at, spread.axis);
   return at;
 }
 

@@ -32,7 +32,7 @@ constexpr std::array records = {
     Record{"mesh queries", mesh_queries, 0x16a254435fdc4e5c},
     Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
-    Record{"sweeps", sweeps, 0xaa99356631e18ff8},
+    Record{"sweeps", sweeps, 0x89aecea2291bd344},
     Record{"simulations", simulations, 0x88752204cdb624b8, false},
 };
 
