@@ -19,6 +19,8 @@ namespace abut::detail::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+static_assert(HWY_MAX_BYTES <= 32, "tree/vector_targets.hpp should have disabled this target");
+
 inline constexpr hn::CappedTag<float, node_width> floats;
 inline constexpr hn::RebindToSigned<decltype(floats)> integers;
 inline constexpr std::size_t lane_count = hn::MaxLanes(floats);
