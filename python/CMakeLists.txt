@@ -35,8 +35,14 @@ set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)
 set_source_files_properties(src/rows.cpp src/shortcuts.cpp PROPERTIES
   COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 
+# The module's types, for mypy and editors.
+set(stub $<TARGET_FILE_DIR:abut_python>/_core.pyi)
+add_custom_command(TARGET abut_python POST_BUILD VERBATIM COMMAND Python::Interpreter
+  -m nanobind.stubgen --quiet -i $<TARGET_FILE_DIR:abut_python> -m _core -o ${stub})
+
 if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS abut_python LIBRARY DESTINATION abut)
+  install(FILES ${stub} DESTINATION abut)
 else()
   abut_configure_target(abut_python)
   set_target_properties(abut_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_SOURCE_DIR}/abut)

@@ -32,8 +32,8 @@ add_licences() {
   done
 }
 
-# Sets `wheel`. It links the libraries of build/release, and so compiles only the bindings.
-build_wheel() {
+# Makes a plain wheel. It links the libraries of build/release, and so compiles only the bindings.
+build_bindings() {
   local work=$build/python
   need "${python_packages[@]}"
   build_program
@@ -43,9 +43,16 @@ build_wheel() {
   local options=(build-dir="$work/bindings" cmake.define.ABUT_USE_INSTALLED=ON
     cmake.define.abut_ROOT="$work/library")
   say "building the wheel"
-  rm -rf "$work"/{plain,whole} "$root"/dist/abut-*.whl
+  rm -rf "$work/plain"
   quietly "$work/tools/bin/pip" wheel --no-deps --no-build-isolation -w "$work/plain" \
     "${options[@]/#/--config-settings=}" "$root"
+}
+
+# Sets `wheel`.
+build_wheel() {
+  local work=$build/python
+  build_bindings
+  rm -rf "$work/whole" "$root"/dist/abut-*.whl
   # This copies in the shared libraries that it uses.
   PATH=$work/tools/bin:$PATH quietly auditwheel repair -w "$work/whole" "$work"/plain/abut-*.whl
   quietly "$work/tools/bin/wheel" unpack -d "$work/whole" "$work"/whole/abut-*.whl

@@ -57,18 +57,10 @@ def test_a_browser_command_says_what_it_lacks(command):
     assert run.returncode == 2 and "pip install 'abut[view]'" in run.stderr
 
 
-def test_the_stub_is_that_of_the_native_module(tmp_path):
-    """To renew it: python -m nanobind.stubgen -m abut._core -o python/abut/_core.pyi"""
-    run = run_python("-m", "nanobind.stubgen", "-m", "abut._core", "-o", tmp_path / "_core.pyi")
-    assert run.returncode == 0, run.stderr
-
-    def declarations(folder):
-        nodes = ast.parse((folder / "_core.pyi").read_text()).body
-        return [
-            ast.unparse(node) for node in nodes if not isinstance(node, ast.Import | ast.ImportFrom)
-        ]
-
-    assert declarations(Path(abut.__file__).parent) == declarations(tmp_path)
+def test_the_wheel_has_a_stub_of_the_native_module():
+    nodes = ast.parse(Path(abut.__file__).with_name("_core.pyi").read_text()).body
+    declared = {node.name for node in nodes if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    assert declared == {name for name, thing in vars(abut._core).items() if callable(thing)}
 
 
 def test_every_public_name_is_documented():
