@@ -24,6 +24,7 @@ add_subdirectory(curve)
 add_subdirectory(mesh)
 add_subdirectory(sweep)
 add_subdirectory(scene)
+add_subdirectory(batch)
 add_subdirectory(sim)
 
 if(ABUT_BUILD_IO)

@@ -2,6 +2,7 @@
 
 // All of abut::abut. The file readers of abut::io are in abut/io.hpp.
 
+#include "abut/batches.hpp"
 #include "abut/bodies.hpp"
 #include "abut/body.hpp"
 #include "abut/bounding.hpp"
