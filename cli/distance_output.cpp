@@ -1,6 +1,6 @@
 #include "distance_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "csv.hpp"
 #include "output.hpp"

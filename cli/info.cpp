@@ -1,6 +1,6 @@
 #include "info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #if __has_include(<malloc.h>)
 #include <malloc.h>

@@ -1,6 +1,6 @@
 #include "query.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 
