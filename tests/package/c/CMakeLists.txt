@@ -6,7 +6,7 @@ project(abut_c_user LANGUAGES C)
 if(ABUT_IS_STATIC)
   enable_language(CXX)
 endif()
-find_package(abut 0.1 REQUIRED)
+find_package(abut 0.1 REQUIRED COMPONENTS c)
 find_package(Threads REQUIRED)
 
 add_executable(user ../../c/interface_test.c)
