@@ -11,7 +11,7 @@ function(abut_configure_target target)
   # Joined sources see each other's file-local names, and GCC takes them for headers.
   if(CMAKE_UNITY_BUILD)
     target_compile_options(${target} PRIVATE
-      -Wno-shadow $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+      -Wno-shadow "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wshadow=local;-Wno-subobject-linkage>")
   endif()
 endfunction()
 
