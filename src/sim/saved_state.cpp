@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "abut/error.hpp"
+#include "abut/gjk.hpp"
 #include "shape/shape_data.hpp"
 #include "sim/broad_phase.hpp"
 #include "sim/contacts.hpp"
@@ -67,6 +68,8 @@ auto stored_fields(T& v) {
     return std::tie(v.radius, v.length, v.half_thickness, v.axis);
   } else if constexpr (OneOf<Kind, Prism>) {
     return std::tie(v.footprint, v.half_thickness);
+  } else if constexpr (OneOf<Kind, Ellipsoid>) {
+    return std::tie(v.radii);
   } else if constexpr (OneOf<Kind, HalfSpace>) {
     return std::tie(v.normal);
   } else if constexpr (OneOf<Kind, sim::Properties>) {
