@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
+#include "abut/bounding.hpp"
 #include "abut/error.hpp"
 #include "abut/fixed_contact.hpp"
 #include "abut/proximity.hpp"
@@ -18,9 +20,6 @@ namespace {
 constexpr std::array<std::string_view, 4> relation_names = {"separated", "touching", "overlapping",
                                                             "degenerate"};
 constexpr std::array<std::string_view, 5> feature_names = {"vertex", "edge", "face", "rim", "side"};
-constexpr std::array<std::string_view, 7> status_names = {
-    "converged",     "intersecting", "beyond_cutoff",  "iteration_limit",
-    "polytope_full", "stalled",      "invalid_support"};
 
 template <std::size_t count, class Enumeration>
 std::string_view name_in(const std::array<std::string_view, count>& names, Enumeration value) {
@@ -33,8 +32,29 @@ JsonObject described(const Feature& feature) {
       .add("parts", std::vector(feature.parts.begin(), feature.parts.begin() + feature.count));
 }
 
-void add_exact(const Proximity& found, JsonObject& answer) {
-  answer.add("relation", name_in(relation_names, found.relation))
+// What a query with an ellipsoid has besides.
+void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query,
+                JsonObject& answer) {
+  double size = std::abs(found.distance);
+  for (const PosedShape& body : query) {
+    const auto [low, high] = bounds(std::get<Shape>(body.shape));
+    const double diagonal = std::hypot(high.x - low.x, high.y - low.y, high.z - low.z);
+    if (std::isfinite(diagonal)) size += diagonal;
+  }
+  const bool is_close = found.error_bound <= GjkOptions().tolerance * size;
+  answer
+      .add("distance_bounds",
+           std::vector{found.distance - found.error_bound, found.distance + found.error_bound})
+      .add("status", std::string_view(is_close ? "converged" : "polytope_full"));
+}
+
+void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
+  const auto& a = std::get<Shape>(query[0].shape);
+  const auto& b = std::get<Shape>(query[1].shape);
+  const Proximity found = proximity(a, query[0].pose, b, query[1].pose);
+  const bool in_doubt =
+      found.relation == Relation::overlapping && found.distance + found.error_bound > 0;
+  answer.add("relation", in_doubt ? "undecided" : name_in(relation_names, found.relation))
       .add("distance", found.distance)
       .add("normal", found.normal)
       .add("point_a", found.point_a)
@@ -43,37 +63,10 @@ void add_exact(const Proximity& found, JsonObject& answer) {
       .add("half_axis", found.half_axis)
       .add("feature_a", described(found.feature_a))
       .add("feature_b", described(found.feature_b));
-}
-
-void add_bounded(const BoundedDistance& found, JsonObject& answer) {
-  std::string_view relation = "undecided";
-  if (found.lower_bound > 0) relation = "separated";
-  if (found.upper_bound < 0) relation = "overlapping";
-  const Vec3& a = found.point_a;
-  const Vec3& b = found.point_b;
-  answer.add("relation", relation)
-      .add("distance", found.lower_bound > 0 ? found.upper_bound : found.lower_bound)
-      .add("normal", found.normal)
-      .add("point_a", a)
-      .add("point_b", b)
-      .add("midpoint", Vec3{(a.x + b.x) / 2, (a.y + b.y) / 2, (a.z + b.z) / 2})
-      .add("half_axis", Vec3{(b.x - a.x) / 2, (b.y - a.y) / 2, (b.z - a.z) / 2})
-      .add("distance_bounds", std::vector{found.lower_bound, found.upper_bound})
-      .add("status", name_in(status_names, found.status));
-}
-
-void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
-  const auto& [a, b] = query;
-  const auto* shape_a = std::get_if<Shape>(&a.shape);
-  const auto* shape_b = std::get_if<Shape>(&b.shape);
-  if (shape_a != nullptr && shape_b != nullptr) {
-    add_exact(proximity(*shape_a, a.pose, *shape_b, b.pose), answer);
-    return;
+  if (std::holds_alternative<Ellipsoid>(a.description()) ||
+      std::holds_alternative<Ellipsoid>(b.description())) {
+    add_bounds(found, query, answer);
   }
-  const auto support = [](const PosedShape& body) {
-    return std::visit([](const auto& shape) { return Support(shape); }, body.shape);
-  };
-  add_bounded(gjk_signed_distance(support(a), a.pose, support(b), b.pose), answer);
 }
 
 RawJson raw_values(const std::optional<fixed::Vec3>& point) {

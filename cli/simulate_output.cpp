@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "abut/scenarios.hpp"
+#include "abut/shape_fields.hpp"
 #include "json.hpp"
 #include "output.hpp"
 
@@ -16,30 +17,8 @@ namespace {
 /// The text output lists no more bodies than this.
 constexpr std::size_t most_listed_bodies = 25;
 
-// In the order of Shape::Description.
-constexpr std::array<std::string_view, std::variant_size_v<Shape::Description>> shape_types = {
-    "point",    "segment", "triangle",    "hull",         "sphere", "box",       "capsule",
-    "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space"};
-
 std::string_view type_of(const Body& body) {
-  return body.shape() ? shape_types.at(body.shape()->description().index()) : "mesh";
-}
-
-template <class Kind>
-void add_dimensions(JsonObject& json, const Kind& shape) {
-  if constexpr (requires { shape.points; }) {
-    json.add("points", std::vector(shape.points.begin(), shape.points.end()));
-  }
-  if constexpr (requires { shape.footprint; }) json.add("footprint", shape.footprint);
-  if constexpr (requires { shape.half_extents; }) json.add("half_extents", shape.half_extents);
-  if constexpr (requires { shape.radius; }) json.add("radius", shape.radius);
-  if constexpr (requires { shape.length; }) json.add("length", shape.length);
-  if constexpr (requires { shape.height; }) json.add("height", shape.height);
-  if constexpr (requires { shape.half_thickness; }) {
-    json.add("half_thickness", shape.half_thickness);
-  }
-  if constexpr (requires { shape.axis; }) json.add("axis", shape.axis);
-  if constexpr (requires { shape.normal; }) json.add("normal", shape.normal);
+  return body.shape() ? abut::type_of(body.shape()->description()).name : "mesh";
 }
 
 JsonObject body_json(const sim::World& world, BodyId id) {
@@ -47,7 +26,13 @@ JsonObject body_json(const sim::World& world, BodyId id) {
   JsonObject placed;
   if (const Shape* shape = body.shape()) {
     placed.add("type", type_of(body));
-    std::visit([&](const auto& kind) { add_dimensions(placed, kind); }, shape->description());
+    for_each_field(shape->description(), [&](std::string_view name, const auto& member) {
+      if constexpr (requires { member.begin(); }) {
+        placed.add(name, std::vector(member.begin(), member.end()));
+      } else {
+        placed.add(name, member);
+      }
+    });
   } else {
     placed.add("facets", body.mesh()->facets().size());
   }

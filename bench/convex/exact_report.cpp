@@ -4,7 +4,7 @@
 
 #include "abut/query_format.hpp"
 #include "convex/cases.hpp"
-#include "convex/estimate.hpp"
+#include "convex/filter/estimate.hpp"
 #include "convex/random_pairs.hpp"
 #include "convex/reports.hpp"
 #include "convex/scenes.hpp"

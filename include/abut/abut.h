@@ -241,6 +241,7 @@ ABUT_C_API abut_status abut_shape_capsule_slab(double radius, double length, dou
 ABUT_C_API abut_status abut_shape_prism(const double* footprint, size_t count,
                                         double half_thickness, abut_shape** shape);
 ABUT_C_API abut_status abut_shape_half_space(const double normal[3], abut_shape** shape);
+ABUT_C_API abut_status abut_shape_ellipsoid(const double radii[3], abut_shape** shape);
 ABUT_C_API abut_status abut_shape_hull_of_mesh(const abut_mesh* mesh, abut_shape** shape);
 ABUT_C_API void abut_shape_free(abut_shape* shape);
 

@@ -27,6 +27,7 @@
 #include "abut/proximity.hpp"
 #include "abut/scene.hpp"
 #include "abut/shape.hpp"
+#include "abut/shape_fields.hpp"
 #include "abut/sweep.hpp"
 #include "abut/tessellate.hpp"
 #include "abut/threads.hpp"

@@ -19,13 +19,6 @@ namespace detail {
 class PosedSupport;
 }
 
-/// Centred, with these semi-axes along X, Y and Z. Any may be zero.
-struct Ellipsoid {
-  Vec3 radii;
-
-  friend bool operator==(const Ellipsoid&, const Ellipsoid&) = default;
-};
-
 /// A convex set, known by its farthest points. Like a string_view, it borrows the shape or function
 /// that it is made from.
 class ABUT_API Support {
@@ -51,7 +44,7 @@ class ABUT_API Support {
     const void* object;
     Vec3 (*call)(const void*, const Vec3&);
   };
-  std::variant<const Shape*, Ellipsoid, Function> source_;
+  std::variant<const Shape*, Vec3, Function> source_;
 };
 
 /// Up to four points of the difference A - B, in the world frame. Slots out of use hold zeros.

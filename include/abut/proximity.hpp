@@ -18,11 +18,11 @@ namespace abut {
 enum class Relation : std::uint8_t { separated, touching, overlapping };
 
 enum class FeatureKind : std::uint8_t {
-  vertex,  ///< Also a cone's apex, a sphere, and a capsule's rounded end.
-  edge,    ///< Also a capsule's straight part.
+  vertex,  ///< Also an apex, and a point where the surface curves every way.
+  edge,    ///< Also the straight part of a segment that a ball has grown.
   face,    ///< Flat: also a cap, and the boundary of a half-space.
   rim,     ///< A point of a circular edge.
-  side,    ///< A straight line along the curved side of a cylinder, cone or slab.
+  side,    ///< A straight line along a curved side.
 };
 
 /// The part of a shape that lies on its contact plane, to within rounding. It holds the witness.
@@ -49,7 +49,7 @@ struct PlanarConstraint {
 /// How two convex shapes lie, in the world frame. Errors are fractions of the pair's scale: the two
 /// bounding radii plus the distance between the positions.
 struct Proximity {
-  /// Exact.
+  /// Exact, but see `error_bound`.
   Relation relation = Relation::separated;
   /// The gap, or minus the length of the shortest translation that ends the overlap, within 1e-12.
   /// It is rounded, so it can be zero for shapes that are not touching.
@@ -65,6 +65,9 @@ struct Proximity {
   Vec3 half_axis;
   Feature feature_a;
   Feature feature_b;
+  /// How far the true signed distance may be from `distance`. Zero if that is the true value,
+  /// rounded. Where the bound leaves the sign in doubt, `relation` is `overlapping`.
+  double error_bound = 0;
 
   [[nodiscard]] PlanarConstraint planar_constraint() const { return {midpoint, normal}; }
   explicit operator PlanarConstraint() const { return planar_constraint(); }

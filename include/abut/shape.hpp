@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -112,12 +115,19 @@ struct HalfSpace {
   friend bool operator==(const HalfSpace&, const HalfSpace&) = default;
 };
 
+/// Centred, with these semi-axes along X, Y and Z. Its distances come with an `error_bound`.
+struct Ellipsoid {
+  Vec3 radii;
+
+  friend bool operator==(const Ellipsoid&, const Ellipsoid&) = default;
+};
+
 /// A convex shape, checked and prepared for queries. It is immutable: copies share their data, and
 /// any number of threads may query it. Make it once, and keep it.
 class ABUT_API Shape {
  public:
   using Description = std::variant<Point, Segment, Triangle, Hull, Sphere, Box, Capsule, Cylinder,
-                                   Cone, CircleSlab, CapsuleSlab, Prism, HalfSpace>;
+                                   Cone, CircleSlab, CapsuleSlab, Prism, HalfSpace, Ellipsoid>;
 
   /// Throws InvalidInput, naming the field, if a number is not finite or is beyond
   /// `max_coordinate`, a length is negative, a direction is zero, a list is empty, or a footprint
@@ -140,6 +150,33 @@ class ABUT_API Shape {
   friend struct detail::ShapeData;
   std::shared_ptr<const detail::ShapeData> data_;
 };
+
+/// What files, the program and other languages know of a kind of shape.
+struct ShapeType {
+  /// Stands for it in stored data, and so never changes.
+  std::uint8_t tag;
+  std::string_view name;
+  /// The names of its struct's members, in order. The rest are empty.
+  std::array<std::string_view, 4> fields;
+};
+
+/// One row for each alternative of Shape::Description, in order. abut/shape_fields.hpp reads it.
+inline constexpr std::array<ShapeType, std::variant_size_v<Shape::Description>> shape_types = {{
+    {0, "point", {}},
+    {1, "segment", {"points"}},
+    {2, "triangle", {"points"}},
+    {3, "hull", {"points"}},
+    {4, "sphere", {"radius"}},
+    {5, "box", {"half_extents"}},
+    {6, "capsule", {"radius", "length", "axis"}},
+    {7, "cylinder", {"radius", "height", "axis"}},
+    {8, "cone", {"radius", "height", "axis"}},
+    {9, "circle_slab", {"radius", "half_thickness"}},
+    {10, "capsule_slab", {"radius", "length", "half_thickness", "axis"}},
+    {11, "prism", {"footprint", "half_thickness"}},
+    {12, "half_space", {"normal"}},
+    {13, "ellipsoid", {"radii"}},
+}};
 
 /// The convex hull of the vertices that a mesh's facets use.
 [[nodiscard]] ABUT_API Shape convex_hull(const Mesh& mesh);

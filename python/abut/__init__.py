@@ -9,7 +9,7 @@ Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`.
 `abut.fixed`, and the simulator in `abut.sim`. For work on Dask, import `abut.cluster`.
 """
 
-from abut import _core, fixed, sim
+from abut import _core, _shapes, fixed, sim
 from abut._answers import (
     BoundedDistance,
     ClosePair,
@@ -91,22 +91,7 @@ from abut._primitives import (
 )
 from abut._result import Result
 from abut._scene import Scene
-from abut._shapes import (
-    Box,
-    Capsule,
-    CapsuleSlab,
-    CircleSlab,
-    Cone,
-    Cylinder,
-    HalfSpace,
-    Hull,
-    Point,
-    Prism,
-    Segment,
-    Shape,
-    Sphere,
-    Triangle,
-)
+from abut._shapes import *  # noqa: F403
 from abut._solids import (
     cast_ray,
     closest_surface_point,
@@ -117,7 +102,7 @@ from abut._solids import (
     separation,
     separation_within,
 )
-from abut._support import Ellipsoid, gjk_distance
+from abut._support import gjk_distance
 
 __version__ = _core.version()
 MAX_COORDINATE = _core.max_coordinate
@@ -125,16 +110,14 @@ MAX_FACES = _core.max_facets
 MAX_HULL_POINTS = _core.max_hull_points
 
 __all__ = [
-    "BoundedDistance", "Bounds", "Box", "Capsule", "CapsuleSlab", "CircleSlab", "ClosePair",
-    "ClosestPoints", "Cone", "ContactPoint", "Crossing", "Curve", "CurveDistance", "Cylinder",
-    "DistanceGradient", "Ellipsoid", "Error", "Feature", "FeatureKind", "FileError", "FirstContact",
-    "FlatPatch", "GjkStatus", "HalfSpace", "Hull", "InvalidInput", "Line", "Location",
-    "MAX_COORDINATE", "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance",
-    "MeshFile", "MeshPart", "MissingFileError", "Motion", "NearestPoints", "OrientedBox",
-    "PatchContact", "Point", "Pose", "Pose2", "PoseLike", "Prism", "Proximity", "Ray", "RayHit",
-    "Relation", "Result", "Scene", "SceneFile", "ScenePair", "Segment", "Separation", "Shape",
-    "Simplex", "Sphere", "SurfaceHit", "SurfacePoint", "SweepOutcome", "Tetrahedron", "Triangle",
-    "TriangleRelation", "WarmStart", "bounds", "brute_force_distance", "cast_ray",
+    "BoundedDistance", "Bounds", "ClosePair", "ClosestPoints", "ContactPoint", "Crossing", "Curve",
+    "CurveDistance", "DistanceGradient", "Error", "Feature", "FeatureKind", "FileError",
+    "FirstContact", "FlatPatch", "GjkStatus", "InvalidInput", "Line", "Location", "MAX_COORDINATE",
+    "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance", "MeshFile", "MeshPart",
+    "MissingFileError", "Motion", "NearestPoints", "OrientedBox", "PatchContact", "Pose", "Pose2",
+    "PoseLike", "Proximity", "Ray", "RayHit", "Relation", "Result", "Scene", "SceneFile",
+    "ScenePair", "Separation", "Simplex", "SurfaceHit", "SurfacePoint", "SweepOutcome",
+    "Tetrahedron", "TriangleRelation", "WarmStart", "bounds", "brute_force_distance", "cast_ray",
     "classify_triangles", "close_pairs", "closer_than", "closest_points", "closest_surface_point",
     "collides", "compose", "contacts", "convex_hull", "crossing", "distance", "distance_below",
     "distance_gradient", "find_bodies", "first_contact", "fit_box", "fixed", "gjk_distance",
@@ -144,5 +127,6 @@ __all__ = [
     "read_mesh_or_scene", "read_poses", "read_scene", "read_scene_file", "readable_formats",
     "separation", "separation_within", "sim", "split_bodies", "tessellate", "triangle_intersection",
 ]  # fmt: skip
+__all__ += _shapes.__all__
 
 _publish(globals())

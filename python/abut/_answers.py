@@ -100,6 +100,9 @@ class Proximity(Result):
     half_axis = Vector("Moving a by this, and b by its opposite, makes them touch at `midpoint`.")
     feature_a = Nested("The Feature that holds `point_a`.", Feature)
     feature_b = Nested("The Feature that holds `point_b`.", Feature)
+    error_bound = Real(
+        "How far the true signed distance may be from `distance`. Zero if that is only rounded."
+    ).if_not_stored(lambda old: 0)
 
 
 class NearestPoints(Result):

@@ -11,12 +11,6 @@ from abut._arguments import Dimensions, floats, shaped
 from abut._pickling import State, Value, without_negative_zeros
 from abut._result import brief
 
-# In the order of the C++ variant.
-TYPES = (
-    "point", "segment", "triangle", "hull", "sphere", "box", "capsule", "cylinder", "cone",
-    "circle_slab", "capsule_slab", "prism", "half_space",
-)  # fmt: skip
-
 _DIMENSIONS: dict[str, Dimensions] = {
     **dict.fromkeys(("radius", "length", "height", "half_thickness"), ()),
     **dict.fromkeys(("half_extents", "axis", "normal", "radii", "origin", "direction"), (3,)),
@@ -77,7 +71,7 @@ class Described(Value):
 
 
 class DescribedShape(Described):
-    """One of TYPES, with the native shape that answers queries."""
+    """A row of the C++ table of shapes, with the native shape that answers queries."""
 
     __slots__ = ("_native",)
     _native_class: ClassVar[Any]
@@ -95,12 +89,12 @@ class DescribedShape(Described):
 
     def _build(self, *values: object) -> None:
         self._keep(*values)
-        self._set(_native=self._native_class(TYPES.index(self._type), self._numbers))
+        self._set(_native=self._native_class(self._type, self._numbers))
 
     @classmethod
     def _of(cls, native: Any) -> Any:
         kind, numbers = native.description()
-        shape = object.__new__(cls._classes[TYPES[kind]])
+        shape = object.__new__(cls._classes[kind])
         shape._keep_numbers(numbers)
         shape._set(_native=native)
         return shape

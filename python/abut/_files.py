@@ -16,7 +16,6 @@ from abut._pose import Pose
 from abut._pose2 import Pose2
 from abut._scene import Scene
 from abut._shapes import Shape
-from abut._support import Ellipsoid
 
 
 class MeshPart(NamedTuple):
@@ -118,5 +117,4 @@ def read_curve_poses(path: PathLike) -> list[Pose2]:
 def parse_query(line: str) -> tuple[Any, Any, Pose, Pose]:
     """A line of `abut query`'s JSON as (a, b, pose_a, pose_b), ready for `proximity(*query)`."""
     (a, pose_a), (b, pose_b) = _core.parse_query(text(line, "line"))
-    a, b = (Ellipsoid(np.frombuffer(s)) if isinstance(s, bytes) else Shape._of(s) for s in (a, b))
-    return a, b, Pose._of(pose_a), Pose._of(pose_b)
+    return Shape._of(a), Shape._of(b), Pose._of(pose_a), Pose._of(pose_b)

@@ -27,7 +27,6 @@ from abut._errors import InvalidInput
 from abut._pickling import State, Value
 from abut._pose import PoseLike, one_pose
 from abut._shapes import Hull, Shape
-from abut._support import Ellipsoid
 
 
 class Bounds(NamedTuple):
@@ -200,8 +199,6 @@ def conversion_advice(value: object) -> str:
         return "Read a file with abut.read_mesh(path)"
     if hasattr(value, "faces") and not isinstance(value, Mesh):
         return "Convert it once with abut.Mesh(...), and keep that"
-    if isinstance(value, Ellipsoid):
-        return "Only abut.gjk_distance takes one"
     return ""
 
 

@@ -9,6 +9,11 @@ from abut import _core
 from abut._arguments import Floats
 from abut._description import DescribedShape
 
+__all__ = [
+    "Box", "Capsule", "CapsuleSlab", "CircleSlab", "Cone", "Cylinder", "Ellipsoid", "HalfSpace",
+    "Hull", "Point", "Prism", "Segment", "Shape", "Sphere", "Triangle",
+]  # fmt: skip
+
 
 class Shape(DescribedShape):
     """The base of the convex shapes: each is the exact, closed, solid set that its numbers give.
@@ -175,3 +180,13 @@ class HalfSpace(Shape):
 
     def __init__(self, normal: ArrayLike = (0, 1, 0)) -> None:
         self._build(normal)
+
+
+class Ellipsoid(Shape):
+    """Centred, with these semi-axes along X, Y and Z. Its distances come with an `error_bound`."""
+
+    _type = "ellipsoid"
+    radii: Floats
+
+    def __init__(self, radii: ArrayLike) -> None:
+        self._build(radii)

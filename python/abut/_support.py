@@ -18,33 +18,17 @@ from abut._arguments import (
     whole_number,
     wrong_type,
 )
-from abut._description import Described
-from abut._errors import InvalidInput
 from abut._pose import PoseLike, pose_data
 from abut._shapes import Shape
 
-
-class Ellipsoid(Described):
-    """Centred, with these semi-axes along X, Y and Z. Only `gjk_distance` takes one."""
-
-    radii: Floats
-
-    def __init__(self, radii: ArrayLike) -> None:
-        self._keep(radii)
-        if not all(0 <= radius <= _core.max_coordinate for radius in self.radii):
-            raise InvalidInput("radii", f"must each be from 0 to {_core.max_coordinate}")
-
-
-Support: TypeAlias = Shape | Ellipsoid | Callable[[Floats], ArrayLike]
+Support: TypeAlias = Shape | Callable[[Floats], ArrayLike]
 
 
 def _native_support(given: Support, name: str) -> object:
     if isinstance(given, Shape):
         return given._native
-    if isinstance(given, Ellipsoid):
-        return given._numbers
     if not callable(given):
-        raise wrong_type(given, name, "a Shape, an Ellipsoid or a support function")
+        raise wrong_type(given, name, "a Shape or a support function")
     return lambda direction: one(given(unpacked(direction, (3,))), f"{name}(direction)", (3,))
 
 
@@ -63,7 +47,7 @@ def gjk_distance(
 ) -> BoundedDistance:
     """Bounds on the gap between two convex sets, or if `signed`, on the gap or minus the depth.
 
-    A set is a Shape, an Ellipsoid, or a function that returns the set's farthest point along a unit
+    A set is a Shape, or a function that returns the set's farthest point along a unit
     direction, both in its own frame. For two Shapes, `proximity` is exact and faster.
 
     `tolerance` is how close the bounds should come, as a fraction of the pair's size. The search

@@ -1,78 +1,74 @@
 #pragma once
 
-// A shape travels as its kind, which is its place in Shape::Description, and the numbers of its
-// fields in order. This serves the shapes in doubles and those in Q32.32 alike.
+// A shape travels as the name of its type, and the numbers of its fields in order. This serves the
+// shapes in doubles and those in Q32.32 alike.
 
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <variant>
 
+#include "abut/shape_fields.hpp"
 #include "rows.hpp"
 
 namespace abut::python {
 
-template <class Value>
-void read_list(Bytes numbers, std::vector<Value>& values) {
-  values.resize(numbers.size() / sizeof(Value));
-  if (values.empty()) return;
-  std::memcpy(static_cast<void*>(values.data()), numbers.data(), values.size() * sizeof(Value));
+template <class Description>
+std::string write_fields(const Description& description) {
+  std::string numbers;
+  for_each_field(description, [&](std::string_view, const auto& member) {
+    for_each_number(member, [&](const auto& number) {
+      numbers.append(reinterpret_cast<const char*>(&number), sizeof(number));
+    });
+  });
+  return numbers;
 }
 
-template <class Kind>
-Kind read_fields(Bytes numbers) {
-  Kind kind;
-  if constexpr (requires { kind.footprint; }) {
-    using Length = decltype(kind.half_thickness);
-    if (numbers.size() < sizeof(Length)) refuse_width(numbers.size(), sizeof(Length));
-    read_list(numbers.first(numbers.size() - sizeof(Length)), kind.footprint);
-    kind.half_thickness = decode<Length>(numbers.last(sizeof(Length)));
-  } else if constexpr (!std::is_trivially_copyable_v<Kind>) {
-    read_list(numbers, kind.points);
-  } else if constexpr (!std::is_empty_v<Kind>) {
-    kind = decode<Kind>(numbers);
-  }
-  return kind;
-}
-
-template <class Kind>
-std::string write_fields(const Kind& kind) {
-  const auto raw = [](const auto* values, std::size_t count) {
-    return std::string(reinterpret_cast<const char*>(values), count * sizeof(*values));
-  };
-  if constexpr (requires { kind.footprint; }) {
-    return raw(kind.footprint.data(), kind.footprint.size()) + raw(&kind.half_thickness, 1);
-  } else if constexpr (!std::is_trivially_copyable_v<Kind>) {
-    return raw(kind.points.data(), kind.points.size());
-  } else {
-    return raw(&kind, std::is_empty_v<Kind> ? 0 : 1);
-  }
-}
-
-template <class Variant, std::size_t Index = 0>
-Variant read_variant(std::size_t kind, Bytes numbers) {
-  if constexpr (Index == std::variant_size_v<Variant>) {
+/// A list takes the numbers that the other fields leave.
+template <class Description>
+Description read_fields(std::string_view name, Bytes numbers) {
+  const ShapeType* type = find_shape_type(name);
+  if (type == nullptr || type >= shape_types.data() + std::variant_size_v<Description>) {
     throw InvalidInput("type", "is unknown");
-  } else {
-    if (kind == Index) return read_fields<std::variant_alternative_t<Index, Variant>>(numbers);
-    return read_variant<Variant, Index + 1>(kind, numbers);
   }
+  auto description = blank_description<Description>(*type);
+  const std::size_t spare =
+      numbers.size() - std::min(numbers.size(), write_fields(description).size());
+  for_each_field(description, [&](std::string_view, auto& member) {
+    if constexpr (requires { member.capacity(); }) member.resize(spare / sizeof(member[0]));
+    for_each_number(member, [&]<class Number>(Number& number) {
+      number = decode<Number>(numbers.first(std::min(numbers.size(), sizeof(Number))));
+      numbers = numbers.subspan(sizeof(Number));
+    });
+  });
+  return description;
+}
+
+/// A variant of plain structs, from an alternative's place and bytes.
+template <class Variant, std::size_t place = 0>
+Variant read_variant(std::size_t kind, Bytes numbers) {
+  if constexpr (place + 1 < std::variant_size_v<Variant>) {
+    if (kind > place) return read_variant<Variant, place + 1>(kind, numbers);
+  }
+  return decode<std::variant_alternative_t<place, Variant>>(numbers);
 }
 
 template <class AnyShape>
 void def_shape_class(nb::module_& module, const char* name) {
   nb::class_<AnyShape>(module, name)
       .def("__init__",
-           [](AnyShape* self, std::size_t kind, const nb::bytes& numbers) {
+           [](AnyShape* self, const std::string& type, const nb::bytes& numbers) {
              const Bytes fields(static_cast<const std::byte*>(numbers.data()), numbers.size());
              const Unlocked released;
-             new (self) AnyShape(read_variant<typename AnyShape::Description>(kind, fields));
+             new (self) AnyShape(read_fields<typename AnyShape::Description>(type, fields));
            })
       .def("description", [](const AnyShape& shape) {
-        const std::string numbers =
-            std::visit([](const auto& kind) { return write_fields(kind); }, shape.description());
-        return std::pair(shape.description().index(), nb::bytes(numbers.data(), numbers.size()));
+        const std::string numbers = write_fields(shape.description());
+        return std::pair(std::string(type_of(shape.description()).name),
+                         nb::bytes(numbers.data(), numbers.size()));
       });
 }
 

@@ -46,9 +46,7 @@ auto read_unlocked(Reader reader, const nb::bytes& path, const Extra&... extra) 
 }
 
 Tuple contents_of(const PosedShape& posed) {
-  const nb::bytes pose = bytes_of(row_of(posed.pose));
-  if (const auto* shape = std::get_if<Shape>(&posed.shape)) return nb::make_tuple(*shape, pose);
-  return nb::make_tuple(bytes_of(std::get<Ellipsoid>(posed.shape)), pose);
+  return nb::make_tuple(std::get<Shape>(posed.shape), bytes_of(row_of(posed.pose)));
 }
 
 }  // namespace

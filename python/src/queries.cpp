@@ -218,14 +218,13 @@ void bind_predicates(nb::module_& module) {
   });
 }
 
-/// A Shape, the bytes of an Ellipsoid, or a Python function from a direction's bytes to a point's.
+/// A Shape, or a Python function from a direction's bytes to a point's.
 class GivenSupport {
  public:
   explicit GivenSupport(nb::handle given) : given_(given) {}
 
   [[nodiscard]] Support support() const {
     if (nb::isinstance<Shape>(given_)) return nb::cast<const Shape&>(given_);
-    if (nb::isinstance<nb::bytes>(given_)) return value_of<Ellipsoid>(given_, "radii");
     return *this;
   }
 

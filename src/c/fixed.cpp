@@ -1,22 +1,14 @@
-// Numbers, shapes and contacts in Q32.32.
+// Numbers and contacts in Q32.32.
 
 #include <vector>
 
 #include "abut/fixed_manifold.hpp"
-#include "c/call.hpp"
-
-struct abut_fixed_shape {
-  abut::fixed::Shape value;
-};
+#include "c/values.hpp"
 
 namespace abut::detail::c {
 namespace {
 
 fixed::Vec3 fixed_vec3(const abut_fixed* xyz) { return {{xyz[0]}, {xyz[1]}, {xyz[2]}}; }
-
-fixed::Vec3 fixed_axis_or(const abut_fixed* xyz, const fixed::Vec3& usual) {
-  return xyz == nullptr ? usual : fixed_vec3(xyz);
-}
 
 void store_raw(const fixed::Vec3& from, abut_fixed* to) {
   to[0] = from.x.raw;
@@ -69,11 +61,6 @@ abut_fixed_contact plain_fixed(const fixed::Contact& found) {
   return result;
 }
 
-template <class Describe>
-abut_status create_fixed_shape(abut_fixed_shape** shape, const Describe& describe) {
-  return create(shape, "shape", [&] { return fixed::Shape(describe()); });
-}
-
 }  // namespace
 
 }  // namespace abut::detail::c
@@ -104,91 +91,6 @@ abut_status abut_fixed_pose_from_yaw(const abut_fixed position[3], abut_fixed ra
                                    fixed::Rotation::from_yaw({radians})});
   });
 }
-
-abut_status abut_fixed_shape_point(abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [] { return fixed::Point{}; });
-}
-
-abut_status abut_fixed_shape_segment(const abut_fixed points[6], abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    return fixed::Segment{{fixed_vec3(required(points, "points")), fixed_vec3(points + 3)}};
-  });
-}
-
-abut_status abut_fixed_shape_triangle(const abut_fixed points[9], abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    required(points, "points");
-    return fixed::Triangle{{fixed_vec3(points), fixed_vec3(points + 3), fixed_vec3(points + 6)}};
-  });
-}
-
-abut_status abut_fixed_shape_hull(const abut_fixed* points, size_t count,
-                                  abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    required(points, count, "points");
-    fixed::Hull hull{std::vector<fixed::Vec3>(count)};
-    for (std::size_t i = 0; i < count; ++i) hull.points[i] = fixed_vec3(points + 3 * i);
-    return hull;
-  });
-}
-
-abut_status abut_fixed_shape_sphere(abut_fixed radius, abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] { return fixed::Sphere{{radius}}; });
-}
-
-abut_status abut_fixed_shape_box(const abut_fixed half_extents[3], abut_fixed_shape** shape) {
-  return create_fixed_shape(
-      shape, [&] { return fixed::Box{fixed_vec3(required(half_extents, "half_extents"))}; });
-}
-
-abut_status abut_fixed_shape_capsule(abut_fixed radius, abut_fixed length, const abut_fixed axis[3],
-                                     abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    return fixed::Capsule{{radius}, {length}, fixed_axis_or(axis, fixed::Capsule{}.axis)};
-  });
-}
-
-abut_status abut_fixed_shape_cylinder(abut_fixed radius, abut_fixed height,
-                                      const abut_fixed axis[3], abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    return fixed::Cylinder{{radius}, {height}, fixed_axis_or(axis, fixed::Cylinder{}.axis)};
-  });
-}
-
-abut_status abut_fixed_shape_cone(abut_fixed radius, abut_fixed height, const abut_fixed axis[3],
-                                  abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    return fixed::Cone{{radius}, {height}, fixed_axis_or(axis, fixed::Cone{}.axis)};
-  });
-}
-
-abut_status abut_fixed_shape_circle_slab(abut_fixed radius, abut_fixed half_thickness,
-                                         abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] { return fixed::CircleSlab{{radius}, {half_thickness}}; });
-}
-
-abut_status abut_fixed_shape_capsule_slab(abut_fixed radius, abut_fixed length,
-                                          abut_fixed half_thickness, const abut_fixed axis[3],
-                                          abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    const fixed::Vec3 along = fixed_axis_or(axis, fixed::CapsuleSlab{}.axis);
-    return fixed::CapsuleSlab{{radius}, {length}, {half_thickness}, along};
-  });
-}
-
-abut_status abut_fixed_shape_prism(const abut_fixed* footprint, size_t count,
-                                   abut_fixed half_thickness, abut_fixed_shape** shape) {
-  return create_fixed_shape(shape, [&] {
-    required(footprint, count, "footprint");
-    fixed::Prism prism{std::vector<fixed::Vec2>(count), {half_thickness}};
-    for (std::size_t i = 0; i < count; ++i) {
-      prism.footprint[i] = {{footprint[2 * i]}, {footprint[2 * i + 1]}};
-    }
-    return prism;
-  });
-}
-
-void abut_fixed_shape_free(abut_fixed_shape* shape) { delete shape; }
 
 abut_status abut_fixed_shape_contact(const abut_fixed_shape* a, const abut_fixed_pose* pose_a,
                                      const abut_fixed_shape* b, const abut_fixed_pose* pose_b,

@@ -53,10 +53,6 @@ Triangle triangle_at(const double* corners) {
   return {{vec3(corners), vec3(corners + 3), vec3(corners + 6)}};
 }
 
-Vec3 direction_or(const double* xyz, const Vec3& usual) {
-  return xyz == nullptr ? usual : vec3(xyz);
-}
-
 abut_closest_facets plain(const MeshDistance& found) {
   abut_closest_facets result{.distance = found.distance,
                              .facet_a = found.facet_a,
@@ -111,11 +107,6 @@ abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, Po
                              held(b, "b"), pose_list(poses_b.poses, poses_b.count, "poses_b"));
     for (std::size_t i = 0; i < found.size(); ++i) results[i] = plain(found[i]);
   });
-}
-
-template <class Describe>
-abut_status create_shape(abut_shape** shape, const Describe& describe) {
-  return create(shape, "shape", [&] { return Shape(describe()); });
 }
 
 }  // namespace
@@ -293,79 +284,6 @@ abut_status abut_curve_intersects(const abut_curve* a, const abut_pose2* pose_a,
                       pose2_of(pose_b, "pose_b"));
   });
 }
-
-abut_status abut_shape_point(abut_shape** shape) {
-  return create_shape(shape, [] { return Point{}; });
-}
-
-abut_status abut_shape_segment(const double points[6], abut_shape** shape) {
-  return create_shape(shape, [&] {
-    return Segment{{vec3(required(points, "points")), vec3(points + 3)}};
-  });
-}
-
-abut_status abut_shape_triangle(const double points[9], abut_shape** shape) {
-  return create_shape(shape, [&] { return triangle_at(required(points, "points")); });
-}
-
-abut_status abut_shape_hull(const double* points, size_t count, abut_shape** shape) {
-  return create_shape(shape, [&] { return Hull{vec3_list(points, count, "points")}; });
-}
-
-abut_status abut_shape_sphere(double radius, abut_shape** shape) {
-  return create_shape(shape, [&] { return Sphere{radius}; });
-}
-
-abut_status abut_shape_box(const double half_extents[3], abut_shape** shape) {
-  return create_shape(shape, [&] { return Box{vec3(required(half_extents, "half_extents"))}; });
-}
-
-abut_status abut_shape_capsule(double radius, double length, const double axis[3],
-                               abut_shape** shape) {
-  return create_shape(shape, [&] {
-    return Capsule{radius, length, direction_or(axis, Capsule{}.axis)};
-  });
-}
-
-abut_status abut_shape_cylinder(double radius, double height, const double axis[3],
-                                abut_shape** shape) {
-  return create_shape(shape, [&] {
-    return Cylinder{radius, height, direction_or(axis, Cylinder{}.axis)};
-  });
-}
-
-abut_status abut_shape_cone(double radius, double height, const double axis[3],
-                            abut_shape** shape) {
-  return create_shape(shape, [&] { return Cone{radius, height, direction_or(axis, Cone{}.axis)}; });
-}
-
-abut_status abut_shape_circle_slab(double radius, double half_thickness, abut_shape** shape) {
-  return create_shape(shape, [&] { return CircleSlab{radius, half_thickness}; });
-}
-
-abut_status abut_shape_capsule_slab(double radius, double length, double half_thickness,
-                                    const double axis[3], abut_shape** shape) {
-  return create_shape(shape, [&] {
-    return CapsuleSlab{radius, length, half_thickness, direction_or(axis, CapsuleSlab{}.axis)};
-  });
-}
-
-abut_status abut_shape_prism(const double* footprint, size_t count, double half_thickness,
-                             abut_shape** shape) {
-  return create_shape(shape, [&] {
-    return Prism{vec2_list(footprint, count, "footprint"), half_thickness};
-  });
-}
-
-abut_status abut_shape_half_space(const double normal[3], abut_shape** shape) {
-  return create_shape(shape, [&] { return HalfSpace{direction_or(normal, HalfSpace{}.normal)}; });
-}
-
-abut_status abut_shape_hull_of_mesh(const abut_mesh* mesh, abut_shape** shape) {
-  return create(shape, "shape", [&] { return convex_hull(held(mesh, "mesh")); });
-}
-
-void abut_shape_free(abut_shape* shape) { delete shape; }
 
 abut_status abut_shape_proximity(const abut_shape* a, const abut_pose* pose_a, const abut_shape* b,
                                  const abut_pose* pose_b, abut_proximity* result) {

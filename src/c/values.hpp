@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "abut/curve.hpp"
+#include "abut/fixed_shape.hpp"
 #include "abut/mesh.hpp"
 #include "abut/pose.hpp"
 #include "abut/scene.hpp"
@@ -22,6 +23,10 @@ struct abut_curve {
 
 struct abut_shape {
   abut::Shape value;
+};
+
+struct abut_fixed_shape {
+  abut::fixed::Shape value;
 };
 
 struct abut_body {

@@ -1,29 +1,7 @@
-target_sources(abut PRIVATE
-  box_pair.cpp
-  cell_search.cpp
-  certificate.cpp
-  closed_forms.cpp
-  estimate.cpp
-  fixed_contact.cpp
-  flat_part.cpp
-  gradient.cpp
-  manifold.cpp
-  overlap_test.cpp
-  patch.cpp
-  polytope_distance.cpp
-  polytope_expansion.cpp
-  polytope_pair.cpp
-  polytope_round.cpp
-  proximity.cpp
-  query.cpp
-  rim_search.cpp
-  round_features.cpp
-  round_pair.cpp
-  rounding/filter.cpp
-  rounding/stationary.cpp
-  rounding/touch.cpp
-)
+target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp proximity.cpp query.cpp)
+add_subdirectory(filter)
 add_subdirectory(exact)
 add_subdirectory(faces)
 add_subdirectory(lines)
-add_subdirectory(support_route)
+add_subdirectory(support)
+add_subdirectory(q32)

@@ -60,12 +60,14 @@ std::optional<FlatPart> FlatPart::facing(const ShapeData& shape, const Placement
   const Core& core = shape.prepared.core();
   const Vec3 n = transposed_times(place.turn, direction);
   FlatPart part(place, direction);
-  bool found = core.kind != CoreKind::point;
-  if (core.kind == CoreKind::half_space) {
+  bool found = !core.is_point();
+  if (core.is_half_space()) {
     part.normal_ = direction;
     part.points_[0] = place({});
-  } else if (core.kind == CoreKind::round) {
+  } else if (core.has_discs()) {
     found = part.set_round(core.round, n);
+  } else if (core.is_smooth()) {
+    found = part.set_ellipse(core.radii, n);
   } else if (found && core.vertices.size() == 2) {
     found = part.set_segment(core.vertices[0] + core.ball * n, core.vertices[1] + core.ball * n, n);
   } else if (found) {
@@ -91,7 +93,7 @@ bool FlatPart::set_polytope(const ShapeData& shape, const Vec3& n) {
   }
   hull_ = &hull;
   set_face(face, top);
-  gather_pieces(face);
+  gather_level_faces(face);
   return true;
 }
 
@@ -101,22 +103,22 @@ void FlatPart::set_face(Index face, Index anchor) {
   points_[0] = place_(hull_->vertices[anchor]);
 }
 
-void FlatPart::gather_pieces(Index face) {
-  pieces_[0] = face;
-  for (std::size_t done = 0; done < piece_count_; ++done) {
-    for (const Index edge : hull_->face_edges[pieces_[done]]) {
+void FlatPart::gather_level_faces(Index face) {
+  faces_[0] = face;
+  for (std::size_t done = 0; done < face_count_; ++done) {
+    for (const Index edge : hull_->face_edges[faces_[done]]) {
       const auto [left, right] = hull_->edges[edge].faces;
-      const Index next = left == pieces_[done] ? right : left;
+      const Index next = left == faces_[done] ? right : left;
       if (dot(hull_->normals[next], hull_->normals[face]) < least_levelness) continue;
-      if (std::ranges::count(std::span(pieces_).first(piece_count_), next) > 0) continue;
-      if (piece_count_ == most_pieces) return;
-      pieces_[piece_count_++] = next;
+      if (std::ranges::count(std::span(faces_).first(face_count_), next) > 0) continue;
+      if (face_count_ == most_faces) return;
+      faces_[face_count_++] = next;
     }
   }
 }
 
-void FlatPart::select_piece(std::size_t index) {
-  if (piece_count_ > 1) set_face(pieces_[index], hull_->face_vertices[pieces_[index]][0]);
+void FlatPart::select_face(std::size_t index) {
+  if (face_count_ > 1) set_face(faces_[index], hull_->face_vertices[faces_[index]][0]);
 }
 
 bool FlatPart::set_round(const Round& round, const Vec3& n) {
@@ -126,7 +128,7 @@ bool FlatPart::set_round(const Round& round, const Vec3& n) {
   const Vec3 lift = round.half_height * round.axis;
   const Vec3 half = round.half_length * round.along;
   const double side_alignment = round.rise * up + round.spread * out;
-  const double cap_alignment = round.is_cone ? -up : std::abs(up);
+  const double cap_alignment = round.has_apex ? -up : std::abs(up);
   if (cap_alignment > least_alignment &&
       (cap_alignment > side_alignment || round.half_height == 0)) {
     const double end = up > 0 ? 1 : -1;
@@ -135,7 +137,7 @@ bool FlatPart::set_round(const Round& round, const Vec3& n) {
   }
   if (out == 0) return false;
   const Vec3 spoke = round.radius * normalized(sideways);
-  if (round.is_cone) return set_segment(spoke - lift, lift, n);
+  if (round.has_apex) return set_segment(spoke - lift, lift, n);
 
   const Vec3 wall = cross(round.axis, round.along);
   if (std::abs(dot(wall, n)) < least_alignment) {
@@ -151,6 +153,22 @@ bool FlatPart::set_round(const Round& round, const Vec3& n) {
   point_count_ = 4;
   wall_sides_ = {place_.turn * round.axis, place_.turn * (way * round.along)};
   return true;
+}
+
+// Only a flat one has a face. The rhombus of its axes spans that.
+bool FlatPart::set_ellipse(const Vec3& radii, const Vec3& n) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (coordinate(radii, axis) > 0 || std::abs(coordinate(n, axis)) < least_alignment) continue;
+    const double way = std::copysign(1.0, coordinate(n, axis));
+    const Vec3 u = stretched(radii, unit_axis((axis + 1) % 3));
+    const Vec3 v = way * stretched(radii, unit_axis((axis + 2) % 3));
+    normal_ = place_.turn * (way * unit_axis(axis));
+    points_ = {place_(u), place_(v), place_(-u), place_(-v)};
+    point_count_ = 4;
+    wall_sides_ = {place_.turn * normalized(v - u), place_.turn * normalized(-u - v)};
+    return true;
+  }
+  return false;
 }
 
 bool FlatPart::set_segment(const Vec3& from, const Vec3& to, const Vec3& n) {

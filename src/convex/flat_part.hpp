@@ -49,13 +49,13 @@ class FlatPart {
   /// to the partner.
   void aim_at(const FlatPart& other);
 
-  /// Rounded coordinates break a hull's flat side into faces that are almost level. Each of those
-  /// is a piece, and the functions above speak of the selected one. Any other part is one piece.
-  [[nodiscard]] std::size_t piece_count() const { return piece_count_; }
-  void select_piece(std::size_t index);
+  /// Rounded coordinates break a hull's flat side into faces that are almost level. The
+  /// functions above speak of the selected one. Any other part counts as one face.
+  [[nodiscard]] std::size_t face_count() const { return face_count_; }
+  void select_face(std::size_t index);
 
  private:
-  static constexpr std::size_t most_pieces = 64;
+  static constexpr std::size_t most_faces = 64;
 
   FlatPart(const Placement& place, const Vec3& direction) : place_(place), direction_(direction) {}
 
@@ -64,8 +64,9 @@ class FlatPart {
   // These take the shape's own frame.
   bool set_polytope(const ShapeData& shape, const Vec3& n);
   void set_face(Index face, Index anchor);
-  void gather_pieces(Index face);
+  void gather_level_faces(Index face);
   bool set_round(const Round& round, const Vec3& n);
+  bool set_ellipse(const Vec3& radii, const Vec3& n);
   bool set_segment(const Vec3& from, const Vec3& to, const Vec3& n);
   void set_stadium(const Vec3& from, const Vec3& to, double radius, const Vec3& normal);
 
@@ -79,8 +80,8 @@ class FlatPart {
   /// A face of a polytope, in its own frame.
   const Polytope* hull_ = nullptr;
   std::span<const Index> face_;
-  std::array<Index, most_pieces> pieces_{};
-  std::size_t piece_count_ = 1;
+  std::array<Index, most_faces> faces_{};
+  std::size_t face_count_ = 1;
   /// Else two ends or four corners. The first is in the plane in every case.
   std::array<Vec3, 4> points_{};
   std::size_t point_count_ = 0;

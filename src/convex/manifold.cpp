@@ -150,10 +150,10 @@ void clip_outline(const FlatPart& subject, const FlatPart& other, const Add& add
 }
 
 void add_overlaps(FlatPart& a, FlatPart& b, Spread& spread) {
-  for (std::size_t i = 0; i < a.piece_count(); ++i) {
-    a.select_piece(i);
-    for (std::size_t j = 0; j < b.piece_count(); ++j) {
-      b.select_piece(j);
+  for (std::size_t i = 0; i < a.face_count(); ++i) {
+    a.select_face(i);
+    for (std::size_t j = 0; j < b.face_count(); ++j) {
+      b.select_face(j);
       clip_outline(a, b, [&](const Vec3& on_a, const Vec3& on_b) { spread.add(on_a, on_b); });
       clip_outline(b, a, [&](const Vec3& on_b, const Vec3& on_a) { spread.add(on_a, on_b); });
     }
@@ -186,8 +186,8 @@ Manifold manifold(const Shape& a, const Pose& pose_a, const Shape& b, const Pose
   add_overlaps(*part_a, *part_b, spread);
   spread.ensure_depth(
       {scale * (found.point_a - origin), scale * (found.point_b - origin), scale * found.distance});
-  // The seams between pieces add points inside the area and along its sides.
-  if (part_a->piece_count() > 1 || part_b->piece_count() > 1) spread.lead_with_a_corner();
+  // The seams between level faces add points inside the area and along its sides.
+  if (part_a->face_count() > 1 || part_b->face_count() > 1) spread.lead_with_a_corner();
 
   Manifold result = spread.widest_four();
   if (result.count == 1) return single;

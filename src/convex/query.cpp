@@ -2,9 +2,10 @@
 
 #include <cmath>
 
-#include "convex/closed_forms.hpp"
-#include "convex/estimate.hpp"
 #include "convex/exact/exact.hpp"
+#include "convex/filter/closed_forms.hpp"
+#include "convex/filter/estimate.hpp"
+#include "convex/support/smooth_pair.hpp"
 
 namespace abut::detail {
 namespace {
@@ -21,8 +22,35 @@ Relation relation_of(int sign) {
   return sign > 0 ? Relation::separated : Relation::overlapping;
 }
 
+bool has_smooth_core(const BodyView& a, const BodyView& b) {
+  return a.core().is_smooth() || b.core().is_smooth();
+}
+
+// For an answer whose bound does not exclude the limit.
+std::optional<int> settle(const BodyView& a, const BodyView& b, const Proximity& found,
+                          double limit) {
+  return smooth_sign(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()), b.pose(),
+                     found.normal, limit);
+}
+
+Proximity smooth_proximity(const BodyView& a, const BodyView& b) {
+  DistanceBounds bounds;
+  Proximity found = bound_smooth_pair(a.placed(), b.placed(), bounds);
+  if (bounds.excludes(0)) return found;
+  const std::optional<int> side = settle(a, b, found, 0);
+  found.relation = relation_of(side.value_or(-1));
+  if (!side) return found;
+  // What is left of the bracket on the proven side of zero.
+  found.error_bound = std::abs(*side * (*side > 0 ? bounds.high : bounds.low)) / 2;
+  found.distance = *side * found.error_bound;
+  found.half_axis = without_negative_zero(-0.5 * found.distance * found.normal);
+  if (*side == 0) found.point_a = found.point_b = found.midpoint;
+  return found;
+}
+
 [[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
                                             const Vec3& hint) {
+  if (has_smooth_core(a, b)) return smooth_proximity(a, b);
   const exact::Answer answer =
       exact::solve(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()), b.pose(), hint);
   const double scale = a.core().reach + b.core().reach +
@@ -63,8 +91,11 @@ std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView
 
 int compare_closely(const BodyView& a, const BodyView& b, double limit) {
   DistanceBounds bounds;
-  const Proximity found = estimate(a.placed(), b.placed(), bounds);
+  const bool is_smooth = has_smooth_core(a, b);
+  const Proximity found = is_smooth ? bound_smooth_pair(a.placed(), b.placed(), bounds, limit)
+                                    : estimate(a.placed(), b.placed(), bounds);
   if (bounds.excludes(limit)) return bounds.high < limit ? -1 : 1;
+  if (is_smooth) return settle(a, b, found, limit).value_or(-1);
   return exact::compare_distance(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
                                  b.pose(), limit, hint_from(found, bounds));
 }

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "abut/proximity.hpp"
-#include "convex/overlap_test.hpp"
+#include "convex/filter/overlap_test.hpp"
 #include "shape/shape_data.hpp"
 
 // The convex queries for callers inside the library, who hold StrictFloats. Each runs the
@@ -41,7 +41,8 @@ std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView
 /// `compare_distance` without its quick test.
 int compare_closely(const BodyView& a, const BodyView& b, double limit);
 
-/// The exact sign of the signed distance less `limit`, which is finite.
+/// The exact sign of the signed distance less `limit`, which is finite. Where a smooth core
+/// leaves it in doubt, it is -1.
 inline int compare_distance(const BodyView& a, const BodyView& b, double limit) {
   const floating::Verdict verdict = floating::test_distance(a.placed(), b.placed(), limit);
   return verdict != floating::Verdict::unsure ? static_cast<int>(verdict)

@@ -158,15 +158,11 @@ class SceneReader {
     }
     const Json& description = object["shape"];
     const PosedShape posed = read_object(description, "shape", "an object with a type", read_shape);
-    const Shape* shape = std::get_if<Shape>(&posed.shape);
-    if (shape == nullptr) {
-      throw InvalidInput("shape.type", "an ellipsoid has no exact relation: use a hull or a mesh");
-    }
     if (has_pose(object) && has_pose(description)) {
       throw InvalidInput("shape",
                          "has a position or rotation, and so has its body: keep them in one place");
     }
-    return {Body(*shape), has_pose(object) ? read_pose(object) : posed.pose};
+    return {Body(std::get<Shape>(posed.shape)), has_pose(object) ? read_pose(object) : posed.pose};
   }
 
   std::pair<Body, Pose> mesh_body(const Json& object) {

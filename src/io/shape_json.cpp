@@ -4,22 +4,15 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <limits>
-#include <type_traits>
-#include <utility>
+#include <span>
 
 #include "abut/error.hpp"
+#include "abut/shape_fields.hpp"
 
 namespace abut::detail::io {
 
 namespace {
-
-// In the order of Shape::Description, of which fixed::Shape::Description has the first twelve.
-constexpr std::array<std::string_view, 14> type_names = {
-    "point",    "segment", "triangle",    "hull",         "sphere", "box",        "capsule",
-    "cylinder", "cone",    "circle_slab", "capsule_slab", "prism",  "half_space", "ellipsoid"};
-static_assert(std::variant_size_v<Shape::Description> + 1 == type_names.size());
 
 void read_field(const Json& value, const std::string& field, double& number) {
   if (!value.is_number()) refuse(value, field, "a finite number");
@@ -65,24 +58,8 @@ void read_field(const Json& value, const std::string& field, List& points) {
   }
 }
 
-// Calls `visit(name, member, is_required)` for each field of a description.
-template <class Kind, class Visit>
-void for_each_field(Kind& shape, const Visit& visit) {
-  if constexpr (requires { shape.points; }) visit("points", shape.points, true);
-  if constexpr (requires { shape.footprint; }) visit("footprint", shape.footprint, true);
-  if constexpr (requires { shape.half_extents; }) visit("half_extents", shape.half_extents, true);
-  if constexpr (requires { shape.radii; }) visit("radii", shape.radii, true);
-  if constexpr (requires { shape.radius; }) visit("radius", shape.radius, true);
-  if constexpr (requires { shape.length; }) visit("length", shape.length, true);
-  if constexpr (requires { shape.height; }) visit("height", shape.height, true);
-  if constexpr (requires { shape.half_thickness; }) {
-    visit("half_thickness", shape.half_thickness, true);
-  }
-  if constexpr (requires { shape.axis; }) visit("axis", shape.axis, false);
-  if constexpr (requires { shape.normal; }) visit("normal", shape.normal, false);
-}
-
-void require_shape_keys(const Json& object, std::vector<std::string_view> known) {
+void require_shape_keys(const Json& object, const ShapeType& type) {
+  std::vector known(type.fields.begin(), std::ranges::find(type.fields, ""));
   known.insert(known.end(), {"position", "quat_wxyz", "quat_xyzw"});
   for (auto item = object.begin(); item != object.end(); ++item) {
     if (item.key() == "type" || std::ranges::count(known, item.key()) > 0) continue;
@@ -92,33 +69,27 @@ void require_shape_keys(const Json& object, std::vector<std::string_view> known)
   }
 }
 
-template <class Kind>
-Kind read_fields(const Json& object) {
-  Kind shape;
-  std::vector<std::string_view> known;
-  for_each_field(shape, [&](const char* name, auto&, bool) { known.emplace_back(name); });
-  require_shape_keys(object, std::move(known));
-  for_each_field(shape, [&](const std::string& name, auto& member, bool is_required) {
-    if (is_required || object.contains(name)) read_field(required(object, name), name, member);
+const ShapeType& read_type(const Json& object, std::size_t count) {
+  const Json& given = required(object, "type");
+  std::vector<std::string_view> names;
+  for (const ShapeType& type : std::span(shape_types).first(count)) {
+    if (given.is_string() && given.get_ref<const std::string&>() == type.name) return type;
+    names.push_back(type.name);
+  }
+  refuse(given, "type", fmt::format("one of {}", fmt::join(names, ", ")));
+}
+
+template <class Description>
+Description read_description(const Json& object) {
+  const ShapeType& type = read_type(object, std::variant_size_v<Description>);
+  require_shape_keys(object, type);
+  auto description = blank_description<Description>(type);
+  for_each_field(description, [&](std::string_view field, auto& member) {
+    const std::string name(field);
+    if (!is_direction(field) || object.contains(name))
+      read_field(required(object, name), name, member);
   });
-  return shape;
-}
-
-template <class Description, std::size_t index = 0>
-Description read_description(const Json& object, std::size_t type) {
-  if constexpr (index + 1 < std::variant_size_v<Description>) {
-    if (type != index) return read_description<Description, index + 1>(object, type);
-  }
-  return read_fields<std::variant_alternative_t<index, Description>>(object);
-}
-
-std::size_t read_type(const Json& object, std::size_t count) {
-  const Json& type = required(object, "type");
-  for (std::size_t i = 0; i < count && type.is_string(); ++i) {
-    if (type.get_ref<const std::string&>() == type_names[i]) return i;
-  }
-  refuse(type, "type",
-         fmt::format("one of {}", fmt::join(type_names.begin(), type_names.begin() + count, ", ")));
+  return description;
 }
 
 template <class Placement, class Vector>
@@ -181,19 +152,11 @@ Vec3 read_vector(const Json& value, const std::string& field) {
 Pose read_pose(const Json& object) { return read_placement<Pose, Vec3>(object); }
 
 PosedShape read_shape(const Json& object) {
-  const std::size_t type = read_type(object, type_names.size());
-  if (type_names[type] != "ellipsoid") {
-    return {Shape(read_description<Shape::Description>(object, type)), read_pose(object)};
-  }
-  const auto ellipsoid = read_fields<Ellipsoid>(object);
-  [[maybe_unused]] const Support validated(ellipsoid);
-  return {ellipsoid, read_pose(object)};
+  return {Shape(read_description<Shape::Description>(object)), read_pose(object)};
 }
 
 fixed::PosedShape read_fixed_shape(const Json& object) {
-  using Description = fixed::Shape::Description;
-  const std::size_t type = read_type(object, std::variant_size_v<Description>);
-  return {fixed::Shape(read_description<Description>(object, type)),
+  return {fixed::Shape(read_description<fixed::Shape::Description>(object)),
           read_placement<fixed::Pose, fixed::Vec3>(object)};
 }
 

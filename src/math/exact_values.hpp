@@ -5,6 +5,7 @@
 
 #include "abut/fixed_geometry.hpp"
 #include "abut/pose.hpp"
+#include "math/vec.hpp"
 #include "number/real_vec.hpp"
 #include "number/rounding.hpp"
 
@@ -36,5 +37,18 @@ inline RealRotation exactly(Reals& reals, const fixed::Rotation& rotation) {
   const auto [w, x, y, z] = rotation.quaternion();
   return {exactly(reals, w), exactly(reals, fixed::Vec3{x, y, z})};
 }
+
+/// Takes the unit ball, stretched by positive radii, back to a ball without dividing.
+struct Unstretching {
+  Unstretching(Reals& reals, const Vec3& radii) {
+    const double unit = unit_scale(max_abs(radii));
+    const auto [x, y, z] = unit * exactly(reals, radii);
+    factors = unit * RealVec{y * z, z * x, x * y};
+    radius = x * y * z;
+  }
+
+  RealVec factors;
+  Real radius;
+};
 
 }  // namespace abut::detail

@@ -33,6 +33,15 @@ constexpr double coordinate(const Vec3& a, int axis) {
   if (axis == 0) return a.x;
   return axis == 1 ? a.y : a.z;
 }
+constexpr Vec3 unit_axis(int axis) {
+  return {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0};
+}
+
+/// Each coordinate times its own factor.
+constexpr Vec3 stretched(const Vec3& factors, const Vec3& a) {
+  return {factors.x * a.x, factors.y * a.y, factors.z * a.z};
+}
+
 constexpr Vec3 min(const Vec3& a, const Vec3& b) {
   return {std::min(a.x, b.x), std::min(a.y, b.y), std::min(a.z, b.z)};
 }

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "number/vector.hpp"
+
 namespace abut::detail {
 
 /// The unevaluated sum high + low, about 104 bits, where `high` is the sum rounded.
@@ -10,6 +12,8 @@ struct DoubleDouble {
   double high = 0;
   double low = 0;
 };
+
+using WideVec = Vector<DoubleDouble>;
 
 constexpr DoubleDouble exact_sum(double a, double b) {
   const double sum = a + b;

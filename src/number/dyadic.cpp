@@ -3,59 +3,55 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdint>
 
 namespace abut::detail {
+namespace {
+
+struct DyadicScratch {
+  alignas(8) std::array<std::byte, 512> memory;
+  Arena arena{memory};
+};
+
+}  // namespace
+
+Dyadic::Dyadic(const BigFloat& value) : signed_size_(value.signed_size), exponent_(value.exponent) {
+  if (value.size() > std::ssize(few_)) many_.resize(value.size());
+  std::copy_n(value.limbs, value.size(), many_.empty() ? few_.data() : many_.data());
+}
 
 Dyadic::Dyadic(double value) {
-  if (value == 0) return;
-  const auto whole = static_cast<std::int64_t>(std::frexp(value, &exponent_) * 0x1p53);
-  const int zeros = std::countr_zero(static_cast<std::uint64_t>(whole));
-  mantissa_ = whole >> zeros;
-  exponent_ += zeros - 53;
+  DyadicScratch scratch;
+  *this = Dyadic(BigFloat::from_double(value, scratch.arena));
 }
 
-Dyadic operator-(Dyadic a) {
-  a.mantissa_.backend().negate();
-  return a;
-}
-
-Dyadic operator+(const Dyadic& a, const Dyadic& b) {
-  if (a.sign() == 0) return b;
-  if (b.sign() == 0) return a;
-  const Dyadic& fine = a.exponent_ < b.exponent_ ? a : b;
-  const Dyadic& coarse = a.exponent_ < b.exponent_ ? b : a;
-  return {fine.mantissa_ + (coarse.mantissa_ << (coarse.exponent_ - fine.exponent_)),
-          fine.exponent_};
-}
-
-Dyadic operator-(const Dyadic& a, const Dyadic& b) { return a + -b; }
-
-Dyadic operator*(const Dyadic& a, const Dyadic& b) {
-  return {a.mantissa_ * b.mantissa_, a.exponent_ + b.exponent_};
+Dyadic Dyadic::of(Operation& operation, const BigFloat& a, const BigFloat& b) {
+  DyadicScratch scratch;
+  return Dyadic(operation(a, b, scratch.arena));
 }
 
 double rounded_quotient(const Dyadic& numerator, const Dyadic& denominator) {
   if (numerator.sign() == 0) return 0;
-  Dyadic::Integer top = abs(numerator.mantissa_);
-  Dyadic::Integer bottom = abs(denominator.mantissa_);
-  const int exponent = numerator.exponent_ - denominator.exponent_;
+  DyadicScratch scratch;
+  Arena& arena = scratch.arena;
+  const BigFloat top = numerator.sign() < 0 ? -numerator.value() : numerator.value();
+  const BigFloat bottom = denominator.sign() < 0 ? -denominator.value() : denominator.value();
+  const BigFloat quotient = divide(top, bottom, top.top() - bottom.top() - 2, arena);
+  double size = quotient.to_double().value;
+  if (std::isfinite(size)) {
+    const std::int64_t last_place = std::max<std::int64_t>(quotient.magnitude() - 53, -1074);
+    const BigFloat tie = add(BigFloat::from_double(size, arena),
+                             BigFloat::power_of_two(last_place - 1, arena), arena);
+    const int beyond = compare(top, multiply(tie, bottom, arena));
+    const auto bits = std::bit_cast<std::uint64_t>(size);
+    if (beyond > 0 || (beyond == 0 && bits % 2 == 1)) size = std::bit_cast<double>(bits + 1);
+  }
+  return size == 0 ? 0 : numerator.sign() * denominator.sign() * size;
+}
 
-  // The quotient of the mantissas lies in [2^lead, 2^(lead + 1)).
-  int lead = static_cast<int>(msb(top)) - static_cast<int>(msb(bottom));
-  if (top << std::max(-lead, 0) < bottom << std::max(lead, 0)) --lead;
-
-  const int last_place = std::max(exponent + lead - 52, -1074);
-  top <<= std::max(exponent - last_place, 0);
-  bottom <<= std::max(last_place - exponent, 0);
-  Dyadic::Integer quotient;
-  Dyadic::Integer remainder;
-  divide_qr(top, bottom, quotient, remainder);
-
-  auto units = quotient.convert_to<std::int64_t>();
-  const int beyond_half = (remainder << 1).compare(bottom);
-  if (beyond_half > 0 || (beyond_half == 0 && units % 2 == 1)) ++units;
-  return std::ldexp(static_cast<double>(units * numerator.sign() * denominator.sign()), last_place);
+Vec3 rounded_direction(const DyadicVec& a) {
+  const auto size = [](const Dyadic& x) { return x.sign() < 0 ? -x : x; };
+  const Dyadic sum = size(a.x) + size(a.y) + size(a.z);
+  return {rounded_quotient(a.x, sum), rounded_quotient(a.y, sum), rounded_quotient(a.z, sum)};
 }
 
 }  // namespace abut::detail

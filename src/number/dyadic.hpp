@@ -1,35 +1,59 @@
 #pragma once
 
-#include <boost/multiprecision/cpp_int.hpp>
+#include <array>
+#include <vector>
+
+#include "abut/geometry.hpp"
+#include "number/big_float.hpp"
+#include "number/vector.hpp"
 
 namespace abut::detail {
 
-/// An integer times a power of two. It holds any finite double, and their sums and products,
-/// exactly.
+/// A BigFloat that owns its limbs, and so needs no arena. It holds any finite double, and their
+/// sums and products, exactly.
 class Dyadic {
  public:
   Dyadic() = default;
   explicit Dyadic(double value);
 
-  [[nodiscard]] int sign() const { return mantissa_.sign(); }
+  [[nodiscard]] int sign() const { return value().sign(); }
 
-  friend Dyadic operator-(Dyadic a);
-  friend Dyadic operator+(const Dyadic& a, const Dyadic& b);
-  friend Dyadic operator-(const Dyadic& a, const Dyadic& b);
-  friend Dyadic operator*(const Dyadic& a, const Dyadic& b);
+  friend Dyadic operator-(const Dyadic& a) { return Dyadic(-a.value()); }
+  friend Dyadic operator+(const Dyadic& a, const Dyadic& b) {
+    return of(add, a.value(), b.value());
+  }
+  friend Dyadic operator-(const Dyadic& a, const Dyadic& b) {
+    return of(add, a.value(), -b.value());
+  }
+  friend Dyadic operator*(const Dyadic& a, const Dyadic& b) {
+    return of(multiply, a.value(), b.value());
+  }
 
   /// The double nearest to the quotient, ties to even, or infinity.
   friend double rounded_quotient(const Dyadic& numerator, const Dyadic& denominator);
 
  private:
-  // Up to 256 bits stay off the heap, which covers an orientation of points of like size.
-  using Integer = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<256>,
-                                                boost::multiprecision::et_off>;
+  using Operation = BigFloat(const BigFloat&, const BigFloat&, Arena&);
 
-  Dyadic(Integer mantissa, int exponent) : mantissa_(std::move(mantissa)), exponent_(exponent) {}
+  explicit Dyadic(const BigFloat& value);
+  static Dyadic of(Operation& operation, const BigFloat& a, const BigFloat& b);
 
-  Integer mantissa_;
+  [[nodiscard]] BigFloat value() const {
+    return {many_.empty() ? few_.data() : many_.data(), signed_size_, exponent_};
+  }
+
+  /// Enough for an orientation of points of like size, which so stays off the heap.
+  std::array<BigFloat::Limb, 6> few_{};
+  std::vector<BigFloat::Limb> many_;
+  int signed_size_ = 0;
   int exponent_ = 0;
 };
+
+using DyadicVec = Vector<Dyadic>;
+
+inline DyadicVec exactly(const Vec3& a) { return {Dyadic(a.x), Dyadic(a.y), Dyadic(a.z)}; }
+
+/// A vector that is not zero, over the sum of its parts' magnitudes.
+Vec3 rounded_direction(const DyadicVec& a);
 
 }  // namespace abut::detail

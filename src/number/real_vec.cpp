@@ -2,20 +2,6 @@
 
 namespace abut::detail {
 
-RealVec operator+(const RealVec& a, const RealVec& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-
-RealVec operator-(const RealVec& a, const RealVec& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-
-RealVec operator*(Real factor, const RealVec& a) {
-  return {factor * a.x, factor * a.y, factor * a.z};
-}
-
-Real dot(const RealVec& a, const RealVec& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-
-RealVec cross(const RealVec& a, const RealVec& b) {
-  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 bool is_zero(const RealVec& a) {
   if (a.x.evident_sign() != 0 || a.y.evident_sign() != 0 || a.z.evident_sign() != 0) return false;
   return sign(a.x) == 0 && sign(a.y) == 0 && sign(a.z) == 0;

@@ -1,23 +1,13 @@
 #pragma once
 
 #include "number/real.hpp"
+#include "number/vector.hpp"
 
 namespace abut::detail {
 
-struct RealVec {
-  Real x;
-  Real y;
-  Real z;
-};
+using RealVec = Vector<Real>;
 
-RealVec operator+(const RealVec& a, const RealVec& b);
-RealVec operator-(const RealVec& a, const RealVec& b);
-RealVec operator*(Real factor, const RealVec& a);
 inline RealVec operator*(double factor, const RealVec& a) { return a.x.owner().number(factor) * a; }
-inline RealVec operator-(const RealVec& a) { return -1.0 * a; }
-
-Real dot(const RealVec& a, const RealVec& b);
-RealVec cross(const RealVec& a, const RealVec& b);
 inline Real squared_norm(const RealVec& a) { return dot(a, a); }
 inline Real norm(const RealVec& a) { return sqrt(dot(a, a)); }
 

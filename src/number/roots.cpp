@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t max_terms = 9;
 
 /// The polynomial about a centre, as 2^scale times the sum of terms[i] s^i, where s runs from -1
-/// to 1 across the piece. Each term is within `errors[i]` of the exact one.
+/// to 1 across the interval. Each term is within `errors[i]` of the exact one.
 struct Expansion {
   std::array<double, max_terms> terms{};
   std::array<double, max_terms> errors{};
@@ -112,8 +112,8 @@ Polynomial reciprocal_of(const Polynomial& p) {
 }
 
 /// Finds the roots in (-1, 1] of a polynomial by halving, until each
-/// piece either holds no root or has a steady slope. It leaps toward clusters of roots, which small
-/// tilts make.
+/// interval either holds no root or has a steady slope. It leaps toward clusters of roots, which
+/// small tilts make.
 class Isolator {
  public:
   /// A root t is the ratio t : 1, or -1 : t if `is_reciprocal`.
@@ -130,7 +130,7 @@ class Isolator {
 
  private:
   /// The numbers within 2^-depth of the centre.
-  struct Piece {
+  struct Interval {
     BigFloat centre;
     int depth;
     Expansion local;
@@ -145,41 +145,42 @@ class Isolator {
   /// root.
   static constexpr int repeated_root_depth = 200;
 
-  /// The point at s of the piece.
-  BigFloat at(const Piece& piece, double s) {
+  /// The point at s of the interval.
+  BigFloat at(const Interval& interval, double s) {
     Arena& memory = reals_.memory();
-    const BigFloat half_width = BigFloat::power_of_two(-piece.depth, memory);
-    return add(piece.centre, multiply(BigFloat::from_double(s, memory), half_width, memory),
+    const BigFloat half_width = BigFloat::power_of_two(-interval.depth, memory);
+    return add(interval.centre, multiply(BigFloat::from_double(s, memory), half_width, memory),
                memory);
   }
 
-  Piece part(const Piece& piece, double s, int halvings) {
-    return {at(piece, s), piece.depth + halvings, piece.local.part(s, halvings), piece.matters};
+  Interval part(const Interval& interval, double s, int halvings) {
+    return {at(interval, s), interval.depth + halvings, interval.local.part(s, halvings),
+            interval.matters};
   }
 
-  /// Reports the piece's roots that are in (low, high].
-  void search(Piece piece, BigFloat low, BigFloat high) {
-    if (piece.local.has_no_root()) return;
+  /// Reports the interval's roots that are in (low, high].
+  void search(Interval interval, BigFloat low, BigFloat high) {
+    if (interval.local.has_no_root()) return;
     const Reals::Scope scope(reals_);
-    if (const BigFloat end = at(piece, -1); compare(end, low) > 0) low = end;
-    if (const BigFloat end = at(piece, 1); compare(end, high) < 0) high = end;
+    if (const BigFloat end = at(interval, -1); compare(end, low) > 0) low = end;
+    if (const BigFloat end = at(interval, 1); compare(end, high) < 0) high = end;
     if (compare(low, high) >= 0) return;
-    if (piece.depth > asking_depth && !piece.matters) piece.matters = may_matter(piece);
-    if (piece.depth > asking_depth && !piece.matters) return;
-    if (piece.depth > repeated_root_depth * reals_.input_limbs() && !is_square_free_) {
+    if (interval.depth > asking_depth && !interval.matters) interval.matters = may_matter(interval);
+    if (interval.depth > asking_depth && !interval.matters) return;
+    if (interval.depth > repeated_root_depth * reals_.input_limbs() && !is_square_free_) {
       drop_repeated_roots();
     }
-    make_accurate(piece);
-    if (piece.local.has_no_root()) return;
-    if (piece.local.is_steady()) return settle(piece, low, high);
-    if (const auto cluster = find_cluster(piece)) return search(*cluster, low, high);
-    search(part(piece, -0.5, 1), low, high);
-    search(part(piece, 0.5, 1), low, high);
+    make_accurate(interval);
+    if (interval.local.has_no_root()) return;
+    if (interval.local.is_steady()) return settle(interval, low, high);
+    if (const auto cluster = find_cluster(interval)) return search(*cluster, low, high);
+    search(part(interval, -0.5, 1), low, high);
+    search(part(interval, 0.5, 1), low, high);
   }
 
-  bool may_matter(const Piece& piece) {
+  bool may_matter(const Interval& interval) {
     const Reals::Scope scope(reals_);
-    const double centre = piece.centre.to_double().value;
+    const double centre = interval.centre.to_double().value;
     const Real t = reals_.unknown(centre, std::ldexp(2, -asking_depth));
     return is_reciprocal_ ? visitor_.may_matter(reals_.number(-1), t)
                           : visitor_.may_matter(t, reals_.number(1));
@@ -194,21 +195,21 @@ class Isolator {
     reals_.keep();
   }
 
-  void make_accurate(Piece& piece) {
+  void make_accurate(Interval& interval) {
     const auto will_do = [&] {
-      return piece.local.size == polynomial_.size() && piece.local.is_accurate();
+      return interval.local.size == polynomial_.size() && interval.local.is_accurate();
     };
     if (will_do()) return;
     const Reals::Scope scope(reals_);
     const std::size_t size = polynomial_.size();
-    const Real centre = reals_.number(piece.centre);
+    const Real centre = reals_.number(interval.centre);
     std::array<Real, max_terms> taylor;
     std::ranges::copy(polynomial_.terms, taylor.begin());
     for (std::size_t done = 0; done + 1 < size; ++done) {
       for (std::size_t i = size - 1; i-- > done;) taylor[i] = taylor[i] + centre * taylor[i + 1];
     }
     for (int limbs = 4; !will_do(); limbs *= 2) {
-      piece.local = from_balls({taylor.data(), size}, piece.depth, limbs);
+      interval.local = from_balls({taylor.data(), size}, interval.depth, limbs);
     }
   }
 
@@ -233,9 +234,9 @@ class Isolator {
 
   // Near k roots that are far from the others, one step of Newton's method on derivative k - 1
   // lands among them. Term k then outweighs all others, except very near that point.
-  std::optional<Piece> find_cluster(const Piece& piece) {
-    const Expansion& local = piece.local;
-    if (piece.depth < leap_depth) return std::nullopt;
+  std::optional<Interval> find_cluster(const Interval& interval) {
+    const Expansion& local = interval.local;
+    if (interval.depth < leap_depth) return std::nullopt;
     std::size_t order = 2;
     while (order < polynomial_.size() && !local.outweighs_higher(order)) ++order;
     if (order == polynomial_.size()) return std::nullopt;
@@ -243,8 +244,8 @@ class Isolator {
     if (std::abs(step) > 3) return std::nullopt;
 
     // A short centre keeps the numbers small.
-    const double grid = std::ldexp(1, std::min(piece.depth + 8, 48));
-    Piece there = part(piece, std::floor(step * grid + 0.5) / grid, 0);
+    const double grid = std::ldexp(1, std::min(interval.depth + 8, 48));
+    Interval there = part(interval, std::floor(step * grid + 0.5) / grid, 0);
     make_accurate(there);
     if (!there.local.outweighs_higher(order)) return std::nullopt;
     const int halvings = there.local.halvings_to_cluster(order);
@@ -252,13 +253,14 @@ class Isolator {
     return part(there, 0, halvings);
   }
 
-  void settle(const Piece& piece, const BigFloat& low, const BigFloat& high) {
-    const Expansion& local = piece.local;
+  void settle(const Interval& interval, const BigFloat& low, const BigFloat& high) {
+    const Expansion& local = interval.local;
     const int at_high = sign_at(reals_.number(high));
     if (at_high == 0) return report(reals_.number(high));
     if (sign_at(reals_.number(low)) != -at_high) return;
-    const std::int64_t least_slope = local.scale + piece.depth + std::ilogb(0.75 * local.least(1));
-    const RootBracket bracket = {polynomial_.terms, reals_.number(piece.centre), piece.depth,
+    const std::int64_t least_slope =
+        local.scale + interval.depth + std::ilogb(0.75 * local.least(1));
+    const RootBracket bracket = {polynomial_.terms, reals_.number(interval.centre), interval.depth,
                                  least_slope};
     const bool is_at_centre = local.least(0) <= 0 && sign_at(bracket.centre) == 0;
     report(is_at_centre ? bracket.centre : root_in(bracket));

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "number/double_double.hpp"
-#include "predicate/dyadic_vec.hpp"
+#include "number/dyadic.hpp"
 
 namespace abut::detail {
 namespace {
@@ -11,16 +11,11 @@ namespace {
 /// The sign if double-doubles show it, else zero. Flat faces that were turned and rounded end here.
 int side_in_double_doubles(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& d) {
   const auto from_a = [&](const Vec3& p) {
-    return std::array{exact_sum(p.x, -a.x), exact_sum(p.y, -a.y), exact_sum(p.z, -a.z)};
+    return WideVec{exact_sum(p.x, -a.x), exact_sum(p.y, -a.y), exact_sum(p.z, -a.z)};
   };
-  const auto u = from_a(b);
-  const auto v = from_a(c);
-  const auto w = from_a(d);
   const double lengths = max_abs(b - a) + max_abs(c - a) + max_abs(d - a);
   if (!(lengths < 0x1p100)) return 0;
-  const DoubleDouble volume = (u[1] * v[2] - u[2] * v[1]) * w[0] +
-                              (u[2] * v[0] - u[0] * v[2]) * w[1] +
-                              (u[0] * v[1] - u[1] * v[0]) * w[2];
+  const DoubleDouble volume = dot(cross(from_a(b), from_a(c)), from_a(d));
   // Each of the six terms passes through five operations, which lose less than 2^-102 each.
   const double error = 0x1p-95 * max_abs(b - a) * max_abs(c - a) * max_abs(d - a) + 0x1p-800;
   return (volume.high > error) - (volume.high < -error);

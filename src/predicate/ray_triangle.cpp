@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "math/vec.hpp"
-#include "predicate/dyadic_vec.hpp"
+#include "number/dyadic.hpp"
 #include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
 
@@ -51,12 +51,6 @@ std::optional<double> first_edge(const DyadicVec& direction,
     }
   }
   return least;
-}
-
-Vec3 rounded_direction(const DyadicVec& a) {
-  const auto size = [](const Dyadic& x) { return x.sign() < 0 ? -x : x; };
-  const Dyadic sum = size(a[0]) + size(a[1]) + size(a[2]);
-  return {rounded_quotient(a[0], sum), rounded_quotient(a[1], sum), rounded_quotient(a[2], sum)};
 }
 
 std::optional<RayMeeting> exact_meeting(const Vec3& origin, const Vec3& direction,

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "math/bounds.hpp"
-#include "predicate/dyadic_vec.hpp"
+#include "number/dyadic.hpp"
 #include "predicate/orientation.hpp"
 
 namespace abut::detail {
@@ -22,7 +22,7 @@ struct RationalPoint {
 using Outline = std::vector<RationalPoint>;
 
 bool comes_before(const RationalPoint& a, const RationalPoint& b) {
-  for (std::size_t axis = 0; axis < 3; ++axis) {
+  for (int axis = 0; axis < 3; ++axis) {
     if (const int sign = (a.scaled[axis] * b.weight - b.scaled[axis] * a.weight).sign()) {
       return sign < 0;
     }
@@ -62,7 +62,7 @@ void clip(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
 
 void clip_to_plane(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
   clip(corners, normal, origin);
-  clip(corners, DyadicVec{} - normal, origin);
+  clip(corners, -normal, origin);
 }
 
 void clip_to_triangle(Outline& corners, const Outline& triangle) {

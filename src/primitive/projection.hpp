@@ -9,10 +9,6 @@
 // that no component exceeds a few units.
 namespace abut::detail {
 
-struct WideVec {
-  DoubleDouble x, y, z;
-};
-
 /// `scale * (to - from)` without rounding, for a power of two.
 WideVec exact_span(const Vec3& from, const Vec3& to, double scale);
 

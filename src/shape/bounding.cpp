@@ -38,31 +38,19 @@ bool keeps_the_axes(const Rotation& rotation) {
 }
 
 // Whether `reach_along` is free of rounding in the directions of the shape's own axes.
-bool is_square_to_the_axes(const ShapeData& shape) {
-  return std::visit(
-      [](const auto& kind) {
-        const auto halves = [](double whole) { return whole / 2 * 2 == whole; };
-        bool square = true;
-        if constexpr (requires { kind.axis; }) square = is_along_an_axis(kind.axis);
-        if constexpr (requires { kind.height; }) square = square && halves(kind.height);
-        if constexpr (requires { kind.length; }) square = square && halves(kind.length);
-        if constexpr (requires { kind.normal; }) square = is_along_an_axis(kind.normal);
-        return square;
-      },
-      shape.description);
+bool is_square_to_the_axes(const Anatomy& shape) {
+  return is_along_an_axis(shape.axis) && shape.length / 2 * 2 == shape.length;
 }
 
 double reach_along(const Core& core, const Vec3& n) {
-  if (core.kind == CoreKind::round) {
+  if (core.has_discs()) {
     const Round& round = core.round;
     const double up = round.half_height * dot(n, round.axis);
     const double out = round.radius * norm(cross(round.axis, n));
-    if (round.is_cone) return std::max(up, out - up);
+    if (round.has_apex) return std::max(up, out - up);
     return sum_rounded_up(std::abs(up) + round.half_length * std::abs(dot(n, round.along)), out);
   }
-  // A walk over the edges could stop a rounding short.
-  const Index top = core.is_box ? support_vertex(core, n) : scan_vertices(core.vertices, n);
-  return sum_rounded_up(dot(core.vertices[top], n), core.ball);
+  return sum_rounded_up(core_height(core, n), core.ball);
 }
 
 }  // namespace
@@ -71,13 +59,12 @@ Bounds bounds(const Shape& shape, const Pose& pose) {
   const StrictFloats strict;
   const ShapeData& data = ShapeData::of(shape);
   const Core& core = data.prepared.core();
-  const bool is_exact = keeps_the_axes(pose.rotation) && is_square_to_the_axes(data);
+  const bool is_exact = keeps_the_axes(pose.rotation) && is_square_to_the_axes(data.anatomy);
   const double margin = is_exact ? 0 : 24 * epsilon * core.reach + 8 * least;
   const auto top = [&](double sign, int axis) {
     const Vec3 n = sign * pose.rotation.matrix()[axis];
     const double base = sign * coordinate(pose.position.vec(), axis);
-    if (core.kind != CoreKind::half_space)
-      return sum_rounded_up(base, reach_along(core, n) + margin);
+    if (!core.is_half_space()) return sum_rounded_up(base, reach_along(core, n) + margin);
     return is_exact && n == core.round.axis ? base : infinity;
   };
   return {without_negative_zero({-top(-1, 0), -top(-1, 1), -top(-1, 2)}),

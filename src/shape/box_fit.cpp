@@ -185,13 +185,12 @@ OrientedBox fit_box(const Shape& shape) {
   const StrictFloats strict;
   const ShapeData& data = ShapeData::of(shape);
   const Core& core = data.prepared.core();
-  if (core.kind == CoreKind::half_space) throw InvalidInput("shape", "no box holds a half-space");
+  if (core.is_half_space()) throw InvalidInput("shape", "no box holds a half-space");
   if (const auto* box = std::get_if<Box>(&data.description)) return {*box};
   if (!data.polytope.vertices.empty()) return fit_hull(data.polytope);
-  if (const auto* capsule = std::get_if<Capsule>(&data.description)) {
-    return box_about(normalized(capsule->axis), {}, {core.ball, core.reach, core.ball});
-  }
-  if (core.kind != CoreKind::round) return {{{core.ball, core.ball, core.ball}}};
+  if (core.is_smooth()) return {{core.radii}};
+  if (core.is_point()) return {{{core.ball, core.ball, core.ball}}};
+  if (!core.has_discs()) return box_about(core.direction, {}, {core.ball, core.reach, core.ball});
   const Round& round = core.round;
   return box_about(round.axis, round.along,
                    {round.half_length + round.radius, round.half_height, round.radius});

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <variant>
 
 namespace abut::detail {
 namespace {
@@ -22,51 +21,39 @@ constexpr int most_cells_per_side = 64;
 
 constexpr std::array<Index, 3> plain_labels = {0, 1, 2};
 
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
-double hypotenuse(double x, double y) { return safe_norm({x, y, 0}); }
-
 double farthest(std::span<const Vec3> vertices) {
   double reach = 0;
   for (const Vec3& vertex : vertices) reach = std::max(reach, safe_norm(vertex));
   return reach;
 }
 
-Core slab_core(const Vec3& axis, double radius, double half_height, const Vec3& along = {},
-               double half_length = 0) {
-  return {.kind = CoreKind::round,
-          .reach = hypotenuse(half_length + radius, half_height),
-          .inner_radius = std::min(radius, half_height),
-          .round = {.axis = normalized(axis),
-                    .along = half_length > 0 ? normalized(along) : Vec3{},
-                    .radius = radius,
-                    .half_height = half_height,
-                    .half_length = half_length,
-                    .is_slab = half_length > 0}};
-}
-
-Core cone_core(const Cone& cone) {
-  Core core = slab_core(cone.axis, cone.radius, cone.height / 2);
+Core round_core(const Anatomy& shape) {
+  const double half_height = shape.is_slab ? shape.half_thickness : shape.length / 2;
+  const double half_length = shape.is_slab ? shape.length / 2 : 0;
+  Core core = {.kind = CoreKind::round,
+               .reach = safe_norm({half_length + shape.radius, half_height, 0}),
+               .inner_radius = std::min(shape.radius, half_height),
+               .round = {.axis = shape.is_slab ? Vec3{0, 1, 0} : normalized(shape.axis),
+                         .along = half_length > 0 ? normalized(shape.axis) : Vec3{},
+                         .radius = shape.radius,
+                         .half_height = half_height,
+                         .half_length = half_length,
+                         .is_slab = half_length > 0}};
+  if (!shape.has_apex || shape.radius == 0 || half_height == 0) return core;
   Round& round = core.round;
-  if (round.radius == 0 || round.half_height == 0) return core;
-  const Vec3 slope = normalized({cone.radius, cone.height, 0});
-  round.is_cone = true;
+  const Vec3 slope = normalized({shape.radius, shape.length, 0});
+  round.has_apex = true;
   round.rise = slope.x;
   round.spread = slope.y;
-  core.inner_radius = cone.height * round.rise / (1 + round.rise);
-  core.centre = (core.inner_radius - round.half_height) * round.axis;
+  core.inner_radius = shape.length * round.rise / (1 + round.rise);
+  core.centre = (core.inner_radius - half_height) * round.axis;
   return core;
 }
 
 /// Four corners around a segment, and the arcs between them.
 void ring_segment(const Vec3& direction, std::span<const Vec3> vertices,
                   const std::array<Index, 2>& ends, std::span<Corner> corners,
-                  std::span<Arc> arcs) {
+                  std::span<GaussArc> arcs) {
   const Vec3 u = perpendicular(direction);
   const Vec3 v = cross(direction, u);
   const std::array<Vec3, 4> normals = {u, v, -u, -v};
@@ -113,29 +100,24 @@ ABUT_API Index confirm_vertex(const Core& core, const Vec3& n, Index top) {
   return dot(core.vertices[highest], n) > height + rounding ? highest : top;
 }
 
-void PreparedCore::prepare(const Shape::Description& description, const Polytope& polytope) {
-  const auto grown_segment = [&](const Vec3& axis, double length, double ball) {
-    prepare_segment(normalized(axis), length / 2);
-    core_.ball = ball;
-    core_.reach = length / 2 + ball;
-  };
-  const Vec3 up = {0, 1, 0};
-  std::visit(Overloaded{
-                 [&](const Sphere& s) { grown_segment(up, 0, s.radius); },
-                 [&](const Capsule& s) { grown_segment(s.axis, s.length, s.radius); },
-                 [&](const Cylinder& s) { core_ = slab_core(s.axis, s.radius, s.height / 2); },
-                 [&](const Cone& s) { core_ = cone_core(s); },
-                 [&](const CircleSlab& s) { core_ = slab_core(up, s.radius, s.half_thickness); },
-                 [&](const CapsuleSlab& s) {
-                   core_ = slab_core(up, s.radius, s.half_thickness, s.axis, s.length / 2);
-                 },
-                 [&](const HalfSpace& s) {
-                   core_ = {.kind = CoreKind::half_space, .round = {.axis = normalized(s.normal)}};
-                 },
-                 [&](const auto&) { prepare_polytope(polytope); },
-             },
-             description);
-  core_.is_box = std::holds_alternative<Box>(description) && polytope.dimension == 3;
+void PreparedCore::prepare(const Anatomy& anatomy, const Polytope& polytope) {
+  if (!polytope.vertices.empty()) {
+    prepare_polytope(polytope);
+    core_.is_box = anatomy.half_extents != Vec3{} && polytope.dimension == 3;
+  } else if (anatomy.has_ball) {
+    prepare_segment(normalized(anatomy.axis), anatomy.length / 2);
+    core_.ball = anatomy.radius;
+    core_.reach = anatomy.length / 2 + anatomy.radius;
+  } else if (anatomy.is_half_space) {
+    core_ = {.kind = CoreKind::half_space, .round = {.axis = normalized(anatomy.axis)}};
+  } else if (const Vec3& radii = anatomy.radii; radii != Vec3{}) {
+    core_ = {.kind = CoreKind::smooth,
+             .reach = max_abs(radii),
+             .inner_radius = std::min({radii.x, radii.y, radii.z}),
+             .radii = radii};
+  } else {
+    core_ = round_core(anatomy);
+  }
 }
 
 void PreparedCore::prepare_segment(const Vec3& direction, double half_length) {

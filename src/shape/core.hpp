@@ -6,10 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "abut/shape.hpp"
 #include "math/vec.hpp"
+#include "shape/anatomy.hpp"
 #include "shape/polytope.hpp"
 #include "shape/round.hpp"
+#include "shape/smooth.hpp"
 
 namespace abut::detail {
 
@@ -20,9 +21,10 @@ struct Corner {
   double offset = 0;
 };
 
-/// The directions between two corners, at most a third of a turn apart, that one edge supports.
-/// A polytope's arcs are sorted by `vertices`, so those of one edge are consecutive.
-struct Arc {
+/// An arc of the Gauss map: the directions between two corners, at most a third of a turn apart,
+/// that one edge supports. A polytope's arcs are sorted by `vertices`, so those of one edge are
+/// consecutive.
+struct GaussArc {
   std::array<Index, 2> corners{};
   std::array<Index, 2> vertices{};
   /// The edge's unit direction.
@@ -33,7 +35,7 @@ struct Arc {
 using CellStarts = std::array<Index, 4>;
 
 /// Of two cores, the later kind is the one in whose frame a query works.
-enum class CoreKind : std::uint8_t { point, round, polytope, half_space };
+enum class CoreKind : std::uint8_t { point, round, polytope, smooth, half_space };
 
 /// A shape as the floating-point queries read it: a core, grown by a ball. It owns nothing. Its
 /// numbers are within a few ulps of `reach` of the exact shape's.
@@ -55,7 +57,7 @@ struct Core {
   // A point or polytope.
   std::span<const Vec3> vertices;
   std::span<const Corner> corners;
-  std::span<const Arc> arcs;
+  std::span<const GaussArc> arcs;
   /// Each vertex's number in a Feature.
   std::span<const Index> labels;
   /// Only where walking beats a scan: the graph, and the starts for each `direction_cell`.
@@ -65,6 +67,15 @@ struct Core {
 
   /// A round core. Of a half-space, only `axis` is set: the outward normal.
   Round round;
+  /// A smooth core is the unit ball, stretched by these.
+  Vec3 radii;
+
+  // Exactly one of the last four holds.
+  [[nodiscard]] bool is_point() const { return kind == CoreKind::point; }
+  [[nodiscard]] bool has_vertices() const { return !vertices.empty(); }
+  [[nodiscard]] bool has_discs() const { return kind == CoreKind::round; }
+  [[nodiscard]] bool is_smooth() const { return kind == CoreKind::smooth; }
+  [[nodiscard]] bool is_half_space() const { return kind == CoreKind::half_space; }
 };
 
 /// The arrays behind a shape's Core.
@@ -75,7 +86,7 @@ class PreparedCore {
   PreparedCore& operator=(const PreparedCore&) = delete;
 
   /// `polytope` must stay where it is for as long as the core is used.
-  void prepare(const Shape::Description& description, const Polytope& polytope);
+  void prepare(const Anatomy& anatomy, const Polytope& polytope);
 
   [[nodiscard]] const Core& core() const { return core_; }
 
@@ -88,7 +99,7 @@ class PreparedCore {
   Core core_;
   std::vector<Vec3> vertices_;
   std::vector<Corner> corners_;
-  std::vector<Arc> arcs_;
+  std::vector<GaussArc> arcs_;
   std::vector<CellStarts> starts_;
 };
 
@@ -106,7 +117,7 @@ class TriangleCore {
   Core core_;
   std::array<Vec3, 3> vertices_;
   std::array<Corner, 5> corners_;
-  std::array<Arc, 6> arcs_;
+  std::array<GaussArc, 6> arcs_;
 };
 
 /// The cell of a cube map that a direction falls in. Any vector, even NaN, gets a valid one.
@@ -196,8 +207,18 @@ inline Index far_vertex(const Core& core, const Vec3& n) {
 
 /// A farthest point of a bounded core, without its ball, along `n`, whose square must be in range.
 inline Vec3 core_support(const Core& core, const Vec3& n) {
-  if (core.kind == CoreKind::round) return support_point(core.round, n);
-  return core.vertices[support_vertex(core, n)];
+  if (core.has_discs()) return support_point(core.round, n);
+  return core.is_smooth() ? smooth_support(core.radii, n) : core.vertices[support_vertex(core, n)];
+}
+
+/// The support function of a bounded core, without its ball. Unlike a walk, it is never short.
+inline double core_height(const Core& core, const Vec3& n) {
+  if (core.has_discs()) return support_value(core.round, n);
+  if (core.is_box) return dot(abs(n), core.vertices[7]);
+  if (core.is_smooth()) return smooth_height(core.radii, n);
+  double top = dot(n, core.vertices[0]);
+  for (const Vec3& vertex : core.vertices.subspan(1)) top = std::max(top, dot(n, vertex));
+  return top;
 }
 
 /// A farthest point of a bounded shape along any non-zero `n`, in its own frame.

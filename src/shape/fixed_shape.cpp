@@ -1,9 +1,10 @@
 #include "abut/fixed_shape.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "abut/shape_fields.hpp"
 #include "runtime/strict_floats.hpp"
-#include "shape/description.hpp"
 #include "shape/fixed_points.hpp"
 #include "shape/fixed_shape_data.hpp"
 #include "shape/hull.hpp"
@@ -12,49 +13,22 @@ namespace abut::detail {
 
 namespace {
 
-double rounded(Fixed64 a) { return static_cast<double>(a.raw); }
-Vec3 rounded(const fixed::Vec3& a) { return raw_doubles(a); }
-
-Point rounded(const fixed::Point& /*point*/) { return {}; }
-Sphere rounded(const fixed::Sphere& s) { return {rounded(s.radius)}; }
-Box rounded(const fixed::Box& s) { return {rounded(s.half_extents)}; }
-
-Segment rounded(const fixed::Segment& s) { return {{rounded(s.points[0]), rounded(s.points[1])}}; }
-
-Triangle rounded(const fixed::Triangle& s) {
-  return {{rounded(s.points[0]), rounded(s.points[1]), rounded(s.points[2])}};
+double nearest_part(Fixed64 a) { return static_cast<double>(a.raw); }
+double rest_part(Fixed64 a) {
+  return static_cast<double>(a.raw - static_cast<Int128>(nearest_part(a)));
 }
 
-Hull rounded(const fixed::Hull& s) {
-  Hull hull = {std::vector<Vec3>(s.points.size())};
-  std::ranges::transform(s.points, hull.points.begin(), raw_doubles);
-  return hull;
-}
-
-Capsule rounded(const fixed::Capsule& s) {
-  return {rounded(s.radius), rounded(s.length), rounded(s.axis)};
-}
-
-Cylinder rounded(const fixed::Cylinder& s) {
-  return {rounded(s.radius), rounded(s.height), rounded(s.axis)};
-}
-
-Cone rounded(const fixed::Cone& s) {
-  return {rounded(s.radius), rounded(s.height), rounded(s.axis)};
-}
-
-CircleSlab rounded(const fixed::CircleSlab& s) {
-  return {rounded(s.radius), rounded(s.half_thickness)};
-}
-
-CapsuleSlab rounded(const fixed::CapsuleSlab& s) {
-  return {rounded(s.radius), rounded(s.length), rounded(s.half_thickness), rounded(s.axis)};
-}
-
-Prism rounded(const fixed::Prism& s) {
-  Prism prism = {.half_thickness = rounded(s.half_thickness)};
-  for (const auto& [x, z] : s.footprint) prism.footprint.push_back({rounded(x), rounded(z)});
-  return prism;
+/// Takes the points that two lists are the parts of.
+std::vector<fixed::Vec3> take_exact_points(std::vector<Vec3>& nearest, std::vector<Vec3>& rests) {
+  const auto sum = [](double a, double b) {
+    return Fixed64{static_cast<std::int64_t>(static_cast<Int128>(a) + static_cast<Int128>(b))};
+  };
+  std::vector<fixed::Vec3> points(nearest.size());
+  std::ranges::transform(std::exchange(nearest, {}), std::exchange(rests, {}), points.begin(),
+                         [&](const Vec3& a, const Vec3& b) {
+                           return fixed::Vec3{sum(a.x, b.x), sum(a.y, b.y), sum(a.z, b.z)};
+                         });
+  return points;
 }
 
 void build_polytope(std::span<const fixed::Vec3> points, FixedShapeData& data) {
@@ -69,7 +43,7 @@ void build_polytope(std::span<const fixed::Vec3> points, FixedShapeData& data) {
   Polytope& hull = data.polytope = {hull_topology(exact)};
   for (const Index point : hull.source) {
     data.vertices.push_back(points[point]);
-    hull.vertices.push_back(rounded(points[point]));
+    hull.vertices.push_back(doubles[point]);
   }
   for (std::size_t face = 0; face < hull.face_vertices.size(); ++face) {
     const auto corner = [&](std::size_t i) { return hull.source[hull.face_vertices[face][i]]; };
@@ -78,6 +52,22 @@ void build_polytope(std::span<const fixed::Vec3> points, FixedShapeData& data) {
 }
 
 }  // namespace
+
+Shape::Description in_doubles(const fixed::Shape::Description& given, double (*part)(Fixed64)) {
+  std::vector<double> numbers;
+  std::size_t list_size = 0;
+  for_each_field(given, [&](std::string_view, const auto& member) {
+    if constexpr (requires { member.capacity(); }) list_size = member.size();
+    for_each_number(member, [&](Fixed64 raw) { numbers.push_back(part(raw)); });
+  });
+  Shape::Description description = blank_description(type_of(given));
+  auto next = numbers.begin();
+  for_each_field(description, [&](std::string_view, auto& member) {
+    if constexpr (requires { member.capacity(); }) member.resize(list_size);
+    for_each_number(member, [&](double& number) { number = *next++; });
+  });
+  return description;
+}
 
 }  // namespace abut::detail
 
@@ -89,13 +79,15 @@ Shape::Shape(Description description) {
   const StrictFloats strict;
   auto data = std::make_shared<FixedShapeData>();
   // Rounding keeps every sign, so the same fields are at fault.
-  std::visit([&](const auto& kind) { data->rounded = rounded(kind); }, description);
-  validate_fields(data->rounded);
-  if (const auto* prism = std::get_if<Prism>(&description)) {
-    require_convex_footprint(FixedPoints(outline_of<Vec3>(*prism)));
-  }
-  const auto points =
-      std::visit([](const auto& kind) { return points_of<Vec3>(kind); }, description);
+  const abut::Shape::Description nearest = in_doubles(description, nearest_part);
+  validate_fields(nearest);
+  Anatomy& anatomy = data->anatomy = anatomy_of(nearest);
+  Anatomy& rests = data->rests = anatomy_of(in_doubles(description, rest_part));
+  // An axis that is no field is the same in both.
+  if (rests.axis == anatomy.axis) rests.axis = {};
+  const auto outline = take_exact_points(anatomy.outline, rests.outline);
+  const auto points = take_exact_points(anatomy.corners, rests.corners);
+  if (!outline.empty()) require_convex_footprint(FixedPoints(outline));
   if (!points.empty()) build_polytope(points, *data);
 
   const Polytope& hull = data->polytope;
@@ -103,7 +95,7 @@ Shape::Shape(Description description) {
   data->is_prepared = std::ranges::none_of(hull.edges, [&](const Edge& edge) {
     return hull.vertices[edge.vertices[0]] == hull.vertices[edge.vertices[1]];
   });
-  if (data->is_prepared) data->prepared.prepare(data->rounded, hull);
+  if (data->is_prepared) data->prepared.prepare(anatomy, hull);
   data->description = std::move(description);
   data_ = std::move(data);
 }

@@ -8,20 +8,23 @@
 
 namespace abut::detail {
 
+/// The same shape in doubles, with `part` of each raw value.
+Shape::Description in_doubles(const fixed::Shape::Description& given, double (*part)(Fixed64));
+
 /// What a fixed::Shape holds. Its doubles count raw units.
 struct FixedShapeData {
   fixed::Shape::Description description;
   /// A triangle whose area is exactly zero.
   bool is_degenerate = false;
-  /// For a point, segment, triangle, hull, box or prism, numbered as in ShapeData. The topology is
-  /// that of the exact points and the normals are within a few ulps of the exact ones, but the
-  /// vertices are rounded.
+  /// Of the nearest doubles to the raw values, and of what those leave over.
+  Anatomy anatomy;
+  Anatomy rests;
+  /// The hull of the corners, if there are any. The topology is that of the exact points and the
+  /// normals are within a few ulps of the exact ones, but the vertices are rounded.
   Polytope polytope;
   /// The polytope's vertices, exactly.
   std::vector<fixed::Vec3> vertices;
-  /// The description with each raw value rounded to the nearest double.
-  Shape::Description rounded;
-  /// Of `rounded` and `polytope`. It refers to the latter, so a FixedShapeData never moves.
+  /// Of `anatomy` and `polytope`. It refers to the latter, so a FixedShapeData never moves.
   PreparedCore prepared;
   /// False if two ends of an edge round to the same point. Then `prepared` is empty.
   bool is_prepared = false;

@@ -2,7 +2,7 @@
 
 #include "math/vec.hpp"
 #include "number/double_double.hpp"
-#include "predicate/dyadic_vec.hpp"
+#include "number/dyadic.hpp"
 #include "shape/hull.hpp"
 
 namespace abut::detail {
@@ -16,21 +16,15 @@ constexpr double least_sine = 0.25;
 Vec3 thin_normal(const Vec3& a, const Vec3& b, const Vec3& c) {
   const auto from_a = [&](const Vec3& p) {
     const DoubleDouble scale = {unit_scale(max_abs(p - a))};
-    return std::array{scale * exact_sum(p.x, -a.x), scale * exact_sum(p.y, -a.y),
-                      scale * exact_sum(p.z, -a.z)};
+    return WideVec{scale * exact_sum(p.x, -a.x), scale * exact_sum(p.y, -a.y),
+                   scale * exact_sum(p.z, -a.z)};
   };
   if (std::min(max_abs(b - a), max_abs(c - a)) > 0x1p-500) {
-    const auto u = from_a(b);
-    const auto v = from_a(c);
-    const Vec3 close = {(u[1] * v[2] - u[2] * v[1]).high, (u[2] * v[0] - u[0] * v[2]).high,
-                        (u[0] * v[1] - u[1] * v[0]).high};
+    const WideVec wide = cross(from_a(b), from_a(c));
+    const Vec3 close = {wide.x.high, wide.y.high, wide.z.high};
     if (max_abs(close) > 0x1p-45) return normalized(close);
   }
-  const DyadicVec normal = cross(exactly(b) - exactly(a), exactly(c) - exactly(a));
-  Dyadic size;
-  for (const Dyadic& part : normal) size = part.sign() < 0 ? size - part : size + part;
-  return normalized({rounded_quotient(normal[0], size), rounded_quotient(normal[1], size),
-                     rounded_quotient(normal[2], size)});
+  return normalized(rounded_direction(cross(exactly(b) - exactly(a), exactly(c) - exactly(a))));
 }
 
 Vec3 face_normal(std::span<const Vec3> vertices, std::span<const Index> corners) {

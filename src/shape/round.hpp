@@ -6,21 +6,21 @@
 
 namespace abut::detail {
 
-/// The hull of up to four parallel discs: a cylinder, a cone or a slab.
+/// The hull of up to four parallel discs, of which one may be an apex.
 struct Round {
   Vec3 centre;
   /// The discs' unit normal.
   Vec3 axis;
-  /// A capsule slab's unit direction across `axis`; zero for the others.
+  /// A slab's unit direction across `axis`; zero for the others.
   Vec3 along;
   double radius = 0;
   double half_height = 0;
   double half_length = 0;
-  /// On a cone's side the unit normal has `rise` along the axis and `spread` across it.
+  /// On the side below an apex the unit normal has `rise` along the axis and `spread` across it.
   double rise = 0;
   double spread = 1;
   /// Its upper disc is a point. Its radius and height are not zero.
-  bool is_cone = false;
+  bool has_apex = false;
   bool is_slab = false;
 };
 
@@ -38,7 +38,7 @@ inline Disc disc(const Round& round, int index) {
   if (round.is_slab) {
     centre = centre + ((index & 2) != 0 ? round.half_length : -round.half_length) * round.along;
   }
-  return {centre, upper && round.is_cone ? 0 : round.radius};
+  return {centre, upper && round.has_apex ? 0 : round.radius};
 }
 
 /// A squared length below which a vector has lost bits to underflow, and so has no direction.
@@ -48,7 +48,7 @@ inline double support_value(const Round& round, const Vec3& n) {
   const double up = round.half_height * dot(n, round.axis);
   const double out = round.radius * norm(cross(round.axis, n));
   const double base = dot(n, round.centre);
-  if (round.is_cone) return base + std::max(up, out - up);
+  if (round.has_apex) return base + std::max(up, out - up);
   if (!round.is_slab) return base + std::abs(up) + out;
   return base + std::abs(up) + round.half_length * std::abs(dot(n, round.along)) + out;
 }
@@ -58,7 +58,7 @@ inline Vec3 support_point(const Round& round, const Vec3& n) {
   const Vec3 tangent = cross(round.axis, n);
   const double sine = std::sqrt(squared_norm(tangent) + least_square);
   const Vec3 spoke = (round.radius / sine) * cross(tangent, round.axis);
-  if (round.is_cone) {
+  if (round.has_apex) {
     const Vec3 lift = round.half_height * round.axis;
     const bool apex = 2 * round.half_height * up > round.radius * sine;
     return apex ? round.centre + lift : round.centre - lift + spoke;

@@ -2,11 +2,12 @@
 
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
-#include "abut/error.hpp"
+#include "abut/shape_fields.hpp"
 #include "math/checks.hpp"
 #include "runtime/strict_floats.hpp"
-#include "shape/description.hpp"
 #include "shape/hull.hpp"
 #include "shape/shape_data.hpp"
 
@@ -16,72 +17,50 @@ using namespace detail;
 
 namespace {
 
-void validate(const Point& /*point*/) {}
-void validate(const Segment& segment) { require_points(segment.points, "points"); }
-void validate(const Triangle& triangle) { require_points(triangle.points, "points"); }
-void validate(const Hull& hull) { require_points(hull.points, "points"); }
-void validate(const Sphere& sphere) { require_length(sphere.radius, "radius"); }
-void validate(const HalfSpace& half_space) { require_direction(half_space.normal, "normal"); }
-
-void validate(const Box& box) {
-  const auto [x, y, z] = box.half_extents;
-  for (const double extent : {x, y, z}) require_length(extent, "half_extents");
+void validate(double length, const std::string& name) { require_length(length, name); }
+void validate(std::span<const Vec3> points, const std::string& name) {
+  require_points(points, name);
 }
 
-void validate(const Capsule& capsule) {
-  require_length(capsule.radius, "radius");
-  require_length(capsule.length, "length");
-  require_direction(capsule.axis, "axis");
+void validate(const std::vector<Vec2>& footprint, const std::string& name) {
+  std::vector<Vec3> points;
+  points.reserve(footprint.size());
+  for (const auto& [x, z] : footprint) points.push_back({x, 0, z});
+  require_points(points, name);
 }
 
-template <class Kind>
-requires std::same_as<Kind, Cylinder> || std::same_as<Kind, Cone>
-void validate(const Kind& shape) {
-  require_length(shape.radius, "radius");
-  require_length(shape.height, "height");
-  require_direction(shape.axis, "axis");
-}
-
-void validate(const CircleSlab& slab) {
-  require_length(slab.radius, "radius");
-  require_length(slab.half_thickness, "half_thickness");
-}
-
-void validate(const CapsuleSlab& slab) {
-  validate(Capsule{slab.radius, slab.length, slab.axis});
-  require_length(slab.half_thickness, "half_thickness");
-  if (slab.axis.y != 0) {
-    throw InvalidInput("axis", "has y = " + to_text(slab.axis.y) + ", but must have y = 0");
-  }
-}
-
-void validate(const Prism& prism) {
-  require_points(outline_of<Vec3>(prism), "footprint");
-  require_length(prism.half_thickness, "half_thickness");
+void validate(const Vec3& vector, const std::string& name) {
+  if (is_direction(name)) return require_direction(vector, name);
+  for (const double length : {vector.x, vector.y, vector.z}) require_length(length, name);
 }
 
 std::shared_ptr<const ShapeData> prepare(Shape::Description description) {
   auto data = std::make_shared<ShapeData>();
-  const auto points =
-      std::visit([](const auto& kind) { return points_of<Vec3>(kind); }, description);
-  if (!points.empty()) data->polytope = make_polytope(points);
+  data->anatomy = anatomy_of(description);
+  const auto outline = std::exchange(data->anatomy.outline, {});
+  const auto corners = std::exchange(data->anatomy.corners, {});
+  if (!outline.empty()) require_convex_footprint(DoublePoints(outline));
+  if (!corners.empty()) data->polytope = make_polytope(corners);
   data->description = std::move(description);
-  data->prepared.prepare(data->description, data->polytope);
+  data->prepared.prepare(data->anatomy, data->polytope);
   return data;
 }
 
 }  // namespace
 
+Anatomy detail::anatomy_of(const Shape::Description& description) {
+  return std::visit([](const auto& kind) { return dissect(kind); }, description);
+}
+
 void detail::validate_fields(const Shape::Description& description) {
-  std::visit([](const auto& kind) { validate(kind); }, description);
+  for_each_field(description, [](std::string_view name, const auto& member) {
+    validate(member, std::string(name));
+  });
 }
 
 Shape::Shape(Description description) {
   const StrictFloats strict;
   validate_fields(description);
-  if (const auto* prism = std::get_if<Prism>(&description)) {
-    require_convex_footprint(DoublePoints(outline_of<Vec3>(*prism)));
-  }
   data_ = prepare(std::move(description));
 }
 

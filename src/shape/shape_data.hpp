@@ -9,9 +9,8 @@ namespace abut::detail {
 /// What a Shape holds. Everything in it is made by Shape's constructor, from a valid description.
 struct ShapeData {
   Shape::Description description;
-  /// For a point, segment, triangle, hull, box or prism. The others have no vertices here.
-  /// Corner i of a box has the signs of bits 0, 1 and 2 of i in x, y and z (set is positive).
-  /// Points 2i and 2i + 1 of a prism are below and above footprint[i].
+  Anatomy anatomy;
+  /// The hull of the anatomy's corners, if it has any.
   Polytope polytope;
   /// Refers to `polytope`, so a ShapeData never moves.
   PreparedCore prepared;

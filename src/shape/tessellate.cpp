@@ -45,7 +45,7 @@ std::vector<Vec3> round_points(const Round& round, std::span<const SineCosine> t
   return points;
 }
 
-// A sphere or a capsule: half a ball at each end of the core.
+// Half a ball at each end of the core.
 std::vector<Vec3> ball_points(const Core& core, std::span<const SineCosine> turns) {
   std::vector<Vec3> points;
   const Vec3& axis = core.direction;
@@ -55,6 +55,14 @@ std::vector<Vec3> ball_points(const Core& core, std::span<const SineCosine> turn
       add_ring(ring, axis, perpendicular(axis), turns, points);
     }
   }
+  return points;
+}
+
+std::vector<Vec3> curved_points(const Core& core, std::span<const SineCosine> turns) {
+  if (core.has_discs()) return round_points(core.round, turns);
+  if (!core.is_smooth()) return ball_points(core, turns);
+  std::vector<Vec3> points = ball_points({.ball = 1, .direction = {0, 1, 0}}, turns);
+  for (Vec3& point : points) point = stretched(core.radii, point);
   return points;
 }
 
@@ -78,13 +86,11 @@ Mesh tessellate(const Shape& shape, unsigned segments) {
   }
   const ShapeData& data = ShapeData::of(shape);
   const Core& core = data.prepared.core();
-  if (core.kind == CoreKind::half_space) throw InvalidInput("shape", "a half-space has no bounds");
+  if (core.is_half_space()) throw InvalidInput("shape", "a half-space has no bounds");
   if (!data.polytope.vertices.empty())
     return mesh_of(data.polytope.vertices, data.polytope.face_vertices);
 
-  const std::vector<SineCosine> turns = circle(segments);
-  Polytope hull = make_polytope(core.kind == CoreKind::round ? round_points(core.round, turns)
-                                                             : ball_points(core, turns));
+  Polytope hull = make_polytope(curved_points(core, circle(segments)));
   return mesh_of(std::move(hull.vertices), hull.face_vertices);
 }
 

@@ -4,7 +4,7 @@
 #include "math/checks.hpp"
 #include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
-#include "predicate/dyadic_vec.hpp"
+#include "number/dyadic.hpp"
 #include "predicate/orientation.hpp"
 #include "runtime/strict_floats.hpp"
 

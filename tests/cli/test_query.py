@@ -139,7 +139,7 @@ class QueryTest(ProgramTest):
         self.assertEqual((unbounded["relation"], unbounded["distance"]), ("overlapping", None))
         low, high = bounded["distance_bounds"]
         self.assertTrue(1 - 1e-8 < low <= 1 <= high < 1 + 1e-8)
-        self.assertEqual((bounded["relation"], close["relation"]), ("separated", "undecided"))
+        self.assertEqual((bounded["relation"], close["relation"]), ("separated", "touching"))
 
     def test_fixed_point_keeps_all_64_bits(self):
         top = 2**63 - 1

@@ -70,7 +70,7 @@ class SceneFileTest(ProgramTest):
             ({"mesh": mesh, "name": "first"}, '.name: "first" is the name of bodies[0] too'),
             ({"mesh": mesh, "shape": BALL}, ".mesh: cannot be given with shape"),
             ({"shape": BALL | {"radius": -1}}, ".shape.radius: "),
-            ({"shape": {"type": "ellipsoid", "radii": [1, 2, 3]}}, ".shape.type: an ellipsoid"),
+            ({"shape": {"type": "ellipsoid", "radii": [1, -2, 3]}}, ".shape.radii: -2 is neg"),
             ({"shape": BALL | {"position": [0, 0, 0]}, "position": [1, 0, 0]}, ".shape: has a"),
         ]:
             bodies = [{"name": "first", "shape": BALL}, body]

@@ -3,8 +3,8 @@ abut_configure_target(convex_checks)
 target_include_directories(convex_checks PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(convex_checks PUBLIC abut::abut)
 
-abut_add_test(convex cell_search_test.cpp estimate_test.cpp filter_test.cpp proximity_test.cpp
-  ../support/allocations.cpp)
+abut_add_test(convex cell_search_test.cpp ellipsoid_test.cpp estimate_test.cpp filter_test.cpp
+  proximity_test.cpp ../support/allocations.cpp)
 target_link_libraries(convex_tests PRIVATE convex_checks)
 
 add_executable(convex_stress stress.cpp)

@@ -1,4 +1,4 @@
-#include "convex/cell_search.hpp"
+#include "convex/filter/cell_search.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <set>
 #include <vector>
 
-#include "convex/estimate.hpp"
+#include "convex/filter/estimate.hpp"
 #include "convex/witness_check.hpp"
 #include "math/trigonometry.hpp"
 #include "shape/shape_data.hpp"
@@ -75,7 +75,7 @@ TEST(CellSearch, KeepsTheVertexOfEveryDirectionBelowItsBar) {
     const Pose pose = random.pose(0.5);
     const Pair pair({core, {}}, {prepared_core(other), pose});
     const Round round = pair.mirror_round();
-    Search search(pair);
+    BestDirection search(pair);
     CellSearch cells(pair, round, search);
     std::set<Index> kept;
     while (cells.next()) kept.insert(cells.vertices().begin(), cells.vertices().end());

@@ -1,4 +1,4 @@
-#include "convex/estimate.hpp"
+#include "convex/filter/estimate.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "convex/exact/exact.hpp"
-#include "convex/overlap_test.hpp"
+#include "convex/filter/overlap_test.hpp"
 #include "convex/query.hpp"
 #include "convex/witness_check.hpp"
 

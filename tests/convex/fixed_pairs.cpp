@@ -46,8 +46,8 @@ struct Converter {
     for (const Vec2& point : s.footprint) prism.footprint.push_back({raw(point.x), raw(point.y)});
     return prism;
   }
-  fixed::Shape operator()(const HalfSpace& /*ground*/) const {
-    throw std::invalid_argument("there is no half-space in Q32.32");
+  fixed::Shape operator()(const auto& /*other*/) const {
+    throw std::invalid_argument("there is no such shape in Q32.32");
   }
 };
 

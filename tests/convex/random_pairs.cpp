@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "abut/shape_fields.hpp"
+
 namespace abut::test {
 namespace {
 
@@ -104,35 +106,23 @@ void write(std::ostream& out, const char* key, const Vec3& v) {
   out << key << '[' << v.x << ',' << v.y << ',' << v.z << ']';
 }
 
-template <class Kind>
-void write_fields(std::ostream& out, const Kind& kind) {
-  if constexpr (requires { kind.radius; }) out << ",\"radius\":" << kind.radius;
-  if constexpr (requires { kind.length; }) out << ",\"length\":" << kind.length;
-  if constexpr (requires { kind.height; }) out << ",\"height\":" << kind.height;
-  if constexpr (requires { kind.half_thickness; }) {
-    out << ",\"half_thickness\":" << kind.half_thickness;
-  }
-  if constexpr (requires { kind.axis; }) write(out, ",\"axis\":", kind.axis);
-  if constexpr (requires { kind.half_extents; })
-    write(out, ",\"half_extents\":", kind.half_extents);
-  if constexpr (requires { kind.points; }) {
-    for (const Vec3& p : kind.points) write(out, &p == &kind.points[0] ? ",\"points\":[" : ",", p);
-    out << ']';
-  }
-  if constexpr (requires { kind.footprint; }) {
-    for (const Vec2& p : kind.footprint) {
-      out << (&p == &kind.footprint[0] ? ",\"footprint\":[[" : ",[") << p.x << ',' << p.y << ']';
-    }
-    out << ']';
-  }
+void write(std::ostream& out, const char* key, double x) { out << key << x; }
+void write(std::ostream& out, const char* key, const Vec2& v) {
+  out << key << '[' << v.x << ',' << v.y << ']';
+}
+
+template <std::ranges::range Points>
+void write(std::ostream& out, const char* key, const Points& points) {
+  out << key;
+  for (const auto& point : points) write(out, &point == &points[0] ? "[" : ",", point);
+  out << ']';
 }
 
 void write_body(std::ostream& out, const Shape& shape, const Pose& pose) {
-  constexpr std::array names = {"point",        "segment", "triangle",  "hull", "sphere",
-                                "box",          "capsule", "cylinder",  "cone", "circle_slab",
-                                "capsule_slab", "prism",   "half_space"};
-  out << "{\"type\":\"" << names[shape.description().index()] << '"';
-  std::visit([&](const auto& kind) { write_fields(out, kind); }, shape.description());
+  out << "{\"type\":\"" << type_of(shape.description()).name << '"';
+  for_each_field(shape.description(), [&](std::string_view name, const auto& member) {
+    write(out << ",\"" << name << "\":", "", member);
+  });
   write(out, ",\"position\":", pose.position.vec());
   const Quaternion& q = pose.rotation.quaternion();
   out << ",\"quat_wxyz\":[" << q.w << ',' << q.x << ',' << q.y << ',' << q.z << "]}";

@@ -89,6 +89,22 @@ struct Measure {
     return outside(outside(std::abs(along) - s.length / 2, out) - s.radius,
                    std::abs(v.y) - s.half_thickness);
   }
+  // The nearest point is r² v / (r² + t), for the t that puts it on the surface.
+  double operator()(const Ellipsoid& s) const {
+    const Vec3& r = s.radii;
+    if (support) return std::hypot(r.x * v.x, r.y * v.y, r.z * v.z);
+    const auto on_ball = [&](double t) {
+      return Vec3{r.x * v.x / (r.x * r.x + t), r.y * v.y / (r.y * r.y + t),
+                  r.z * v.z / (r.z * r.z + t)};
+    };
+    double low = 1e-300;
+    double high = max_abs(r) * norm(v) + low;
+    for (int step = 0; step < 70; ++step) {
+      const double middle = std::sqrt(low) * std::sqrt(high);
+      (norm(on_ball(middle)) > 1 ? low : high) = middle;
+    }
+    return norm(v - stretched(r, on_ball(high)));
+  }
   template <class Kind>
   double operator()(const Kind& /*polytope*/) const {
     if (!support) return distance_to_boundary(polytope, v);
@@ -105,12 +121,12 @@ double measure(const Shape& shape, const Pose& pose, const Vec3& world, bool sup
 
 const Core& core_of(const Shape& shape) { return ShapeData::of(shape).prepared.core(); }
 
+}  // namespace
+
 double distance_along(const PosedPair& pair, const Vec3& n) {
   return dot(n, pair.pose_a.position.vec() - pair.pose_b.position.vec()) -
          measure(pair.a, pair.pose_a, -n, true) - measure(pair.b, pair.pose_b, n, true);
 }
-
-}  // namespace
 
 double scale_of(const PosedPair& pair) {
   return core_of(pair.a).reach + core_of(pair.b).reach +

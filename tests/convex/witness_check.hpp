@@ -15,4 +15,7 @@ double scale_of(const PosedPair& pair);
 /// stationary, and `random` supplies some directions that must not beat it.
 std::string_view fault_in(const Proximity& found, const PosedPair& pair, Random& random);
 
+/// The gap along a unit direction from b toward a. None is above the signed distance.
+double distance_along(const PosedPair& pair, const Vec3& n);
+
 }  // namespace abut::test

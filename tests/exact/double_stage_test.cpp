@@ -229,8 +229,8 @@ PosedPair stacked_pair(test::Random& random, bool is_tilted) {
 }
 
 TEST(RestingRoute, SticksWithoutARadiusOnlyTouchEndInEnd) {
-  const Shape stick = Capsule{.radius = 0, .length = 2};
-  const PosedPair pair = {stick, {{0, 2 - 0x1p-52, 0}}, stick, {}};
+  const Shape segment = Capsule{.radius = 0, .length = 2};
+  const PosedPair pair = {segment, {{0, 2 - 0x1p-52, 0}}, segment, {}};
   EXPECT_EQ(solved(pair, {0, 1, 0}).sign, 0);
   EXPECT_EQ(pair.query().relation, Relation::touching);
 }

@@ -6,7 +6,7 @@
 
 #include "abut/fixed_contact.hpp"
 #include "abut/proximity.hpp"
-#include "convex/exact/fixed.hpp"
+#include "convex/q32/exact_contact.hpp"
 #include "support/allocations.hpp"
 #include "support/random.hpp"
 #include "support/small_stack.hpp"
@@ -158,7 +158,7 @@ double distance_to(const Shape& shape, const Anchor& anchor) {
   const Vec3& p = anchor.terms[0];
   const auto real = [](Fixed64 x) { return static_cast<double>(x.raw); };
   return proximity(abut::Point{}, {{real(p.x), real(p.y), real(p.z)}},
-                   abut::Shape(FixedShapeData::of(shape).rounded), {})
+                   abut::Shape(detail::in_doubles(shape.description(), real)), {})
       .distance;
 }
 

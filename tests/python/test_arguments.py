@@ -153,7 +153,6 @@ def test_a_bad_value_is_named(call, message):
         (lambda: abut.fixed.contact(RAW_POINT, None, RAW_POINT), "pose_a: .*come first"),
         (lambda: abut.fixed.contact(RAW_POINT, RAW_POINT, abut.Pose()), "a fixed.Pose, not Pose"),
         (lambda: abut.fixed.contact(RAW_POINT, CUBE), "b: must be a fixed.Shape, not Box"),
-        (lambda: abut.proximity(CUBE, abut.Ellipsoid([1, 2, 3])), "b: .*gjk_distance"),
         (lambda: abut.convex_hull(np.eye(3)), r"abut.Hull\(points\)"),
         (lambda: abut.Pose() @ [1, 2, 3], "to_world"),
         (lambda: abut.proximity(CUBE, CUBE, pose_b="origin"), "pose_b: must be numeric, not str"),

@@ -66,7 +66,7 @@ def test_a_batch_is_indexed_like_an_array():
     assert batch[batch.relation == abut.Relation.SEPARATED].normal.tolist() == [[-1, 0, 0]] * 2
     assert batch[[2, 0]].feature_a.kind.tolist() == ["face", "face"]
     assert not batch[batch.distance > 9] and batch[0] and batch != batch[::-1]
-    assert repr(batch[:1]) == "<1 x Proximity: relation=['overlapping'], distance=[-0.5]>"
+    assert repr(batch[:1]).startswith("<1 x Proximity: relation=['overlapping'], distance=[-0.5]")
     with pytest.raises(IndexError):
         batch[4]
     with pytest.raises(IndexError):

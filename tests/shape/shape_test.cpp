@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 
+#include "abut/shape_fields.hpp"
 #include "support/checks.hpp"
 
 namespace abut {
@@ -22,6 +23,24 @@ TEST(Shape, KeepsItsDescription) {
   EXPECT_EQ(std::get<Cylinder>(shape.description()), drum);
 }
 
+// Stored data holds the tags, so this list only grows.
+TEST(ShapeTable, KeepsItsTagsAndTheOrderOfFields) {
+  std::string rows;
+  for (const ShapeType& type : shape_types) {
+    const Shape::Description blank = blank_description(type);
+    EXPECT_EQ(&type_of(blank), find_shape_type(type.name));
+    rows += std::to_string(type.tag) + " " + std::string(type.name);
+    for_each_field(blank, [&](std::string_view name, const auto&) { (rows += ' ') += name; });
+    rows += ", ";
+  }
+  EXPECT_EQ(rows,
+            "0 point, 1 segment points, 2 triangle points, 3 hull points, 4 sphere radius, "
+            "5 box half_extents, 6 capsule radius length axis, 7 cylinder radius height axis, "
+            "8 cone radius height axis, 9 circle_slab radius half_thickness, "
+            "10 capsule_slab radius length half_thickness axis, 11 prism footprint half_thickness, "
+            "12 half_space normal, 13 ellipsoid radii, ");
+}
+
 TEST(Shape, NamesTheFieldThatItRefuses) {
   EXPECT_EQ(refused(Sphere{-1}), "radius");
   EXPECT_EQ(refused(Sphere{nan}), "radius");
@@ -33,6 +52,7 @@ TEST(Shape, NamesTheFieldThatItRefuses) {
   EXPECT_EQ(refused(CircleSlab{1, -1}), "half_thickness");
   EXPECT_EQ(refused(CapsuleSlab{1, 1, 1, {1, 1e-300, 0}}), "axis");
   EXPECT_EQ(refused(HalfSpace{{}}), "normal");
+  EXPECT_EQ(refused(Ellipsoid{{1, -1, 1}}), "radii");
   EXPECT_EQ(refused(Hull{}), "points");
   EXPECT_EQ(refused(Hull{{{}, {0, nan, 0}}}), "points[1]");
   EXPECT_EQ(refused(Triangle{{{{}, {}, {1e101, 0, 0}}}}), "points[2]");

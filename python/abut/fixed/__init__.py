@@ -5,6 +5,7 @@ Every number here, in and out, is a raw value: an integer that stands for raw / 
 """
 
 from abut._pickling import publish as _publish
+from abut.fixed import _shapes
 from abut.fixed._contacts import (
     AnchorPair,
     Contact,
@@ -37,30 +38,15 @@ from abut.fixed._numbers import (
     to_float,
     to_text,
 )
-from abut.fixed._shapes import (
-    Box,
-    Capsule,
-    CapsuleSlab,
-    CircleSlab,
-    Cone,
-    Cylinder,
-    FlatPatch,
-    Hull,
-    Point,
-    Prism,
-    Segment,
-    Shape,
-    Sphere,
-    Triangle,
-)
+from abut.fixed._shapes import *  # noqa: F403
 
 __all__ = [
-    "Anchor", "AnchorPair", "Box", "Capsule", "CapsuleSlab", "CircleSlab", "Cone", "Contact",
-    "Cylinder", "FlatPatch", "Hull", "MAX", "MIN", "Manifold", "ONE", "PI", "PatchContact", "Point",
-    "Pose", "Prism", "Segment", "Shape", "Sphere", "Triangle", "absolute", "add",
-    "compose_rotations", "contact", "cross", "divide", "dot", "from_float", "from_text",
-    "inverse_rotation", "length", "manifold", "multiply", "normalized", "parse_query",
-    "patch_contact", "rotate", "sqrt", "subtract", "support_contact", "to_float", "to_text",
+    "Anchor", "AnchorPair", "Contact", "MAX", "MIN", "Manifold", "ONE", "PI", "PatchContact",
+    "Pose", "absolute", "add", "compose_rotations", "contact", "cross", "divide", "dot",
+    "from_float", "from_text", "inverse_rotation", "length", "manifold", "multiply", "normalized",
+    "parse_query", "patch_contact", "rotate", "sqrt", "subtract", "support_contact", "to_float",
+    "to_text",
 ]  # fmt: skip
+__all__ += _shapes.__all__
 
 _publish(globals())

@@ -10,6 +10,11 @@ from abut._arguments import Integers
 from abut._description import Described, DescribedShape
 from abut.fixed._numbers import ONE, raws
 
+__all__ = [
+    "Box", "Capsule", "CapsuleSlab", "CircleSlab", "Cone", "Cylinder", "FlatPatch", "Hull", "Point",
+    "Prism", "Segment", "Shape", "Sphere", "Triangle",
+]  # fmt: skip
+
 
 class RawFields(Described):
     _dtype = np.int64

@@ -59,7 +59,7 @@ def surface_of(body: abut.Mesh | abut.Shape) -> Surface:
     """In the body's own frame. It must be bounded."""
     if isinstance(body, abut.Mesh):
         return Surface(body.vertices, body.faces)
-    is_smooth = isinstance(body, abut.Sphere | abut.Capsule)
+    is_smooth = isinstance(body, abut.Sphere | abut.Capsule | abut.Ellipsoid)
     mesh = abut.tessellate(body, 24 if isinstance(body, abut.Sphere) else 48)
     fold = _ANY_FOLD if isinstance(body, abut.Hull | abut.Prism) else _SHARP_FOLD
     return Surface(mesh.vertices, mesh.faces, is_smooth, fold)

@@ -40,7 +40,7 @@ void Body::clear_denominator(Real other_weight) {
   other_weight_ = other_weight;
   const Real radius = solid.radius.real(reals_, unit_);
   const Real reach = radius * other_weight;
-  ball = solid.form == Solid::Form::capsule ? reach * weight : reals_.number(0);
+  ball = solid.anatomy.has_ball ? reach * weight : reals_.number(0);
   if (!skeleton.has_disc) return;
 
   const bool is_slab = skeleton.disc_axis == Span::along_y;
@@ -48,7 +48,7 @@ void Body::clear_denominator(Real other_weight) {
           .axis_length = is_slab ? rotation_.weight : weight,
           .radius = reach * weight,
           .reach = is_slab ? reach * axis_length_ : reach};
-  if (!skeleton.is_cone) return;
+  if (!skeleton.has_apex) return;
 
   const double scale = unit_scale(std::max(solid.radius.rounded, solid.length.rounded));
   slope.radius = solid.radius.real(reals_, scale);
@@ -106,16 +106,16 @@ RealVec Body::local_edge(Index from, Index to) const {
 }
 
 bool Body::is_side(const Site& ridge) const {
-  return skeleton.has_disc && !skeleton.is_cone &&
+  return skeleton.has_disc && !skeleton.has_apex &&
          skeleton.span_between(ridge.vertex, ridge.other) == skeleton.disc_axis;
 }
 
 bool Body::has_branches(const Site& ridge) const {
-  return skeleton.has_disc && !skeleton.is_cone && !is_side(ridge);
+  return skeleton.has_disc && !skeleton.has_apex && !is_side(ridge);
 }
 
 Ridge Body::ridge(const Site& site) const {
-  if (skeleton.is_cone) return {disc.axis, vertex(1), reals_.number(0), true};
+  if (skeleton.has_apex) return {disc.axis, vertex(1), reals_.number(0), true};
   if (is_side(site)) return {disc.axis, vertex(site.vertex), disc.radius};
 
   RealVec edge = local_edge(site.vertex, site.other);
@@ -134,7 +134,7 @@ Ridge Body::ridge(const Site& site) const {
 }
 
 RealVec Body::normal(const Site& site) const {
-  if (solid.form == Solid::Form::half_space) return rotation_.to_world(axis_);
+  if (solid.anatomy.is_half_space) return rotation_.to_world(axis_);
   if (site.kind == Site::Kind::cap) return site.branch != 0 ? disc.axis : -disc.axis;
   const std::span<const Index> corners = skeleton.face(site.vertex);
   return rotation_.to_world(
@@ -159,7 +159,7 @@ int Body::apex_side(const RealVec& n, Effort effort) const {
 
 bool Body::supports(const Site& site, const RealVec& n, Effort effort) const {
   const bool is_cell = site.kind == Site::Kind::cell;
-  if (skeleton.is_cone) {
+  if (skeleton.has_apex) {
     if (!is_cell) return true;
     const int side = apex_side(n, effort) * (site.vertex == 1 ? 1 : -1);
     if (side < (effort == Effort::exact ? 1 : 0)) return false;
@@ -181,7 +181,7 @@ bool Body::supports(const Site& site, const RealVec& n, Effort effort) const {
 
 Index Body::highest_vertex(const RealVec& n, Index start) const {
   const Reals::Scope scope(reals_);
-  if (skeleton.is_cone) return apex_side(n, Effort::exact) > 0 ? 1 : 0;
+  if (skeleton.has_apex) return apex_side(n, Effort::exact) > 0 ? 1 : 0;
   const RealVec local = rotation_.to_local(n);
   const auto rises = [&](Index neighbour) {
     const Reals::Scope step(reals_);
@@ -201,7 +201,7 @@ Site Body::locate(const RealVec& n, Index highest) const {
   if (skeleton.is_rim(highest) && is_zero(cross(n, disc.axis))) {
     return {.kind = Kind::cap, .branch = sign(dot(n, disc.axis)) > 0 ? 1U : 0U};
   }
-  if (skeleton.is_cone) {
+  if (skeleton.has_apex) {
     return apex_side(n, Effort::exact) == 0 ? Site{Kind::ridge, 0, 1} : Site{Kind::cell, highest};
   }
 

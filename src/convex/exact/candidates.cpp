@@ -357,7 +357,7 @@ Candidate corner_candidate(const Pair& pair, std::size_t own, const Site& site, 
   Real height = dot(n, pair.offset);
   if (is_cap) {
     height = height + dot(n, body.vertex(body.highest_vertex(n, 0)));
-  } else if (body.solid.form != Solid::Form::half_space) {
+  } else if (!body.solid.anatomy.is_half_space) {
     height = height + dot(n, body.vertex(body.skeleton.face(site.vertex)[0]));
     if (body.skeleton.has_disc) height = height + body.disc.radius * length;
   }

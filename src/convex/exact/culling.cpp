@@ -82,7 +82,7 @@ void visit_corners(const Selections& selections, const std::array<Index, 2>& top
     const Skeleton& skeleton = chosen.body.skeleton;
     const auto visit = [&](const Site& site) { visitor.visit_corner(own, site, tops[1 - own]); };
     if (skeleton.has_disc) visit({.kind = Site::Kind::cap});
-    if (skeleton.has_disc && !skeleton.is_cone) visit({.kind = Site::Kind::cap, .branch = 1});
+    if (skeleton.has_disc && !skeleton.has_apex) visit({.kind = Site::Kind::cap, .branch = 1});
     chosen.for_each_vertex([&](Index vertex) {
       skeleton.for_faces_at(vertex, [&](Index face) {
         const std::span<const Index> corners = skeleton.face(face);

@@ -26,7 +26,7 @@ struct Query : StackReals<double_stack_bytes> {
 
   /// Whether these are two half-spaces that no translation parts.
   [[nodiscard]] bool is_unbounded() const {
-    if (a.form != Solid::Form::half_space || b.form != Solid::Form::half_space) return false;
+    if (!a.anatomy.is_half_space || !b.anatomy.is_half_space) return false;
     const RealVec first = pair.bodies[0].normal({});
     const RealVec second = pair.bodies[1].normal({});
     return !is_zero(cross(first, second)) || sign(dot(first, second)) < 0;
@@ -45,7 +45,7 @@ Vec3 to_doubles(const FractionVec& v, double unit = 1) {
   return {close(v.numerator.x), close(v.numerator.y), close(v.numerator.z)};
 }
 
-Answer searched_answer(Query& query, const Search& search) {
+Answer searched_answer(Query& query, const SearchOptions& search) {
   if (query.is_unbounded()) {
     const RealVec n = query.pair.bodies[1].normal({});
     const Vec3& point = query.b.position.rounded;

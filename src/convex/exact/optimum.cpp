@@ -52,7 +52,7 @@ Candidate with_both_sites(const Pair& pair, Candidate corner, std::size_t own) {
 
 class Finder final : CandidateSink, SiteVisitor {
  public:
-  Finder(const Pair& pair, const Search& search)
+  Finder(const Pair& pair, const SearchOptions& search)
       : pair_(pair), search_(search), candidates_(pair, *this) {}
 
   Candidate run() {
@@ -174,7 +174,7 @@ class Finder final : CandidateSink, SiteVisitor {
   }
 
   const Pair& pair_;
-  Search search_;
+  SearchOptions search_;
   Candidates candidates_;
   Reals::Checkpoint start_ = pair_.reals.checkpoint();
   std::size_t tidy_above_ = pair_.reals.memory().used() + 2 * litter_bytes;
@@ -187,9 +187,9 @@ class Finder final : CandidateSink, SiteVisitor {
 
 }  // namespace
 
-Candidate find_optimum(const Pair& pair, const Search& search) {
+Candidate find_optimum(const Pair& pair, const SearchOptions& search) {
   for (std::size_t own = 0; own < 2; ++own) {
-    if (pair.bodies[own].solid.form != Solid::Form::half_space) continue;
+    if (!pair.bodies[own].solid.anatomy.is_half_space) continue;
     return with_both_sites(pair, corner_candidate(pair, own, {Kind::face}, 0), own);
   }
   return Finder(pair, search).run();

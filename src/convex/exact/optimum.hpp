@@ -4,7 +4,7 @@
 
 namespace abut::detail::exact {
 
-struct Search {
+struct SearchOptions {
   /// Any vector. One near the best direction saves time, and changes nothing else.
   Vec3 hint;
   /// Whether bounds in doubles may rule out directions. Tests turn it off.
@@ -21,6 +21,6 @@ struct Search {
 
 /// The direction with the least h, and of equal ones the first in feature order. At most one of the
 /// shapes is a half-space.
-Candidate find_optimum(const Pair& pair, const Search& search);
+Candidate find_optimum(const Pair& pair, const SearchOptions& search);
 
 }  // namespace abut::detail::exact

@@ -9,7 +9,6 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
-#include <variant>
 
 #include "convex/exact/solid.hpp"
 #include "math/exact_values.hpp"
@@ -31,8 +30,6 @@ constexpr double nearly_one = 1 - 0x1p-30;
 using Pattern = unsigned;
 
 Pattern pattern_of(const Vec3& v) { return axis_bits(v.x != 0, v.y != 0, v.z != 0); }
-
-Vec3 unit_axis(int axis) { return {axis == 0 ? 1.0 : 0, axis == 1 ? 1.0 : 0, axis == 2 ? 1.0 : 0}; }
 
 std::optional<int> axis_near(const Vec3& unit) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -97,60 +94,41 @@ struct Sole {
 
 bool is_ordinary(double size) { return size == 0 || size > least_size; }
 
-/// Gives the sole along a direction of the given pattern, if the shape is square to it.
-struct SoleFinder {
-  Pattern pattern;
-  const Matrix3& rotation;
+std::optional<Sole> box_sole(const Vec3& half_extents, int axis, const Matrix3& rotation) {
+  Sole sole = {.core = coordinate(half_extents, axis)};
+  for (int i = 0; i < 2; ++i) {
+    sole.sides[i] = rotation * unit_axis((axis + 1 + i) % 3);
+    sole.extents[i] = coordinate(half_extents, (axis + 1 + i) % 3);
+    if (sole.extents[i] == 0) return std::nullopt;
+  }
+  return sole;
+}
 
-  using Found = std::optional<Sole>;
-
-  Found operator()(const Sphere& s) const { return Sole{.ball = s.radius}; }
-  Found operator()(const Capsule& s) const {
-    if (!is_along(s.axis)) return lying(s.radius, s.length / 2, s.axis);
-    // Without a radius it has no room, however long it is.
-    if (s.radius == 0 || !is_ordinary(s.length)) return std::nullopt;
-    return Sole{.core = s.length / 2, .ball = s.radius};
+/// The sole along a direction of the given pattern, if the shape is square to it.
+std::optional<Sole> find_sole(const Anatomy& shape, Pattern pattern, const Matrix3& rotation) {
+  const double half = shape.length / 2;
+  if (shape.has_ball && shape.length == 0) return Sole{.ball = shape.radius};
+  if (shape.has_apex || shape.is_slab) return std::nullopt;
+  const bool is_axis = std::has_single_bit(pattern);
+  if (is_axis && shape.half_extents != Vec3{}) {
+    return box_sole(shape.half_extents, std::countr_zero(pattern), rotation);
   }
-  Found operator()(const Cylinder& s) const {
-    if (!is_along(s.axis)) return lying(s.radius, s.height / 2, s.axis);
-    return is_ordinary(s.height) ? standing(s.radius, s.height / 2) : std::nullopt;
+  const Pattern along = pattern_of(shape.axis);
+  if (!is_axis || pattern != along) {
+    if ((pattern & along) != 0 || half < least_size) return std::nullopt;
+    return Sole{.core = shape.radius,
+                .sides = {rotation * normalized(shape.axis)},
+                .extents = {half},
+                .along = along};
   }
-  Found operator()(const CircleSlab& s) const {
-    return is_along({0, 1, 0}) ? standing(s.radius, s.half_thickness)
-                               : lying(s.radius, s.half_thickness, {0, 1, 0});
+  if (shape.is_half_space) {
+    return Sole{.sides = {rotation * normalized(shape.axis)}, .radius = endless, .is_plane = true};
   }
-  Found operator()(const Box& s) const {
-    if (!std::has_single_bit(pattern)) return std::nullopt;
-    const int axis = std::countr_zero(pattern);
-    Sole sole = {.core = coordinate(s.half_extents, axis)};
-    for (int i = 0; i < 2; ++i) {
-      sole.sides[i] = rotation * unit_axis((axis + 1 + i) % 3);
-      sole.extents[i] = coordinate(s.half_extents, (axis + 1 + i) % 3);
-      if (sole.extents[i] == 0) return std::nullopt;
-    }
-    return sole;
-  }
-  Found operator()(const HalfSpace& s) const {
-    if (!is_along(s.normal)) return std::nullopt;
-    return Sole{.sides = {rotation * normalized(s.normal)}, .radius = endless, .is_plane = true};
-  }
-  Found operator()(const auto& /*other*/) const { return std::nullopt; }
-
-  [[nodiscard]] bool is_along(const Vec3& axis) const {
-    return std::has_single_bit(pattern) && pattern == pattern_of(axis);
-  }
-  static Found standing(double radius, double half_height) {
-    if (radius == 0) return std::nullopt;
-    return Sole{.core = half_height, .radius = radius};
-  }
-  [[nodiscard]] Found lying(double radius, double half_length, const Vec3& axis) const {
-    if ((pattern & pattern_of(axis)) != 0 || half_length < least_size) return std::nullopt;
-    return Sole{.core = radius,
-                .sides = {rotation * normalized(axis)},
-                .extents = {half_length},
-                .along = pattern_of(axis)};
-  }
-};
+  // Without a radius it has no room, however long it is.
+  if (shape.radius == 0 || !is_ordinary(shape.length)) return std::nullopt;
+  return shape.has_ball ? Sole{.core = half, .ball = shape.radius}
+                        : Sole{.core = half, .radius = shape.radius};
+}
 
 /// A sum of doubles, as terms whose bits do not overlap, in growing order.
 class ExactSum {
@@ -296,8 +274,7 @@ class RestingPair {
 
  private:
   [[nodiscard]] std::optional<Sole> sole_of(std::size_t index, Pattern pattern) const {
-    return std::visit(SoleFinder{pattern, poses_[index]->rotation.matrix()},
-                      shapes_[index]->description);
+    return find_sole(shapes_[index]->anatomy, pattern, poses_[index]->rotation.matrix());
   }
 
   [[nodiscard]] std::optional<Stack> stack_of(const std::array<Pattern, 2>& patterns,

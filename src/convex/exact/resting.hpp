@@ -6,7 +6,7 @@
 
 namespace abut::detail::exact {
 
-/// The cheap exact route for boxes, cylinders, capsules, spheres and half-spaces that stand or lie
+/// The cheap exact route for boxes, half-spaces and grown segments that stand or lie
 /// squarely on each other, at or near contact. It is empty for all else.
 ///
 /// The answer's `sign` is that of the distance less the threshold.

@@ -57,7 +57,7 @@ RoughBody::Top RoughBody::climb(const Vec3& n, Index start) const {
 
 RoughBody::Rivalry::Rivalry(const RoughBody& body, const Vec3& n, double spread, Index top)
     : body_(body), local_(transposed_times(body.rotation_, n)), spread_(spread), top_(top) {
-  if (body.body_.skeleton.is_cone) {
+  if (body.body_.skeleton.has_apex) {
     spoke_ = body.spoke_toward(local_);
     cone_rate2_ = 4 * squared_norm(body.corners_[1]) + body.radius_ * body.radius_;
   }

@@ -12,12 +12,11 @@ constexpr std::array<std::array<Index, 4>, 2> rectangle_faces = {{{0, 1, 3, 2}, 
 }  // namespace
 
 Skeleton::Skeleton(const Solid& solid) : topology_(solid.topology) {
-  using Form = Solid::Form;
   if (solid.length.rounded != 0) spans[span_count++] = Span::along_axis;
   if (solid.half_thickness.rounded != 0) spans[span_count++] = Span::along_y;
-  has_disc = solid.form != Form::capsule && solid.radius.rounded != 0;
-  is_cone = solid.form == Form::cone && has_disc && span_count == 1;
-  if (solid.form == Form::capsule_slab) disc_axis = Span::along_y;
+  has_disc = !solid.anatomy.has_ball && solid.radius.rounded != 0;
+  has_apex = solid.anatomy.has_apex && has_disc && span_count == 1;
+  if (solid.anatomy.is_slab) disc_axis = Span::along_y;
 }
 
 Index Skeleton::size() const {

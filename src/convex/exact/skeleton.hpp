@@ -44,12 +44,12 @@ class Skeleton {
   /// The span that joins two neighbours of a round shape.
   [[nodiscard]] Span span_between(Index a, Index b) const { return spans[(a ^ b) >> 1]; }
 
-  [[nodiscard]] bool is_rim(Index vertex) const { return has_disc && !(is_cone && vertex == 1); }
+  [[nodiscard]] bool is_rim(Index vertex) const { return has_disc && !(has_apex && vertex == 1); }
 
   std::array<Span, 2> spans{};
   Index span_count = 0;
   bool has_disc = false;
-  bool is_cone = false;
+  bool has_apex = false;
   /// The direction of the disc's axis.
   Span disc_axis = Span::along_axis;
 

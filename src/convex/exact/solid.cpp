@@ -2,53 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <type_traits>
-#include <variant>
 
 #include "math/vec.hpp"
 
 namespace abut::detail::exact {
 namespace {
 
-using Form = Solid::Form;
-
-template <class Kind, class... Kinds>
-constexpr bool is_any = (std::is_same_v<Kind, Kinds> || ...);
-
-/// Fills in the form and sizes from a description of either number type.
-template <class Kind>
-void describe(const Kind& shape, Solid& solid) {
-  if constexpr (requires { shape.radius; }) solid.radius = Scalar::of(shape.radius);
-  if constexpr (requires { shape.length; }) solid.length = Scalar::of(shape.length);
-  if constexpr (requires { shape.height; }) solid.length = Scalar::of(shape.height);
-  if constexpr (requires { shape.axis; }) solid.axis = ScalarVec::of(shape.axis);
-
-  if constexpr (is_any<Kind, Sphere, Capsule, fixed::Sphere, fixed::Capsule>) {
-    solid.form = Form::capsule;
-  } else if constexpr (is_any<Kind, Cylinder, fixed::Cylinder>) {
-    solid.form = Form::cylinder;
-  } else if constexpr (is_any<Kind, Cone, fixed::Cone>) {
-    solid.form = Form::cone;
-  } else if constexpr (is_any<Kind, CircleSlab, fixed::CircleSlab>) {
-    solid.form = Form::cylinder;
-    const Scalar half = Scalar::of(shape.half_thickness);
-    solid.length = {2 * half.rounded, 2 * half.rest};
-  } else if constexpr (is_any<Kind, CapsuleSlab, fixed::CapsuleSlab>) {
-    solid.form = Form::capsule_slab;
-    solid.half_thickness = Scalar::of(shape.half_thickness);
-  } else if constexpr (is_any<Kind, HalfSpace>) {
-    solid.form = Form::half_space;
-    solid.axis = {shape.normal};
-  }
-}
-
-template <class Data>
-Solid unposed(const Data& shape) {
-  Solid solid;
-  std::visit([&](const auto& kind) { describe(kind, solid); }, shape.description);
-  if (solid.form == Form::polytope) solid.topology = &shape.polytope;
-  solid.vertices = shape.polytope.vertices;
-  return solid;
+Solid unposed(const Anatomy& shape, const Anatomy& rests, const Polytope& hull) {
+  return {.anatomy = shape,
+          .topology = hull.vertices.empty() ? nullptr : &hull,
+          .vertices = hull.vertices,
+          .radius = {shape.radius, rests.radius},
+          .length = {shape.length, rests.length},
+          .half_thickness = {shape.half_thickness, rests.half_thickness},
+          .axis = {shape.axis, rests.axis}};
 }
 
 }  // namespace
@@ -82,7 +49,7 @@ RealVec ScalarVec::real(Reals& reals, double scale) const {
 }
 
 Solid Solid::of(const ShapeData& shape, const Pose& pose) {
-  Solid solid = unposed(shape);
+  Solid solid = unposed(shape.anatomy, {.axis = {}}, shape.polytope);
   const Quaternion& q = pose.rotation.quaternion();
   solid.position = {pose.position.vec()};
   solid.quaternion_w = {q.w};
@@ -91,7 +58,7 @@ Solid Solid::of(const ShapeData& shape, const Pose& pose) {
 }
 
 Solid Solid::of(const FixedShapeData& shape, const fixed::Pose& pose) {
-  Solid solid = unposed(shape);
+  Solid solid = unposed(shape.anatomy, shape.rests, shape.polytope);
   solid.fixed_vertices = shape.vertices;
   const fixed::Quaternion& q = pose.rotation.quaternion();
   solid.position = ScalarVec::of(pose.position);

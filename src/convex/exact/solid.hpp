@@ -17,7 +17,6 @@ struct Scalar {
   /// Below 2^-41 of `rounded`.
   double rest = 0;
 
-  static Scalar of(double value) { return {value}; }
   /// In raw units.
   static Scalar of(Fixed64 value);
 
@@ -29,7 +28,6 @@ struct ScalarVec {
   Vec3 rounded;
   Vec3 rest;
 
-  static ScalarVec of(const Vec3& values) { return {values}; }
   static ScalarVec of(const fixed::Vec3& values);
 
   /// Times a power of two.
@@ -38,10 +36,8 @@ struct ScalarVec {
 
 /// A posed shape as the exact stage reads it, from either number type. It views the shape's data.
 struct Solid {
-  enum class Form : std::uint8_t { polytope, capsule, cylinder, cone, capsule_slab, half_space };
-
-  Form form = Form::polytope;
-
+  /// Its sizes are rounded; those below are exact.
+  const Anatomy& anatomy;
   /// Only for a polytope, whose `vertices` are rounded if it has `fixed_vertices`.
   const Topology* topology = nullptr;
   std::span<const Vec3> vertices;

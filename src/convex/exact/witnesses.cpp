@@ -18,14 +18,14 @@ class Patch {
     lift = body.ball;
     denominator = reals.number(1);
     const Skeleton& skeleton = body.skeleton;
-    if (body.solid.form == Solid::Form::half_space) {
+    if (body.solid.anatomy.is_half_space) {
       add(body.vertex(0));
     } else if (site.kind == Kind::face) {
       corners_ = skeleton.face(site.vertex);
       if (skeleton.has_disc) lift = body.disc.radius;
     } else if (site.kind == Kind::cap) {
       make_cap(site.branch);
-    } else if (site.kind == Kind::ridge && !skeleton.is_cone) {
+    } else if (site.kind == Kind::ridge && !skeleton.has_apex) {
       const Ridge ridge = body.ridge(site);
       lift = lift + ridge.lift;
       add(ridge.anchor);
@@ -287,7 +287,7 @@ Choice choose_point(const Pair& pair, const std::array<Patch, 2>& patches, const
     return Choice{own, {centre.point(0), centre.denominator}};
   };
   for (std::size_t own = 0; own < 2; ++own) {
-    if (pair.bodies[own].solid.form == Solid::Form::half_space) return centre_of(1 - own);
+    if (pair.bodies[own].solid.anatomy.is_half_space) return centre_of(1 - own);
   }
   if (patches[1].is_point() && patches[1].denominator.is(1)) return centre_of(1);
   if (patches[0].is_point()) return centre_of(0);

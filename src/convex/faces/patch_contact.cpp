@@ -93,7 +93,7 @@ template <class Result, class Data, class AnyPose, class Finish>
 [[gnu::noinline]] FaceExit<Result> find_face_exit(const exact::Solid& solid, const AnyPose& pose_a,
                                                   const Data& patch, const AnyPose& pose_b,
                                                   const Finish& finish) {
-  if (solid.form == exact::Solid::Form::half_space) return {};
+  if (solid.anatomy.is_half_space) return {};
   FaceReals numbers;
   Reals& reals = numbers.reals;
   const ExactPose frame_a(reals, pose_a);

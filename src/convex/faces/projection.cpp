@@ -7,8 +7,6 @@ namespace abut::detail {
 
 namespace {
 
-using Form = exact::Solid::Form;
-
 // `size` along a direction, or nothing if that is zero.
 FractionVec reaching(Real size, const RealVec& direction) {
   if (is_zero(direction)) return {0.0 * direction, size.owner().number(1)};
@@ -48,21 +46,27 @@ bool projects_into(const FractionVec& point, const RealTriangle& triangle) {
 }
 
 FractionVec farthest_point(Reals& reals, const exact::Solid& solid, const RealVec& direction) {
-  if (solid.form == Form::polytope) return farthest_vertex(reals, solid, direction);
+  if (solid.topology != nullptr) return farthest_vertex(reals, solid, direction);
+  const Anatomy& anatomy = solid.anatomy;
+  if (anatomy.radii != Vec3{}) {
+    const RealVec radii = exactly(reals, anatomy.radii);
+    const FractionVec on_ball = reaching(reals.number(1), stretched(radii, direction));
+    return {stretched(radii, on_ball.numerator), on_ball.denominator};
+  }
   const RealVec axis = balanced(solid.axis.real(reals, 1));
   const Real radius = solid.radius.real(reals, 1);
   const Real length = solid.length.real(reals, 1);
   const Real along = dot(axis, direction);
   const auto end = [&](int way) { return reaching(0.5 * length, way * axis); };
-  if (solid.form == Form::capsule) return end(sign(along)) + reaching(radius, direction);
-  if (solid.form == Form::capsule_slab) {
+  if (anatomy.has_ball) return end(sign(along)) + reaching(radius, direction);
+  if (anatomy.is_slab) {
     const Real zero = reals.number(0);
     const RealVec lift = {zero, sign(direction.y) * solid.half_thickness.real(reals, 1), zero};
     return end(sign(along)) + reaching(radius, {direction.x, zero, direction.z}) +
            FractionVec{lift, reals.number(1)};
   }
   const FractionVec spoke = reaching(radius, reject(direction, axis));
-  if (solid.form == Form::cylinder) return end(sign(along)) + spoke;
+  if (!anatomy.has_apex) return end(sign(along)) + spoke;
   const bool is_apex =
       sign(along) >= 0 &&
       sign(square(length * along) - square(radius) * squared_norm(cross(axis, direction))) >= 0;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <variant>
 
 #include "abut/lines.hpp"
 #include "convex/exact/approximate.hpp"
@@ -68,7 +67,7 @@ class RoughLine {
   double to_ = 0;
 };
 
-// Finds the passage through each kind of shape. It works in the shape's frame, with all lengths
+// Finds the passage through a shape. It works in the shape's frame, with all lengths
 // times the rotation's weight, so that nothing is divided.
 class Clipper {
  public:
@@ -81,52 +80,27 @@ class Clipper {
               rotation.to_local(straight.step)};
   }
 
-  Passage operator()(const Sphere& s) const { return round(whole_, point_, s.radius * weight_); }
-
-  Passage operator()(const HalfSpace& s) const {
+  [[nodiscard]] Passage passage() {
+    const Anatomy& parts = shape_.anatomy;
+    if (const Polytope& hull = shape_.polytope; !hull.vertices.empty()) {
+      if (hull.dimension == 0) return round(whole_, from(hull.vertices[0]), reals_.number(0));
+      return hull.dimension == 1 ? through_segment(hull) : through_faces(hull);
+    }
+    if (parts.radii != Vec3{}) return through_smooth(parts.radii);
     Passage passage = whole_;
-    const RealVec normal = exactly(reals_, s.normal);
-    passage.keep_below(dot(normal, point_.base), dot(normal, point_.rate), normalized(s.normal));
-    return passage;
-  }
-
-  Passage operator()(const Cylinder& s) const {
-    const Axis axis = axis_of(s.axis);
-    return around(between(whole_, axis, half(s.height)), axis, s.radius);
-  }
-
-  Passage operator()(const CircleSlab& s) const {
-    return (*this)(Cylinder{s.radius, 2 * s.half_thickness});
-  }
-
-  Passage operator()(const Cone& s) const {
-    if (s.height == 0 || s.radius == 0) return (*this)(Cylinder{s.radius, s.height, s.axis});
-    const Axis axis = axis_of(s.axis);
-    Passage passage = between(whole_, axis, half(s.height));
-    const Moving spoke = off_axis(axis);
-    const Real taper = s.radius * axis.length;
-    const Real to_apex = half(s.height) * axis.length - dot(axis.vector, point_.base);
-    const Vec3 slope = normalized({s.radius, s.height, 0});
-    passage.keep_within({s.height * spoke.base, s.height * spoke.rate}, taper * to_apex,
-                        -taper * dot(axis.vector, point_.rate), slope.x * axis.unit, slope.y);
-    return passage;
-  }
-
-  Passage operator()(const Capsule& s) const {
-    return grown_segment(whole_, s.axis, s.length, s.radius);
-  }
-
-  Passage operator()(const CapsuleSlab& s) {
-    const Passage layer = between(whole_, axis_of({0, 1, 0}), s.half_thickness * weight_);
-    point_.base.y = point_.rate.y = reals_.number(0);
-    return grown_segment(layer, s.axis, s.length, s.radius);
-  }
-
-  template <class Kind>
-  Passage operator()(const Kind& /*polytope*/) const {
-    const Polytope& hull = shape_.polytope;
-    if (hull.dimension == 0) return round(whole_, from(hull.vertices[0]), reals_.number(0));
-    return hull.dimension == 1 ? through_segment(hull) : through_faces(hull);
+    if (parts.is_half_space) {
+      keep_behind(passage, {}, exactly(reals_, parts.axis), normalized(parts.axis));
+      return passage;
+    }
+    if (parts.is_slab) {
+      passage = between(passage, axis_of({0, 1, 0}), parts.half_thickness * weight_);
+      point_.base.y = point_.rate.y = reals_.number(0);
+    }
+    if (parts.is_slab || parts.has_ball) return grown_segment(passage, parts);
+    const Axis axis = axis_of(parts.axis);
+    passage = between(passage, axis, half(parts.length));
+    const bool narrows = parts.has_apex && parts.length > 0 && parts.radius > 0;
+    return narrows ? under_apex(passage, axis, parts) : around(passage, axis, parts.radius);
   }
 
  private:
@@ -172,18 +146,46 @@ class Clipper {
     return passage;
   }
 
+  [[nodiscard]] Passage under_apex(Passage passage, const Axis& axis, const Anatomy& parts) const {
+    const Moving spoke = off_axis(axis);
+    const Real base_radius = parts.radius * axis.length;
+    const Real to_apex = half(parts.length) * axis.length - dot(axis.vector, point_.base);
+    const Vec3 slope = normalized({parts.radius, parts.length, 0});
+    passage.keep_within({parts.length * spoke.base, parts.length * spoke.rate},
+                        base_radius * to_apex, -base_radius * dot(axis.vector, point_.rate),
+                        slope.x * axis.unit, slope.y);
+    return passage;
+  }
+
   // The balls come first, so that the flat ends of the middle part, which they hold, name no
   // surface.
-  [[nodiscard]] Passage grown_segment(const Passage& start, const Vec3& direction, double length,
-                                      double radius) const {
-    const Axis axis = axis_of(direction);
-    const RealVec end = half(length) * axis.vector;
+  [[nodiscard]] Passage grown_segment(const Passage& start, const Anatomy& parts) const {
+    if (parts.length == 0) return round(start, point_, parts.radius * weight_);
+    const Axis axis = axis_of(parts.axis);
+    const RealVec end = half(parts.length) * axis.vector;
     const Moving point = {axis.length * point_.base, axis.length * point_.rate};
-    const Real size = radius * weight_ * axis.length;
+    const Real size = parts.radius * weight_ * axis.length;
     Passage passage = round(start, {point.base - end, point.rate}, size);
-    if (length == 0) return passage;
     passage.unite(round(start, {point.base + end, point.rate}, size));
-    passage.unite(between(around(start, axis, radius), axis, half(length)));
+    passage.unite(between(around(start, axis, parts.radius), axis, half(parts.length)));
+    return passage;
+  }
+
+  // Stretching it back to a ball keeps the line straight. A flat one is its plane's share of a
+  // thicker one.
+  [[nodiscard]] Passage through_smooth(Vec3 radii) const {
+    Passage passage = whole_;
+    for (int i = 0; i < 3; ++i) {
+      if (coordinate(radii, i) > 0) continue;
+      passage = between(passage, axis_of(unit_axis(i)), reals_.number(0));
+      radii = radii + max_abs(radii) * unit_axis(i);
+    }
+    const auto [factors, radius] = Unstretching(reals_, radii);
+    const auto on_ball = [&to = factors](const Moving& p) {
+      return Moving{stretched(to, p.base), stretched(to, p.rate)};
+    };
+    passage = round(passage, on_ball(point_), radius * weight_);
+    passage.aim_normals(on_ball(on_ball(point_)));
     return passage;
   }
 
@@ -306,10 +308,9 @@ std::optional<Crossing> cross_shape(const Given& given, const Line& line, const 
   const Straight straight = Straight::of(numbers.reals, given);
   const ShapeData& data = ShapeData::of(shape);
   const Core& core = data.prepared.core();
-  RoughLine rough(line, straight, pose, core.kind == CoreKind::half_space ? infinity : core.reach);
+  RoughLine rough(line, straight, pose, core.is_half_space() ? infinity : core.reach);
   if (rough.misses()) return std::nullopt;
-  const Passage passage =
-      std::visit(Clipper(numbers.reals, straight, data, pose, rough), data.description);
+  const Passage passage = Clipper(numbers.reals, straight, data, pose, rough).passage();
   if (passage.is_empty()) return std::nullopt;
 
   Crossing found = {-infinity, infinity};

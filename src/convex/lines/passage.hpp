@@ -42,6 +42,9 @@ class Passage {
   void keep_within(const Moving& spoke, Real radius, Real growth, const Vec3& lean = {},
                    double spread = 1);
 
+  /// Takes the normals of its curved ends from another spoke.
+  void aim_normals(const Moving& spoke) { ends_[0].spoke = ends_[1].spoke = spoke; }
+
   /// Becomes the least range that holds both. Of equal ends, its own stays.
   void unite(const Passage& other);
 

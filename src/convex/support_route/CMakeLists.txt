@@ -1,1 +1,0 @@
-target_sources(abut PRIVATE depth.cpp gjk.cpp search.cpp)

@@ -1,0 +1,10 @@
+#include "shape/anatomy.hpp"
+
+namespace abut::detail {
+
+template <>
+Anatomy dissect(const Point& /*shape*/) {
+  return {.corners = {Vec3{}}};
+}
+
+}  // namespace abut::detail
