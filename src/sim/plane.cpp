@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "abut/proximity.hpp"
-#include "convex/simplex_solver.hpp"
+#include "convex/gjk.hpp"
 
 namespace abut::detail::dynamics {
 namespace {
@@ -36,24 +36,30 @@ class DifferenceSimplex {
   // From the origin toward the simplex, unless they meet.
   [[nodiscard]] std::optional<Vec3> direction() const {
     Vec3 toward = nearest_.point;
-    if (std::popcount(nearest_.mask) == 2) {
-      // A short vector to a segment leans along it by rounding, which a long edge would magnify.
-      const unsigned mask = nearest_.mask;
-      const Vec3 edge = points_[std::countr_zero(mask)] - points_[std::bit_width(mask) - 1];
-      toward = across(toward, edge);
-    }
+    if (std::popcount(nearest_.mask) == 2)
+      toward = across(toward, simplex_edge(points_, nearest_.mask));
     const double square = squared_norm(toward);
     if (!(square > least_square)) return {};
     return (1 / std::sqrt(square)) * toward;
   }
 
-  // Takes in the least point along `normal`, if that gains more than `slack`.
-  bool improve(const Vec3& normal, double slack) {
-    const int slot = std::countr_one(nearest_.mask);
-    put(slot, least_along(normal));
-    if (dot(normal, nearest_.point - points_[slot]) <= slack) return false;
-    nearest_ = nearest_on_simplex(points_, nearest_.mask | 1U << slot, slot);
-    return true;
+  // The direction along which no point gains more than `slack`, for cores that are apart. If the
+  // first is `known`, no vertex is looked at.
+  std::optional<Vec3> descend(std::optional<Vec3> known, double slack) {
+    std::optional<Vec3> found;
+    gjk<true>(points_, nearest_, most_simplex_steps, [&](int slot) {
+      const std::optional<Vec3> normal = direction();
+      if (!normal) return false;
+      if (known && max_abs(*normal - *known) < 0x1p-44) {
+        found = known;
+        return false;
+      }
+      known.reset();
+      put(slot, least_along(*normal));
+      if (dot(*normal, nearest_.point - points_[slot]) <= slack) found = normal;
+      return !found;
+    });
+    return found;
   }
 
   [[nodiscard]] Features features() const {
@@ -83,17 +89,14 @@ std::optional<Vec3> normal_between_vertices(const Pieces& pieces, const Vec3& be
   const double slack = 0x1p-40 * (pieces.a.reach() + pieces.b.reach());
   DifferenceSimplex simplex(pieces, between);
   simplex.start(features, known);
-  for (int step = 0; step < most_simplex_steps; ++step) {
-    const std::optional<Vec3> normal = simplex.direction();
-    if (!normal) break;
-    const bool is_known = step == 0 && features.count > 0 && max_abs(*normal - known) < 0x1p-44;
-    if (is_known || !simplex.improve(*normal, slack)) {
-      features = simplex.features();
-      return is_known ? known : *normal;
-    }
+  const auto normal =
+      simplex.descend(features.count > 0 ? std::optional(known) : std::nullopt, slack);
+  if (normal) {
+    features = simplex.features();
+  } else {
+    features.count = 0;
   }
-  features.count = 0;
-  return {};
+  return normal;
 }
 
 Vec3 best_normal(const Pieces& pieces, const Vec3& between, const Vec3& known, Features& features) {
@@ -142,18 +145,8 @@ Index Piece::farthest_vertex(const Vec3& direction) const {
 
 double Piece::height(const Vec3& direction) const {
   if (is_half_space()) return 0;
-  const Vec3 local = core_ ? transposed_times(rotation_.matrix(), direction) : direction;
-  double top = -infinity;
-  if (is_kind(CoreKind::round)) {
-    top = support_value(core_->round, local);
-  } else if (core_ && core_->is_box) {
-    top = dot(abs(local), core_->vertices[7]);
-  } else {
-    // A walk over the hull could stop short among vertices that tie within rounding.
-    for (const Vec3& point : core_ ? core_->vertices : corners_) {
-      top = std::max(top, dot(local, point));
-    }
-  }
+  const double top = core_ ? core_height(*core_, transposed_times(rotation_.matrix(), direction))
+                           : dot(direction, corners_[scan_vertices(corners_, direction)]);
   return top + ball() + height_error * reach_;
 }
 

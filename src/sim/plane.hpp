@@ -46,9 +46,9 @@ class Piece {
   Piece(const Body& body, const Core* core, const Rotation& rotation, const Vec3& position,
         Index facet);
 
-  [[nodiscard]] bool is_half_space() const { return is_kind(CoreKind::half_space); }
-  [[nodiscard]] bool is_point() const { return is_kind(CoreKind::point); }
-  [[nodiscard]] bool has_vertices() const { return !is_half_space() && !is_kind(CoreKind::round); }
+  [[nodiscard]] bool is_half_space() const { return core_ && core_->is_half_space(); }
+  [[nodiscard]] bool is_point() const { return core_ && core_->is_point(); }
+  [[nodiscard]] bool has_vertices() const { return !core_ || core_->has_vertices(); }
   [[nodiscard]] double ball() const { return core_ ? core_->ball : 0; }
   [[nodiscard]] double reach() const { return reach_; }
   /// Of a half-space.
@@ -68,8 +68,6 @@ class Piece {
   [[nodiscard]] std::pair<Shape, Pose> moved_by(const Vec3& shift) const;
 
  private:
-  [[nodiscard]] bool is_kind(CoreKind kind) const { return core_ && core_->kind == kind; }
-
   const Body& body_;
   const Core* core_;
   const Rotation& rotation_;

@@ -39,7 +39,7 @@ struct Entry {
   double radius = 0;
   double contact_distance = 0;
 
-  [[nodiscard]] bool is_half_space() const { return core && core->kind == CoreKind::half_space; }
+  [[nodiscard]] bool is_half_space() const { return core && core->is_half_space(); }
 };
 
 /// What a step changes. Nothing of a fixed body is written during one, as threads share it.

@@ -39,7 +39,7 @@ void require_valid_motion(const Body& body, const sim::Properties& properties) {
 double reach_of(const Body& body) {
   if (body.mesh()) return max_abs(body.mesh()->bounds());
   const Core& core = ShapeData::of(*body.shape()).prepared.core();
-  return core.kind == CoreKind::half_space ? 0 : core.reach;
+  return core.is_half_space() ? 0 : core.reach;
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "convex/simplex_solver.hpp"
+#include "convex/gjk.hpp"
 
 namespace abut::detail::sweep {
 namespace {
@@ -31,7 +31,7 @@ double farthest_origin(const Motion& motion) {
 // A wheel's spin moves its points, but not its surface.
 void drop_idle_spin(Mover& mover, const Piece& whole, double tolerance) {
   const Core* core = whole.core();
-  if (!core || core->kind != CoreKind::round || core->round.is_slab) return;
+  if (!core || !core->has_discs() || core->round.is_slab) return;
   const double wobble = norm(cross(mover.path.own_axis(), core->round.axis));
   const double drift = norm(mover.spin) * wobble * core->reach;
   if (drift > tolerance) return;
@@ -121,31 +121,25 @@ void Advance::try_normals() {
   }
 }
 
-// The Gilbert-Johnson-Keerthi iteration, stopped once it has shown most of the distance.
+// GJK, stopped once it has shown most of the distance.
 void Advance::try_rough_direction() {
   if (is_clear_) return;
   const auto lowest = [&](const Vec3& n) {
     return course_.scale * (now_.offset + a_.support(-n) - b_.support(n));
   };
   const double balls = course_.scale * (a_.piece.ball() + b_.piece.ball());
-  Vec3 apart = now_.offset + a_.rotation * a_.piece.centre() - b_.rotation * b_.piece.centre();
   SimplexSlots points;
-  unsigned mask = 0;
-  for (int round = 0; round < most_direction_rounds; ++round) {
-    if (apart == Vec3{}) return;
+  SimplexNearest nearest = {now_.offset + a_.rotation * a_.piece.centre() -
+                            b_.rotation * b_.piece.centre()};
+  Vec3& apart = nearest.point;
+  gjk<false>(points, nearest, most_direction_rounds, [&](int slot) {
+    const double most = norm(apart) - balls;
+    if (nearest.mask != 0 && most <= 0) apart = {};
+    if (apart == Vec3{}) return false;
     const Vec3 normal = normalized(apart);
-    const int free = std::countr_one(mask);
-    points[free] = lowest(normal);
-    if (round > 0) {
-      const double most = norm(apart) - balls;
-      if (most <= 0) return;
-      if (dot(normal, points[free]) - balls > 0.75 * most) break;
-    }
-    const SimplexNearest nearest = nearest_on_simplex(points, mask | 1U << free);
-    if (nearest.mask == 0xf) return;
-    mask = nearest.mask;
-    apart = nearest.point;
-  }
+    points[slot] = lowest(normal);
+    return nearest.mask == 0 || !(dot(normal, points[slot]) - balls > 0.75 * most);
+  });
   try_direction(apart);
 }
 

@@ -28,7 +28,7 @@ class Piece {
   [[nodiscard]] bool is_group() const { return node_ != 0; }
   /// A group that lies in one plane, as far as its box can tell.
   [[nodiscard]] bool is_flat_group() const { return is_group() && box_.is_flat; }
-  [[nodiscard]] bool is_half_space() const { return core_ && core_->kind == CoreKind::half_space; }
+  [[nodiscard]] bool is_half_space() const { return core_ && core_->is_half_space(); }
   /// Null for a part of a mesh.
   [[nodiscard]] const Core* core() const { return core_; }
   /// A facet's index, or the least in a group. Zero for a shape.

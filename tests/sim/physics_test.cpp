@@ -6,6 +6,7 @@
 #include "abut/scenarios.hpp"
 #include "sim/watch.hpp"
 #include "support/checks.hpp"
+#include "support/meshes.hpp"
 
 namespace abut::test {
 namespace {
@@ -24,6 +25,23 @@ TEST(Formulas, FreeFallIsSemiImplicitEuler) {
   EXPECT_NEAR(position(world, ball).y, -g * dt * dt * 120 * 121 / 2, 1e-12);
   EXPECT_NEAR(position(world, ball).x, 4, 1e-12);
   EXPECT_DOUBLE_EQ(world.time(), 2);
+}
+
+TEST(Formulas, EllipsoidsComeToRestOnEachOtherAndAreSaved) {
+  for (const Body& floor : {Body(Shape(HalfSpace{})), Body(Shape(Box{{4, 0, 4}})),
+                            Body(box_mesh({-4, -1, -4}, {4, 0, 4}))}) {
+    World world;
+    world.add(floor, {}, fixed_body);
+    const BodyId low = world.add(Ellipsoid{{1, 0.25, 0.5}}, {{0.3, 1, 0.1}});
+    const BodyId high = world.add(Ellipsoid{{0.5, 0.2, 0.3}}, {{0.3, 2, 0.1}, {1, 0, 0, 1}});
+    run(world, 30);
+    World copy = World::load(world.save());
+    run(world, 150);
+    run(copy, 150);
+    EXPECT_EQ(copy.save(), world.save());
+    EXPECT_NEAR(position(world, low).y, 0.25, 0.01);
+    EXPECT_NEAR(position(world, high).y, 1, 0.02);
+  }
 }
 
 TEST(Formulas, DragGivesATerminalSpeed) {
