@@ -193,8 +193,10 @@ class Measurement {
 
 ExitStatus run_pair(const DistanceArguments& options, Threads threads) {
   if (options.poses && options.pose_b) throw Error("give either --pose-b or --poses, not both");
-  if (options.export_path)
-    require_export_path(*options.export_path, std::array{options.path_a, options.path_b});
+  if (options.export_path) {
+    require_export_path(*options.export_path, std::array{options.path_a, options.path_b,
+                                                         options.poses.value_or(options.path_b)});
+  }
   Measurement measurement(options, threads);
   measurement.measure(options.path_a);
   return measurement.verdict();

@@ -124,11 +124,7 @@ void require_export_path(const std::string& path, std::span<const std::string> i
     throw InvalidInput("--export",
                        fmt::format("'{}' does not end in .glb, the format that is written", path));
   }
-  for (const std::string& input : inputs) {
-    std::error_code does_not_exist;
-    if (!std::filesystem::equivalent(path, input, does_not_exist)) continue;
-    throw InvalidInput("--export", fmt::format("'{}' is an input: choose another name", path));
-  }
+  require_other_file("--export", path, inputs);
 }
 
 void export_glb(const std::string& path, std::span<const Exhibit> exhibits,

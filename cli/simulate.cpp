@@ -1,10 +1,8 @@
 #include "simulate.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
 #include <limits>
 #include <memory>
@@ -63,7 +61,7 @@ std::uint64_t parse_interval(const std::optional<std::string>& text, const char*
   return interval;
 }
 
-sim::World starting_world(const SimulateArguments& options, Threads threads) {
+sim::WorldFile starting_world(const SimulateArguments& options, Threads threads) {
   if (!options.source && !options.resume) {
     throw Error("name a scenario or a scene file. --list shows the scenarios");
   }
@@ -80,7 +78,7 @@ sim::World starting_world(const SimulateArguments& options, Threads threads) {
     if ((options.bodies || options.seed) && !(options.resume && options.source)) {
       throw InvalidInput(options.bodies ? "--bodies" : "--seed", "is for scenarios, not files");
     }
-    return sim::read_world(input_path(source), threads);
+    return sim::read_world_file(input_path(source), threads);
   }
   sim::ScenarioOptions choices;
   if (options.bodies) {
@@ -92,7 +90,7 @@ sim::World starting_world(const SimulateArguments& options, Threads threads) {
   if (options.seed) {
     choices.seed = parse_count(*options.seed, "--seed", std::numeric_limits<std::uint64_t>::max());
   }
-  return sim::make_scenario(source, choices);
+  return {sim::make_scenario(source, choices)};
 }
 
 void apply_settings(sim::World& world, const SimulateArguments& options) {
@@ -103,44 +101,20 @@ void apply_settings(sim::World& world, const SimulateArguments& options) {
   if (settings != world.settings()) world.set_settings(settings);
 }
 
-bool is_same_path(const std::optional<std::string>& a, const std::optional<std::string>& b) {
+// Before the run, so that none is spent in vain.
+void check_outputs(const SimulateArguments& options, const sim::WorldFile& start) {
+  std::vector<std::string> spared(start.mesh_paths.begin(), start.mesh_paths.end());
   std::error_code error;
-  const auto whole = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  };
-  return a && b && whole(*a) == whole(*b) && !error;
-}
-
-void require_replaceable(const std::filesystem::path& path) {
-  const auto refuse = [&](const std::string& cause) {
-    throw FileError(path, std::nullopt, "cannot write it: " + cause);
-  };
-  std::error_code error;
-  const std::filesystem::file_status status = std::filesystem::status(path, error);
-  if (exists(status) && !is_regular_file(status)) refuse("it is not an ordinary file");
-  const std::filesystem::path folder = weakly_canonical(path, error).parent_path() / ".";
-  if ((exists(status) && access(path.c_str(), W_OK) != 0) || access(folder.c_str(), W_OK) != 0) {
-    refuse(std::generic_category().message(errno));
+  if (options.source && std::filesystem::exists(input_path(*options.source), error)) {
+    spared.push_back(*options.source);
   }
-}
-
-// Before the run, so that none is spent in vain and no scene is written over.
-void check_outputs(const SimulateArguments& options) {
-  std::error_code error;
-  const std::optional<std::string> scene =
-      options.source && std::filesystem::exists(*options.source, error) ? options.source
-                                                                        : std::nullopt;
-  for (const auto& other : {scene, options.resume, options.save}) {
-    if (is_same_path(options.trajectory, other)) {
-      throw InvalidInput("--trajectory", "would write over " + *other);
-    }
+  if (options.save) {
+    require_other_file("--save", *options.save, spared);
+    const WholeFile can_be_written(*options.save);
+    spared.push_back(*options.save);
   }
-  if (!options.save) return;
-  if (is_same_path(options.save, scene)) {
-    throw InvalidInput("--save",
-                       "would write over " + *scene + ". To go on in place, use --resume");
-  }
-  require_replaceable(*options.save);
+  if (options.resume) spared.push_back(*options.resume);
+  if (options.trajectory) require_other_file("--trajectory", *options.trajectory, spared);
 }
 
 ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
@@ -155,12 +129,18 @@ ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
       parse_interval(options.every, "--every", options.trajectory.has_value(), "--trajectory");
   const std::uint64_t save_every =
       parse_interval(options.save_every, "--save-every", options.save.has_value(), "--save");
-  check_outputs(options);
-  sim::World world = starting_world(options, threads);
+  sim::WorldFile start = starting_world(options, threads);
+  check_outputs(options, start);
+  sim::World& world = start.world;
   apply_settings(world, options);
   if (options.save || options.trajectory) stop_at_signals();
   std::optional<Trajectory> trajectory;
-  if (options.trajectory) trajectory.emplace(*options.trajectory).add(world);
+  if (options.trajectory) trajectory.emplace(*options.trajectory, world);
+  // The rows come first, so that a state is never ahead of them.
+  const auto write_files = [&] {
+    if (trajectory) trajectory->commit();
+    if (options.save) sim::write_world(*options.save, world);
+  };
 
   ProgressBar progress("steps", steps);
   std::uint64_t done = 0;
@@ -172,12 +152,11 @@ ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
       print_events(world, options.json);
     }
     if (trajectory && (every == 0 || world.step_count() % every == 0)) trajectory->add(world);
-    if (save_every > 0 && done % save_every == 0) sim::write_world(*options.save, world);
+    if (save_every > 0 && done % save_every == 0) write_files();
     progress.show(done);
   }
   progress.erase();
-  if (options.save) sim::write_world(*options.save, world);
-  if (trajectory) trajectory->finish();
+  write_files();
   if (done < steps) {
     throw Error(fmt::format("interrupted after {} of {} steps; the files are written up to there",
                             done, steps));

@@ -1,34 +1,35 @@
 #pragma once
 
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
+#include <fstream>
+#include <optional>
 #include <string>
 
+#include "abut/whole_file.hpp"
 #include "abut/world.hpp"
 
 namespace abut::cli {
 
-/// A CSV file with a row for each moving body at each step that is added. It grows beside its path
-/// and takes that name when it is finished; a pipe is written directly. Throws abut::FileError.
+/// A CSV file with a row for each moving body at each step that is added. It is a WholeFile, but a
+/// pipe is written directly. Throws abut::FileError.
 class Trajectory {
  public:
-  explicit Trajectory(const std::string& path);
-  ~Trajectory();
-  Trajectory(const Trajectory&) = delete;
-  Trajectory& operator=(const Trajectory&) = delete;
+  /// Begins with the world as it is. If that has taken steps, the file's rows up to then are kept.
+  Trajectory(const std::filesystem::path& path, const sim::World& world);
 
   void add(const sim::World& world);
-  void finish();
+  /// Puts the rows so far under the file's name.
+  void commit();
 
  private:
-  void open_draft();
-  [[noreturn]] void fail() const;
+  bool keep_rows_until(std::uint64_t step);
+  void write_unwritten();
 
   std::filesystem::path path_;
-  std::filesystem::path target_;
-  std::filesystem::path draft_;
-  std::FILE* file_ = nullptr;
-  std::string unwritten_ = "step,time,body,name,x,y,z,vx,vy,vz\n";
+  std::optional<WholeFile> file_;
+  std::ofstream pipe_;
+  std::string unwritten_;
 };
 
 }  // namespace abut::cli

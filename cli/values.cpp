@@ -89,6 +89,22 @@ std::string input_path(const std::string& text) {
   return text == "-" && !std::filesystem::exists(text, unknown) ? "/dev/stdin" : text;
 }
 
+void require_other_file(std::string_view option, const std::string& output,
+                        std::span<const std::string> files) {
+  std::error_code error;
+  const auto whole = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  for (const std::string& file : files) {
+    // Another output may not exist yet.
+    if (std::filesystem::equivalent(output, input_path(file), error) ||
+        (whole(output) == whole(input_path(file)) && !error)) {
+      throw InvalidInput(std::string(option),
+                         "would write over " + file + ", which is an input or another output");
+    }
+  }
+}
+
 std::string lower_case_extension(const std::string& path) {
   std::string extension = std::filesystem::path(path).extension().string();
   for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));

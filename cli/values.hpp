@@ -17,6 +17,10 @@ std::vector<std::string_view> comma_separated(std::string_view text);
 /// The path to read for a file that the user names: "-" is standard input.
 std::string input_path(const std::string& text);
 
+/// Throws InvalidInput if the `output` that `option` names is one of the files, under any name.
+void require_other_file(std::string_view option, const std::string& output,
+                        std::span<const std::string> files);
+
 /// With its dot.
 std::string lower_case_extension(const std::string& path);
 

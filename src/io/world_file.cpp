@@ -134,21 +134,26 @@ bool is_scene(Input& input) {
 
 namespace abut::sim {
 
-World read_world(const std::filesystem::path& path, Threads threads) {
+WorldFile read_world_file(const std::filesystem::path& path, Threads threads) {
   using namespace detail::io;
   const detail::StrictFloats strict;
   Input input(path);
   try {
     if (input.peek(state_signature.size()).starts_with(state_signature)) {
-      return read_saved_state(input);
+      return {read_saved_state(input)};
     }
     if (!is_scene(input)) input.fail("it is neither a scene in JSON nor a saved state");
     Json document;
-    const SceneFile file = read_json_scene(input, threads, document);
-    return world_of_scene(file, document);
+    SceneFile file = read_json_scene(input, threads, document);
+    std::erase(file.mesh_paths, std::filesystem::path());
+    return {world_of_scene(file, document), file.mesh_paths};
   } catch (const InvalidInput& error) {
     input.fail("{}", error.what());
   }
+}
+
+World read_world(const std::filesystem::path& path, Threads threads) {
+  return read_world_file(path, threads).world;
 }
 
 void write_world(const std::filesystem::path& path, const World& world) {

@@ -65,14 +65,63 @@ class Simulate(ProgramTest):
         last_row = (self.folder / "path.csv").read_text().splitlines()[-1]
         self.assertEqual(int(last_row.split(",")[0]), self.simulate("state", 0)["steps"])
 
-    def test_a_trajectory_keeps_its_permissions_and_outlives_a_killed_run(self):
+    def test_a_trajectory_keeps_its_permissions(self):
         path = self.folder / "path.csv"
         path.touch(0o600)
-        # The shell leaves the draft of an earlier run that had the program's process id.
-        script = 'touch .abut-$$-0.csv && exec "$0" simulate drop --steps 1 --csv path.csv'
-        subprocess.run(["sh", "-c", script, ABUT], cwd=self.folder, check=True, capture_output=True)
+        self.simulate("drop", 1, "--csv", "path.csv")
         self.assertEqual(len(path.read_text().splitlines()), 1 + 2 * 9)
         self.assertEqual(path.stat().st_mode & 0o777, 0o600)
+
+    def start_until(self, pattern, *options):
+        """Starts an endless run, and waits for a file of it."""
+        run = subprocess.Popen(
+            [ABUT, "simulate", "chain", "--steps", "999999999", *options], cwd=self.folder
+        )
+        self.addCleanup(run.wait)
+        self.addCleanup(run.kill)
+        while not list(self.folder.glob(pattern)) and run.poll() is None:
+            time.sleep(0.01)
+        return run
+
+    def test_a_draft_is_cleared_once_its_run_is_killed(self):
+        run = self.start_until(".abut*", "--csv", "endless.csv", "--every", "1000")
+        self.simulate("drop", 1, "--save", "state")
+        self.assertEqual(len(list(self.folder.glob(".abut*"))), 1)
+        run.kill()
+        run.wait()
+        self.simulate("drop", 1, "--save", "state")
+        self.assertEqual([file.name for file in self.folder.iterdir()], ["state"])
+
+    def test_a_killed_run_resumes_with_the_trajectory_of_an_unbroken_one(self):
+        run = self.start_until("state", "--csv", "a.csv", "--save", "state", "--save-every", "50")
+        run.kill()
+        run.wait()
+        steps = self.simulate("state", 7, "--csv", "a.csv")["steps"]
+        self.simulate("chain", steps, "--csv", "b.csv")
+        self.assertEqual((self.folder / "a.csv").read_text(), (self.folder / "b.csv").read_text())
+
+    def test_a_resumed_run_keeps_the_earlier_rows(self):
+        scene = self.scene({"name": 'a "ball",\n99', "shape": BALL, "mass": 1})
+        for every in "1", "4":
+            options = ["--every", every, "--csv"]
+            self.simulate(scene, 20, *options, "whole.csv")
+            self.simulate(scene, 10, *options, "parts.csv", "--save", "state")
+            # The second goes back to the state, and takes the place of the first.
+            for steps in 30, 10:
+                self.simulate("state", steps, *options, "parts.csv")
+            whole, parts = ((self.folder / name).read_text() for name in ("whole.csv", "parts.csv"))
+            self.assertEqual(parts, whole)
+        self.write("notes.csv", "a,b\n")
+        self.assert_refused(["simulate", "state", "--csv", "notes.csv"], "this is not one")
+
+    def test_no_output_takes_the_place_of_an_input(self):
+        self.write("cube.stl", cube())
+        scene = self.scene({"mesh": "cube.stl"})
+        (self.folder / "link").symlink_to("cube.stl")
+        os.link(self.folder / "cube.stl", self.folder / "twin")
+        for option, name in itertools.product(("--save", "--csv"), ("cube.stl", "link", "twin")):
+            self.assert_refused(["simulate", scene, option, name], "would write over")
+        self.assert_refused(["simulate", scene, "--save", "a", "--csv", "./a"], "would write over")
 
     def test_a_scene_in_millimetres_falls_onto_a_mesh(self):
         self.write("cube.stl", cube())
