@@ -133,7 +133,11 @@ void def_world_changes(nb::class_<GuardedWorld>& worlds) {
              self.use([&](World& world) { world.exclude_groups(a, b); });
            })
       .def("step", [](GuardedWorld& self, unsigned threads) {
-        self.use([&](World& world) { world.step({threads}); });
+        // Under one lock, or another thread's step could replace the events first.
+        return table_of(self.use([&](World& world) {
+          world.step({threads});
+          return world.events();
+        }));
       });
 }
 

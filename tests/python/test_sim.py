@@ -4,6 +4,7 @@ import itertools
 import pickle
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import abut
@@ -151,6 +152,16 @@ def test_the_stored_sample_opens():
     assert world.step_count == 20 and world.body(0).area == 24
     world.step(10)
     assert world.velocity(1) == pytest.approx([0, -3, 0]) and world.properties(1).name == "ball"
+
+
+def test_threads_that_step_one_world_share_its_events():
+    def events_of(world, steps):
+        return [(e.time, e.a, e.b, e.kind.value) for e in world.step(steps, threads=1)]
+
+    alone, shared = (sim.make_scenario("ball-pit", bodies=60) for _ in range(2))
+    with ThreadPoolExecutor(4) as pool:
+        parts = list(pool.map(events_of, [shared] * 4, [50] * 4))
+    assert sorted(itertools.chain(*parts)) == sorted(events_of(alone, 200))
 
 
 def test_another_thread_reads_and_interrupts_a_long_run():

@@ -209,8 +209,7 @@ class World(Stored):
         count = thread_count(threads)
         tables = [np.empty((0, Event._size), np.uint8)]
         for _ in range(_id(steps, "steps")):
-            self._native.step(count)
-            if len(events := self._native.events()):
+            if len(events := self._native.step(count)):
                 tables.append(events)
         return Event(np.concatenate(tables))
 
