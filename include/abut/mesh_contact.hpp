@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "abut/body.hpp"
 #include "abut/export.hpp"
 #include "abut/flat_patch.hpp"
 #include "abut/mesh.hpp"
@@ -10,13 +11,21 @@
 
 namespace abut {
 
-/// One contact for each plane in which the shape meets facets, in the order of the first such
-/// facet.
+/// Where two bodies meet, for a solver. It is empty exactly when they do not `intersect`. Normals
+/// point from `b` toward `a`, and point_a - point_b = distance * normal.
 ///
-/// Facets that are exactly coplanar count as one FlatPatch, so a shape that slides over a flat
-/// floor meets none of its inner edges. `triangle` is a facet of the mesh. Facets without area are
-/// ignored. To keep patches flat, the mesh is turned exactly here, as a shape is, and not rounded.
-[[nodiscard]] ABUT_API std::vector<PatchContact> contacts(const Shape& a, const Pose& pose_a,
-                                                          const Mesh& b, const Pose& pose_b);
+/// A shape and a mesh, in either order, have one contact for each direction in which the shape must
+/// move to leave the mesh, ordered by `triangle`: a facet that holds the mesh's point. A flat or
+/// concave edge, a seam and a buried wall give no normal of their own, and a solid pushes outward
+/// only. `is_face_exit` says that the normal is that facet's. docs/contacts.md has the rules.
+///
+/// Two shapes have the points of their `manifold`. Two meshes throw InvalidInput.
+[[nodiscard]] ABUT_API std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a,
+                                                          const Body& b, const Pose& pose_b);
+
+[[nodiscard]] inline std::vector<PatchContact> contacts(const Shape& a, const Pose& pose_a,
+                                                        const Mesh& b, const Pose& pose_b) {
+  return contacts(Body(a), pose_a, Body(b), pose_b);
+}
 
 }  // namespace abut

@@ -1,7 +1,6 @@
 #include <gtest/gtest.h>
 
 #include "abut/body.hpp"
-#include "abut/mesh_contact.hpp"
 #include "abut/proximity.hpp"
 #include "support/meshes.hpp"
 #include "support/random.hpp"
@@ -102,36 +101,6 @@ TEST(MeshAndShape, APoseMayTakeAMeshBeyondTheLimit) {
   const Pose far = {.position = {1e100, 0, 0}};
   EXPECT_EQ(separation(Body(cube_mesh(-1e100, 1e100)), far, Body(Sphere{1e100}), far).relation,
             b_inside_a);
-}
-
-TEST(Contacts, AShapeSlidingOverAFloorMeetsNoInnerEdge) {
-  const Mesh floor = grid_mesh(32, 32, [](double u, double v) {
-    return Vec3{8 * u - 4, 0, 8 * v - 4};
-  });
-  Random random(2);
-  const Pose tilt = random.pose();
-  for (const Shape& shape :
-       {Shape(Sphere{0.5}), Shape(Box{{0.5, 0.5, 0.5}}), Shape(Cylinder{0.5, 1, {1, 0, 1}})}) {
-    for (int step = 0; step < 20; ++step) {
-      const Pose over = compose(tilt, {.position = {0.0625 * step + 1e-4, 0.49, 0.013 * step}});
-      const std::vector<PatchContact> found = contacts(shape, over, floor, tilt);
-      ASSERT_EQ(found.size(), 1);
-      EXPECT_NEAR(found[0].distance, -0.01, 1e-12);
-      EXPECT_LT(norm(found[0].normal - tilt.rotation.matrix() * Vec3{0, 1, 0}), 1e-9);
-      EXPECT_LT(
-          proximity(Point{}, {found[0].point_b}, floor.triangle(found[0].triangle), tilt).distance,
-          1e-9);
-    }
-    EXPECT_TRUE(contacts(shape, {.position = {0, 0.51, 0}}, floor, {}).empty());
-  }
-}
-
-TEST(Contacts, ABallInACornerHasOneForEachWall) {
-  const std::vector<PatchContact> found =
-      contacts(Sphere{1}, {.position = {0.75, 0.5, 5}}, cube_mesh(0, 10), {});
-  ASSERT_EQ(found.size(), 2);
-  EXPECT_EQ(std::pair(found[0].distance, found[0].normal), std::pair(-0.25, Vec3{1, 0, 0}));
-  EXPECT_EQ(std::pair(found[1].distance, found[1].normal), std::pair(-0.5, Vec3{0, 1, 0}));
 }
 
 }  // namespace

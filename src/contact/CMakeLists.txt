@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE contacts.cpp mesh_exits.cpp seams.cpp)

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "abut/mesh_contact.hpp"
+
+namespace abut::detail {
+
+/// `contacts`, with the shape as `a`.
+std::vector<PatchContact> exits_from_mesh(const Body& shape, const Pose& shape_pose,
+                                          const Body& mesh, const Pose& mesh_pose);
+
+}  // namespace abut::detail

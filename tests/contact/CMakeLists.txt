@@ -1,0 +1,1 @@
+abut_add_test(contact contacts_test.cpp)
