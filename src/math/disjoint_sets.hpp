@@ -23,6 +23,12 @@ class DisjointSets {
     parent_[std::max(a, b)] = std::min(a, b);
   }
 
+  /// The least member of its set, until the sets are numbered.
+  std::uint32_t root(std::uint32_t i) {
+    while (parent_[i] != i) i = parent_[i] = parent_[parent_[i]];
+    return i;
+  }
+
   /// Numbers the sets in the order of their least members, and counts them.
   std::uint32_t number() {
     std::uint32_t count = 0;
@@ -35,11 +41,6 @@ class DisjointSets {
   [[nodiscard]] std::uint32_t set_of(std::uint32_t member) const { return parent_[member]; }
 
  private:
-  std::uint32_t root(std::uint32_t i) {
-    while (parent_[i] != i) i = parent_[i] = parent_[parent_[i]];
-    return i;
-  }
-
   std::vector<std::uint32_t> parent_;
 };
 

@@ -1,5 +1,7 @@
 #include "sim/broad_phase.hpp"
 
+#include <optional>
+
 #include "abut/scene.hpp"
 #include "mesh/nearby_facets.hpp"
 #include "sim/burial.hpp"
@@ -65,31 +67,24 @@ std::vector<std::array<Index, 2>> pairs_of_bodies(const WorldData& world, const 
 // Makes the new list of pairs, in order, and carries over those that the old one has.
 class PairMerger {
  public:
-  PairMerger(WorldData& world, const Flags& is_new) : world_(world), is_new_(is_new) {
+  PairMerger(WorldData& world, const Flags& is_new, const Burials& burials)
+      : world_(world), is_new_(is_new), burials_(burials) {
     world.scratch.pairs.clear();
     world.scratch.close_ups.clear();
   }
 
   void add_bodies(Index a, Index b) {
-    const bool a_is_mesh = world_.entries[a].core == nullptr;
-    const bool has_mesh = a_is_mesh || world_.entries[b].core == nullptr;
-    if (!has_mesh || world_.entries[a].properties.sensor || world_.entries[b].properties.sensor) {
-      return add(a, b, no_facet);
-    }
-    const Index mesh = a_is_mesh ? a : b;
-    const Index body = a_is_mesh ? b : a;
     skip_to({a, b, 0});
-    const std::vector<Index> facets = facets_meeting(*world_.entries[mesh].body.mesh(),
-                                                     world_.pose(mesh), range_of(world_, body));
-    std::optional<WholePair> buried;
-    if (world_.movers[a].placed || world_.movers[b].placed) {
-      buried = burial(world_, mesh, body, facets);
-      if (buried) world_.buried.push_back(body);
-    } else {
-      buried = old_burial(a, b);
-    }
-    for (const Index facet : facets) {
-      if (!buried || heeds_facet(world_, buried->pair, facet)) add(a, b, facet);
+    const std::optional<WholePair> buried = burial_of(a, b);
+    const Index mesh = world_.entries[a].core ? b : a;
+    const Mesh* facets = world_.entries[mesh].core ? nullptr : world_.entries[mesh].body.mesh();
+    if (facets && !world_.entries[a].properties.sensor && !world_.entries[b].properties.sensor) {
+      const Bounds range = range_of(world_, mesh == a ? b : a);
+      for (const Index facet : facets_meeting(*facets, world_.pose(mesh), range)) {
+        if (!buried || heeds_facet(world_, buried->pair, facet)) add(a, b, facet);
+      }
+    } else if (!buried) {
+      add(a, b, no_facet);
     }
     if (buried) keep(*buried);
   }
@@ -101,7 +96,9 @@ class PairMerger {
   }
 
  private:
-  [[nodiscard]] std::optional<WholePair> old_burial(Index a, Index b) const {
+  [[nodiscard]] std::optional<WholePair> burial_of(Index a, Index b) const {
+    if (world_.buried.empty()) return {};
+    if (const auto found = burials_.find({a, b}); found != burials_.end()) return found->second;
     const std::vector<Pair>& old = world_.pairs;
     for (std::size_t i = next_; i < old.size() && old[i].a == a && old[i].b == b; ++i) {
       if (old[i].buried) return WholePair{old[i], world_.close_ups[i]};
@@ -143,6 +140,7 @@ class PairMerger {
 
   WorldData& world_;
   const Flags& is_new_;
+  const Burials& burials_;
   /// The first old pair that has not been passed.
   std::size_t next_ = 0;
 };
@@ -182,10 +180,6 @@ void find_clusters(WorldData& world) {
     const Link& link = world.links[i];
     return cluster_of(std::min(moving[link.a], moving[link.b]));
   });
-  for (Index cluster = 0; cluster < clusters.count; ++cluster) {
-    Index place = 0;
-    for (const Index i : clusters.bodies[cluster]) world.movers[i].place = place++;
-  }
   world.clusters_are_stale = false;
   world.touched_is_stale = true;
 }
@@ -212,8 +206,11 @@ void update_pairs(WorldData& world) {
   if (std::ranges::any_of(world.movers, &Mover::cell_changed)) {
     Flags is_new(world.movers.size());
     std::ranges::transform(world.movers, is_new.begin(), &Mover::cell_changed);
-    PairMerger merger(world, is_new);
-    for (const auto& [a, b] : pairs_of_bodies(world, is_new)) merger.add_bodies(a, b);
+    const std::vector<std::array<Index, 2>> near = pairs_of_bodies(world, is_new);
+    const Burials burials = find_burials(world, near);
+    for (const auto& [bodies, whole] : burials) world.buried.push_back(world.mover_of(whole.pair));
+    PairMerger merger(world, is_new, burials);
+    for (const auto& [a, b] : near) merger.add_bodies(a, b);
     merger.finish();
     for (Mover& body : world.movers) body.cell_changed = body.placed = false;
     world.clusters_are_stale = true;

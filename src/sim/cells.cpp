@@ -27,6 +27,10 @@ std::size_t estimated_pairs(const WorldData& world, std::span<const Index> bodie
 
 }  // namespace
 
+double leeway(const Entry& entry, const Vec3& move) {
+  return 0.5 * std::min(max_abs(move), cell_share * entry.radius);
+}
+
 void fit_cells(WorldData& world) {
   // Gives a new cell to each body that will not keep this share of a new cell's room.
   const auto refit = [&](double kept_share) {
@@ -45,7 +49,8 @@ void fit_cells(WorldData& world) {
       const Bounds fresh = grown(merged(needed, limited(body.position + steps_ahead * move)), room);
       const bool is_loose = kept_share > 0 && max_abs(body.cell.max - body.cell.min) >
                                                   2 * max_abs(fresh.max - fresh.min);
-      if (contains(body.cell, grown(needed, kept_share * room)) && !is_loose) continue;
+      const double kept = std::max(kept_share * room, leeway(world.entries[i], move));
+      if (contains(body.cell, grown(needed, kept)) && !is_loose) continue;
       body.cell = fresh;
       body.cell_changed = any = true;
     }
@@ -55,9 +60,24 @@ void fit_cells(WorldData& world) {
   if (refit(0)) refit(0.5);
 }
 
-bool shorten_cells(WorldData& world) {
+bool grow_cells(WorldData& world, std::span<const Index> bodies, double time_left) {
+  bool any = false;
+  for (const Index i : bodies) {
+    Mover& body = world.movers[i];
+    if (contains(body.cell, {body.goal, body.goal})) continue;
+    // What has turned it once may do so again.
+    const double room = 0.5 * std::max(time_left * norm(body.velocity - body.start_velocity),
+                                       max_abs(gaps(body.cell, {body.goal, body.goal})));
+    const Bounds way = merged({body.goal, body.goal}, body.position + time_left * body.velocity);
+    body.cell = merged(body.cell, grown(way, room + world.entries[i].contact_distance));
+    body.cell_changed = body.must_replan = any = true;
+  }
+  return any;
+}
+
+void shorten_cells(WorldData& world) {
   const std::size_t budget = least_pair_budget + pairs_per_body * world.movers.size();
-  for (int round = 0;; ++round) {
+  for (int round = 0; round < most_shortenings; ++round) {
     std::vector<Index> fast;
     for (Index i = 0; i < world.movers.size(); ++i) {
       const Mover& body = world.movers[i];
@@ -68,15 +88,14 @@ bool shorten_cells(WorldData& world) {
       }
     }
     if (fast.size() * world.movers.size() <= budget || estimated_pairs(world, fast) <= budget) {
-      return round > 0;
+      return;
     }
     for (const Index i : fast) {
       Mover& body = world.movers[i];
-      body.position = body.goal = body.start;
+      body.is_confined = true;
       body.cell = {0.5 * (body.cell.min + body.start), 0.5 * (body.cell.max + body.start)};
       body.cell = merged(body.cell, body.start);
     }
-    if (round == most_shortenings) return true;
   }
 }
 

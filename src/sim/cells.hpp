@@ -17,11 +17,17 @@ inline Bounds range_of(const WorldData& world, Index body) {
   return padded({cell.min + entry.extent.min, cell.max + entry.extent.max}, entry.contact_distance);
 }
 
+/// How far to the side of this move a body may be led when it gives way. Its cell has that room.
+double leeway(const Entry& entry, const Vec3& move);
+
 /// Gives a new cell to each body whose own does not suit its coming move.
 void fit_cells(WorldData& world);
 
-/// Shortens the new cells of fast bodies, if they would make too many pairs, and takes those bodies
-/// back to their starts. Returns whether it did.
-bool shorten_cells(WorldData& world);
+/// Grows the cell of each body whose goal is outside it, with this much of the step left to go.
+/// Such a body `must_replan`. Returns whether there was one.
+bool grow_cells(WorldData& world, std::span<const Index> bodies, double time_left);
+
+/// Shortens the new cells of fast bodies, if they would make too many pairs, and confines those.
+void shorten_cells(WorldData& world);
 
 }  // namespace abut::detail::dynamics

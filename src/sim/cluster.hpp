@@ -1,72 +1,70 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "sim/constraints.hpp"
-#include "sim/events.hpp"
-#include "sim/hold_back.hpp"
+#include "sim/group.hpp"
 
 namespace abut::detail::dynamics {
 
-/// Does the parts of a step for one cluster at a time. Each thread has its own.
+/// Does the parts of a step for one cluster at a time, by splitting it into the groups that affect
+/// each other. Each thread has its own.
 class ClusterStepper {
  public:
-  explicit ClusterStepper(WorldData& world) : world_(world), hold_back_(world) {}
+  explicit ClusterStepper(WorldData& world) : world_(world), stepper_(world), hold_back_(world) {}
 
   /// Turns to a cluster. Returns false if there is nothing in it to do.
   bool select(Index cluster, std::vector<Impact>& impacts);
 
-  /// Resolves the impacts that are due, adds gravity, and constrains the velocities.
+  /// Gives each island its velocities for the step.
   void accelerate();
 
-  /// Takes the bodies back to where they set out.
-  void rewind();
+  /// Sets the bodies' turns, goals and last velocities, in place of any earlier plan's. If the plan
+  /// takes a body out of its cell, that grows, and the body `must_replan`.
+  void plan();
 
-  /// Moves the bodies to the step's end, from impact to impact. If one would leave its cell and
-  /// `may_grow_cells` is set, it grows the cell instead, and stops: the cluster `must_travel`
-  /// again.
-  void travel(bool may_grow_cells);
-
-  /// Puts the islands to sleep that have long been still.
-  void doze();
+  /// Moves the bodies to their goals, and puts the islands to sleep that have long been still.
+  void arrive();
 
  private:
-  [[nodiscard]] std::size_t pass_budget() const;
-  [[nodiscard]] double speed_tolerance() const;
-  bool refresh();
-  void refresh_at_start();
-  Index number_islands();
-  void wake_touched();
-  void add_link_rows(Stage stage);
-  void make_velocity_rows(Stage stage);
-  void solve_velocities(const Effort& effort);
-  void bear_loads();
-  void swing();
-  bool resolve_due_impacts(double moment, double time);
-  void resolve_impacts(double moment, double time);
-  void aim(double duration);
-  double first_collision();
-  double make_position_rows(bool with_links);
-  void constrain_positions(bool with_links);
-  bool grow_cells(double time_left);
+  /// A body's move if the step is taken in one straight stretch.
+  struct Draft {
+    Vec3 goal;
+    Vec3 velocity;
+  };
+
+  void refresh();
+  void split(bool with_pairs);
+  void split_into_islands(bool with_pairs = false);
+  [[nodiscard]] Group group(Index number) const;
+  [[nodiscard]] Index group_of(Index body) const;
+  [[nodiscard]] bool is_awake(const Group& part) const;
+  void forget_plan();
+  void draft();
+  void refine();
+  void take_back(const std::vector<bool>& is_due);
+  void replan(Index number, std::size_t round);
+  std::vector<Index> join_crossing_groups(const std::vector<bool>& is_due);
 
   WorldData& world_;
-  Index cluster_ = 0;
-  std::span<const Index> bodies_;
-  std::span<const Index> pairs_;
-  std::span<const Index> links_;
+  Index number_ = 0;
+  Group cluster_;
   std::vector<Impact>* impacts_ = nullptr;
-  /// The least contact distance of its bodies.
-  double length_scale_ = 0;
-  /// How many more stretches and rounds of impacts there may be.
-  std::size_t passes_ = 0;
-  /// The pairs that act, less those of sleeping islands once `wake_touched` has run.
-  std::vector<Index> acting_;
-  /// By place: the velocities before the loads were borne.
-  std::vector<Vec3> unconstrained_;
-  DisjointSets islands_;
-  Solver solver_;
+
+  /// The groups by place: as they are joined, and as `split` numbered them.
+  DisjointSets joined_;
+  DisjointSets groups_;
+  Index group_count_ = 0;
+  Buckets bodies_;
+  Buckets acting_;
+  Buckets links_;
+  /// After the last group's come those that lie between two.
+  Buckets pairs_;
+
+  /// By place.
+  std::vector<Draft> drafts_;
+  /// The pairs of the groups that go from impact to impact, as the draft left them.
+  std::vector<std::pair<Index, WholePair>> drafted_pairs_;
+  GroupStepper stepper_;
   HoldBack hold_back_;
 };
 

@@ -3,8 +3,6 @@
 namespace abut::detail::dynamics {
 namespace {
 
-/// A gap may shrink to this share of its target before it is corrected, so a pile can be still.
-constexpr double slack_share = 0.75;
 /// A contact rests if it bears this share of the lighter body's weight.
 constexpr double resting_share = 0.05;
 /// A length that is off by less than this share is left alone.
@@ -36,12 +34,12 @@ Row ContactConstraint::constrain_velocity(Stage stage) const {
 
 Row ContactConstraint::constrain_position() const {
   const double distance = pair_.plane.gap(a_.goal - b_.goal);
-  const bool is_short = distance < slack_share * pair_.target;
+  const bool is_urgent = is_short();
   return {.a = a_.place,
           .b = b_.place,
           .normal = pair_.plane.normal,
-          .low = is_short ? pair_.target - distance : std::min(pair_.target - distance, 0.0),
-          .is_urgent = is_short,
+          .low = is_urgent ? pair_.target - distance : std::min(pair_.target - distance, 0.0),
+          .is_urgent = is_urgent,
           .may_work = true};
 }
 
@@ -62,6 +60,13 @@ double ContactConstraint::impact_speed(double moment) const {
   const double least = 2 * std::abs(relative_fall()) + least_impact_speed(world_.settings) +
                        1e-5 * pair_.contact_distance / world_.settings.time_step;
   return closing > least && !bears_weight() ? closing - moment * relative_fall() : 0;
+}
+
+bool ContactConstraint::can_wait_to_bounce() const {
+  const sim::Settings& settings = world_.settings;
+  const double gain = std::abs(dot(pair_.plane.normal, settings.gravity)) * settings.time_step;
+  return close_up_.material.restitution > 0 && gain <= 0x1p-4 * least_impact_speed(settings) &&
+         impact_speed(0) > 0;
 }
 
 Row ContactConstraint::constrain_velocity_with_restitution(double moment) const {

@@ -27,6 +27,11 @@ concept Constraint = requires(const Kind constraint, Stage stage) {
 /// No pair has an impact if it closes as slowly as this.
 double least_impact_speed(const sim::Settings& settings);
 
+/// The error that the solver may leave in the velocities of bodies with this contact distance.
+inline double speed_tolerance(const sim::Settings& settings, double contact_distance) {
+  return 1e-7 * contact_distance / settings.time_step;
+}
+
 /// A pair that touches.
 class ContactConstraint {
  public:
@@ -41,12 +46,21 @@ class ContactConstraint {
   [[nodiscard]] Row constrain_velocity(Stage stage) const;
   [[nodiscard]] Row constrain_position() const;
 
+  /// Whether the goals leave it so small a gap that they must be corrected.
+  [[nodiscard]] bool is_short() const {
+    // A gap may shrink by a quarter first, so that a pile can be still.
+    return pair_.plane.gap(a_.goal - b_.goal) < 0.75 * pair_.target && !pair_.struck;
+  }
+
   /// Whether it bore weight in the last step, or has no restitution anyway.
   [[nodiscard]] bool is_resting() const;
 
   /// The closing speed if this is an impact, and otherwise zero. `moment` is the share of the step
   /// since the time that the velocities stand for.
   [[nodiscard]] double impact_speed(double moment) const;
+
+  /// Whether it is an impact that would bounce, and that gravity would add nothing to in a step.
+  [[nodiscard]] bool can_wait_to_bounce() const;
 
   /// As an impact: with the materials' restitution.
   [[nodiscard]] Row constrain_velocity_with_restitution(double moment) const;

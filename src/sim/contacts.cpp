@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "sim/footings.hpp"
+#include "sim/paths.hpp"
+
 namespace abut::detail::dynamics {
 namespace {
 
@@ -29,40 +32,14 @@ void refresh(const WorldData& world, Pair& pair, CloseUp& close_up) {
   pair.target = std::max(pair.target, std::min(gap, rest_ratio * limit));
 }
 
-// A moving body's contact with a fixed one.
-struct Footing {
-  Index body = 0;
-  double gap = 0;
-  Index pair = 0;
-  bool acted = false;
-
-  [[nodiscard]] auto key() const { return std::tuple(body, gap, pair); }
-};
-
-// Whether the ground of `pair` lies behind the plane of the body's nearer contact, as the next
-// tile or facet of a floor does. Its own normal may lean over an edge that is no obstacle.
-bool is_behind(const WorldData& world, const Pair& pair, const Pair& nearer) {
-  const bool same_side = world.movers[pair.a].is_fixed() == world.movers[nearer.a].is_fixed();
-  const Vec3 normal = same_side ? nearer.plane.normal : -nearer.plane.normal;
-  if (dot(normal, pair.plane.normal) <= 0) return false;
-  const Plane plane = world.pieces(pair).plane_along(normal);
-  const double gap = nearer.plane.gap(world.between(nearer));
-  const double allowance = 0.5 * std::max(gap, least_gap_ratio * pair.contact_distance);
-  return max_abs(plane.normal - normal) < 0x1p-40 &&
-         plane.gap(world.between(pair)) >= gap - allowance;
+// Successive numbers get points that spread evenly over the unit cube.
+Vec3 scatter(BodyId id) {
+  const auto part = [&](std::uint64_t step) { return 0x1p-64 * static_cast<double>(id * step); };
+  return {part(0xd1b54a32d192ed03), part(0xabc98388fb8fac03), part(0x8cb92ba72f3d8dd7)};
 }
 
-void choose_footings(WorldData& world, std::vector<Footing>& footings) {
-  std::ranges::sort(footings, {}, &Footing::key);
-  std::vector<Index> chosen;
-  for (std::size_t i = 0; i < footings.size(); ++i) {
-    if (i > 0 && footings[i].body != footings[i - 1].body) chosen.clear();
-    Pair& pair = world.pairs[footings[i].pair];
-    pair.acts = std::ranges::none_of(
-        chosen, [&](Index nearer) { return is_behind(world, pair, world.pairs[nearer]); });
-    if (pair.acts) chosen.push_back(footings[i].pair);
-  }
-}
+// A collision is looked for down to this gap: well below the least at which bodies are kept.
+double collision_gap(const Pair& pair) { return 0.125 * least_gap_ratio * pair.contact_distance; }
 
 }  // namespace
 
@@ -88,12 +65,21 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   const double limit = pair.contact_distance;
   whole.close_up.fitted_at = between;
   if (pair.senses || world.is_whole_mesh(pair)) return whole;
-  if (pair.plane.gap(between) <= limit) refit(world, pair, whole.close_up, between);
+  if (pair.plane.gap(between) <= limit) {
+    // Bodies at one place would all choose the same way out, and make a tower.
+    const Vec3 nudge =
+        between == Vec3{} ? scatter(world.entries[a].id) - scatter(world.entries[b].id) : Vec3{};
+    refit(world, pair, whole.close_up, between + 0x1p-12 * limit * nudge);
+  }
   // Bodies that were placed close together stay so.
   const double gap = pair.plane.gap(between);
   pair.target = std::clamp(std::abs(gap), least_gap_ratio * limit, rest_ratio * limit);
-  pair.touching = pair.touched_at_start = gap <= limit;
+  pair.touching = gap <= limit;
   return whole;
+}
+
+void refit_plane(WorldData& world, Index i) {
+  refit(world, world.pairs[i], world.close_ups[i], world.between(world.pairs[i]));
 }
 
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting) {
@@ -104,21 +90,15 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
     Pair& pair = world.pairs[i];
     const bool touched = pair.touching;
     refresh(world, pair, world.close_ups[i]);
-    if (pair.touching != touched) {
-      world.movers[world.movers[pair.a].is_fixed() ? pair.b : pair.a].has_changed_contact = true;
-    }
+    if (pair.touching != touched) world.movers[world.mover_of(pair)].has_changed_contact = true;
     const bool acted = std::exchange(pair.acts, pair.touching);
     if (!pair.touching) {
       if (acted) world.close_ups[i].load = {};
       continue;
     }
     acting.push_back(i);
-    const bool a_is_fixed = world.movers[pair.a].is_fixed();
-    if ((a_is_fixed || world.movers[pair.b].is_fixed()) && !pair.struck && !pair.buried) {
-      // Of facets that tie, the one that bears the load keeps it.
-      const double favour = acted ? 1e-6 * pair.contact_distance : 0;
-      const double gap = pair.plane.gap(world.between(pair));
-      footings.push_back({a_is_fixed ? pair.b : pair.a, gap - favour, i, acted});
+    if ((world.movers[pair.a].is_fixed() || world.movers[pair.b].is_fixed()) && !pair.buried) {
+      footings.push_back({world.mover_of(pair), i, acted});
     } else {
       any_new = any_new || !acted || pair.struck;
     }
@@ -126,8 +106,8 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
   choose_footings(world, footings);
   bool any_spared = false;
   for (const Footing& footing : footings) {
-    Pair& pair = world.pairs[footing.pair];
-    any_new = any_new || (pair.acts && !footing.acted);
+    const Pair& pair = world.pairs[footing.pair];
+    any_new = any_new || (pair.acts && (!footing.acted || pair.struck));
     if (!pair.acts) world.close_ups[footing.pair].load = {};
     any_spared = any_spared || !pair.acts;
   }
@@ -139,17 +119,30 @@ bool collides_on_way(WorldData& world, Index i) {
   Pair& pair = world.pairs[i];
   CloseUp& close_up = world.close_ups[i];
   const Vec3 to = world.movers[pair.a].goal - world.movers[pair.b].goal;
-  const double most = 0.5 * least_gap_ratio * pair.contact_distance;
-  if (pair.plane.gap(to) >= most) return false;
+  if (pair.plane.gap(to) >= collision_gap(pair)) return false;
   const Vec3 from = world.between(pair);
-  const double least = std::min(0.5 * pair.plane.gap(from), most);
+  const double least = std::min(0.5 * pair.plane.gap(from), collision_gap(pair));
   if (!(least > 0)) return false;
   const Vec3 normal = pair.plane.normal;
   const bool collides =
       world.pieces(pair).meet_on_path(from, to, least, pair.plane, close_up.features);
-  // The new plane is the best somewhere along the path, so the next refresh must not trust it.
-  if (pair.plane.normal != normal) close_up.fitted_at = {max_coordinate, 0, 0};
+  if (pair.plane.normal != normal) close_up.forget_fit();
   return collides;
+}
+
+bool paths_may_cross(const WorldData& world, Index i) {
+  const Pair& pair = world.pairs[i];
+  const double least = collision_gap(pair);
+  Plane plane = pair.plane;
+  Features features = world.close_ups[i].features;
+  return any_leg(world, pair, [&](const Positions& starts, const Positions& ends) {
+    const Vec3 from = starts[0] - starts[1];
+    const Vec3 to = ends[0] - ends[1];
+    if (plane.gap(from) >= least && plane.gap(to) >= least) return false;
+    const Pieces pieces = world.pieces(pair);
+    plane = pieces.best_plane(from, plane, features);
+    return !(plane.gap(from) >= least) || pieces.meet_on_path(from, to, least, plane, features);
+  });
 }
 
 }  // namespace abut::detail::dynamics

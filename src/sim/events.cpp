@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "abut/sweep.hpp"
+#include "sim/paths.hpp"
 
 namespace abut::detail::dynamics {
 namespace {
@@ -42,24 +43,16 @@ bool crosses_mesh(const WorldData& world, Index mesh, Index body, const Vec3& fr
 
 // Whether the body met the sensor as they moved. It may have been placed in it, and left at once.
 bool met_on_way(WorldData& world, Index i, Index sensor, Index body) {
-  const Mover& of_sensor = world.movers[sensor];
-  const double sign = sensor < body ? 1 : -1;
-  Waypoint last = {0, world.movers[body].start};
-  const auto between_at = [&](const Waypoint& point) {
-    const Vec3 move = of_sensor.position - of_sensor.start;
-    return sign * (of_sensor.start + point.share_of_step * move - point.position);
-  };
-  const auto meets_before = [&](const Waypoint& next) {
-    const Waypoint from = std::exchange(last, next);
-    if (between_at(from) == between_at(next)) return false;
-    if (world.entries[sensor].core)
-      return crosses_shape(world, i, between_at(from), between_at(next));
-    return crosses_mesh(world, sensor, body, from.position, next.position);
-  };
+  const Pair& pair = world.pairs[i];
+  const bool is_shape = world.entries[sensor].core != nullptr;
+  const int side = body == pair.a ? 0 : 1;
   // A sweep of a mesh tests its start by itself.
-  return (world.entries[sensor].core && meet_at(world, world.pairs[i], &Mover::start)) ||
-         std::ranges::any_of(world.turns[body], meets_before) ||
-         meets_before({1, world.movers[body].position});
+  return (is_shape && meet_at(world, pair, &Mover::start)) ||
+         any_leg(world, pair, [&](const Positions& from, const Positions& to) {
+           if (from[0] - from[1] == to[0] - to[1]) return false;
+           return is_shape ? crosses_shape(world, i, from[0] - from[1], to[0] - to[1])
+                           : crosses_mesh(world, sensor, body, from[side], to[side]);
+         });
 }
 
 void report_impacts(WorldData& world, const std::vector<Impact>& impacts) {
@@ -87,7 +80,6 @@ void report_missing(WorldData& world, sim::EventKind kind, const std::vector<IdP
   for (const auto& [a, b] : missing) world.events.push_back({kind, a, b, world.time()});
 }
 
-// It also leaves each pair as the next step sets out with it.
 void report_contacts(WorldData& world) {
   if (!world.touched_is_stale && std::ranges::none_of(world.movers, &Mover::has_changed_contact)) {
     return;
@@ -95,8 +87,7 @@ void report_contacts(WorldData& world) {
   std::vector<IdPair> touched;
   touched.reserve(world.touched.size());
   const Pair* last = nullptr;
-  for (Pair& pair : world.pairs) {
-    pair.touched_at_start = pair.touching;
+  for (const Pair& pair : world.pairs) {
     if (!pair.touching || pair.senses || (last && last->a == pair.a && last->b == pair.b)) continue;
     touched.push_back({world.entries[pair.a].id, world.entries[pair.b].id});
     last = &pair;

@@ -184,7 +184,8 @@ bool Pieces::meet_on_path(const Vec3& from, const Vec3& to, double least, Plane&
   Vec3 reached = from;
   for (int advance = 0; advance < most_advances && current.gap(to) < least; ++advance) {
     const double gap = current.gap(reached);
-    if (advance > 0 && gap <= 2 * least) break;
+    // Newton's method ends where rounding does, so no trace of the first plane is left.
+    if (advance > 0 && gap <= (1 + 0x1p-20) * least + Plane::rounding(reached)) break;
     reached = reached + std::max((gap - least) / (gap - current.gap(to)), 0.0) * (to - reached);
     current = best_plane(reached, current, features);
   }

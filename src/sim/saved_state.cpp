@@ -264,7 +264,6 @@ void restore_pair(WorldData& world, WholePair whole) {
     require(has_vertex(a, on_a) && has_vertex(b, on_b), "a pair's features");
   }
   derive_pair(world, whole);
-  pair.touched_at_start = pair.touching;
   require(pair.senses || (pair.target > 0 && pair.target <= pair.contact_distance), "a pair's gap");
   world.pairs.push_back(pair);
   world.close_ups.push_back(whole.close_up);

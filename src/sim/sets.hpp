@@ -34,6 +34,13 @@ class Buckets {
     }
   }
 
+  /// The same for the numbers of an ascending list.
+  template <class BucketOf>
+  void sort(std::size_t buckets, std::span<const Index> list, const BucketOf& bucket_of) {
+    fill(buckets, list.size(), [&](Index i) { return bucket_of(list[i]); });
+    for (Index& item : items_) item = list[item];
+  }
+
   [[nodiscard]] std::span<const Index> operator[](std::size_t bucket) const {
     return {items_.data() + starts_[bucket], items_.data() + starts_[bucket + 1]};
   }

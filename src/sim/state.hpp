@@ -45,12 +45,12 @@ struct Entry {
 /// What a step changes. Nothing of a fixed body is written during one, as threads share it.
 struct Mover {
   Vec3 position;
-  /// Where the present stretch of the step is to take it. Otherwise its position.
+  /// Where the step, or the present stretch of it, is to take it. Otherwise its position.
   Vec3 goal;
   Vec3 velocity;
   /// Zero for a fixed body.
   double inverse_mass = 0;
-  /// Its place among its cluster's bodies, or `no_set` if it is fixed.
+  /// Its place among the bodies of the group at hand, or `no_set` if it is fixed.
   Index place = no_set;
   bool asleep = false;
   /// It was added, moved or changed since the last step, and its pairs are void.
@@ -61,8 +61,10 @@ struct Mover {
   bool has_new_contact = false;
   /// A pair of it began or ceased to touch in this step.
   bool has_changed_contact = false;
-  /// Its cluster has still to travel in this step.
-  bool must_travel = false;
+  /// Its cluster's plan for this step is void, as a cell has grown.
+  bool must_replan = false;
+  /// Its cell may grow no more in this step.
+  bool is_confined = false;
   /// What gravity and its supports together added to its velocity in the latest step.
   Vec3 fall;
   /// Its position stays in here. The pairs are those that can meet while all bodies do so.
@@ -97,16 +99,14 @@ struct Pair {
   Index facet = no_facet;
   /// Within the contact distance; or, with a sensor, meeting it.
   bool touching = false;
-  /// The same when the bodies set out in this step.
-  bool touched_at_start = false;
   /// It touches and is a constraint: no nearer contact with the ground stands in for it.
   bool acts = false;
   /// The bodies have just run into `plane`, which stays until that impact is resolved.
   bool struck = false;
   /// One body is a sensor.
   bool senses = false;
-  /// The body is sunk in a mesh, and leaves it through `plane`, heeding only the facets that rise
-  /// beyond that.
+  /// The body was placed deep in the ground, and leaves it through `plane`. Of a mesh it heeds only
+  /// the facets that rise beyond that.
   bool buried = false;
   /// The same, but it is inside the mesh, and heeds none.
   bool enclosed = false;
@@ -126,6 +126,9 @@ struct CloseUp {
   /// The value of `between` at which the pair's plane was last the best.
   Vec3 fitted_at;
   Features features;
+
+  /// The plane is the best somewhere else, so the next refresh must not trust it.
+  void forget_fit() { fitted_at = {max_coordinate, 0, 0}; }
 };
 
 /// A pair that is not in the world's lists.
@@ -145,6 +148,15 @@ struct Link {
   Index b = 0;
   /// Added to the position of `a` less that of `b`, it leads from one anchor to the other.
   Vec3 anchors;
+};
+
+/// Moving bodies that are stepped together, and what joins them to each other and to the ground.
+/// Each list is ascending. An island is a group that only acting pairs and links join.
+struct Group {
+  std::span<const Index> bodies;
+  std::span<const Index> pairs;
+  std::span<const Index> acting;
+  std::span<const Index> links;
 };
 
 /// The bodies that pairs and links join. In a step, no cluster can affect another.
@@ -236,6 +248,22 @@ struct WorldData {
     return movers[pair.a].position - movers[pair.b].position;
   }
 
+  /// Those of a pair's or link's bodies, ascending, so that a fixed body's comes second.
+  template <class Joined>
+  [[nodiscard]] std::pair<Index, Index> places(const Joined& joined) const {
+    return std::minmax(movers[joined.a].place, movers[joined.b].place);
+  }
+
+  /// A body of the pair that is not fixed.
+  [[nodiscard]] Index mover_of(const dynamics::Pair& pair) const {
+    return movers[pair.a].is_fixed() ? pair.b : pair.a;
+  }
+
+  void put_pair(Index i, const dynamics::WholePair& whole) {
+    pairs[i] = whole.pair;
+    close_ups[i] = whole.close_up;
+  }
+
   [[nodiscard]] dynamics::Piece piece(Index body, Index facet = dynamics::no_facet) const {
     const dynamics::Entry& entry = entries[body];
     return {entry.body, entry.core, entry.rotation, movers[body].position, facet};
@@ -260,6 +288,29 @@ inline Vec3 limited(const Vec3& v) {
     return std::isnan(x) ? 0 : std::copysign(sim::max_magnitude, x);
   };
   return {limit(v.x), limit(v.y), limit(v.z)};
+}
+
+inline void take_places(WorldData& world, const Group& group) {
+  Index place = 0;
+  for (const Index i : group.bodies) world.movers[i].place = place++;
+}
+
+/// Makes `sets` the group's islands, by place.
+inline void join_islands(const WorldData& world, const Group& group, DisjointSets& sets) {
+  const auto join = [&](const auto& joined) {
+    sets.join(world.movers[joined.a].place, world.movers[joined.b].place);
+  };
+  sets.reset(group.bodies.size());
+  for (const Index i : group.acting) join(world.pairs[i]);
+  for (const Index i : group.links) join(world.links[i]);
+}
+
+/// Sets the goals to where the velocities lead in this time.
+inline void aim(WorldData& world, std::span<const Index> bodies, double duration) {
+  for (const Index i : bodies) {
+    Mover& body = world.movers[i];
+    body.goal = limited(body.position + duration * body.velocity);
+  }
 }
 
 }  // namespace dynamics

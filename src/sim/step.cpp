@@ -35,8 +35,8 @@ class StepperPool {
 
 namespace {
 
-/// How often the clusters may set out again with larger cells, before bodies are held in theirs.
-constexpr int most_attempts = 12;
+/// How often the clusters may be planned with larger cells, before bodies are confined to theirs.
+constexpr int most_attempts = 24;
 /// With fewer bodies and pairs than this, a step is over before another thread could help.
 constexpr std::size_t least_shared_work = 64;
 
@@ -57,26 +57,24 @@ void for_each_cluster(WorldData& world, Threads threads, std::vector<Impact>& im
   }
 }
 
-// A cluster that outgrows its cells may join others, and then all of them set out again.
-std::vector<Impact> travel_all(WorldData& world, Threads threads) {
+// A cluster that outgrows its cells may join others, and then all of them are planned again.
+std::vector<Impact> plan_all(WorldData& world, Threads threads) {
   std::vector<Impact> impacts;
-  bool may_grow = !shorten_cells(world);
+  shorten_cells(world);
   update_pairs(world);
-  for_each_cluster(world, threads, impacts,
-                   [&](ClusterStepper& stepper, Index) { stepper.travel(may_grow); });
-  for (int attempt = 2; std::ranges::any_of(world.movers, &Mover::must_travel); ++attempt) {
-    may_grow = !shorten_cells(world) && attempt < most_attempts;
+  for_each_cluster(world, threads, impacts, [](ClusterStepper& stepper, Index) { stepper.plan(); });
+  for (int attempt = 2; std::ranges::any_of(world.movers, &Mover::must_replan); ++attempt) {
+    shorten_cells(world);
     update_pairs(world);
     const DisjointSets& sets = world.clusters.sets;
     std::vector<bool> is_due(world.clusters.count);
     for (Index i = 0; i < world.movers.size(); ++i) {
-      if (world.movers[i].must_travel) is_due[sets.set_of(i)] = true;
+      if (world.movers[i].must_replan) is_due[sets.set_of(i)] = true;
+      if (attempt == most_attempts) world.movers[i].is_confined = true;
     }
     std::erase_if(impacts, [&](const Impact& impact) { return is_due[sets.set_of(impact.body)]; });
     for_each_cluster(world, threads, impacts, [&](ClusterStepper& stepper, Index cluster) {
-      if (!is_due[cluster]) return;
-      stepper.rewind();
-      stepper.travel(may_grow);
+      if (is_due[cluster]) stepper.plan();
     });
   }
   return impacts;
@@ -96,22 +94,21 @@ void take_step(WorldData& world, Threads threads) {
   for (Mover& body : world.movers) {
     body.start = body.position;
     body.start_velocity = body.velocity;
+    body.is_confined = false;
   }
   world.turns.resize(world.movers.size());
   for (std::vector<Waypoint>& turns : world.turns) turns.clear();
   fit_cells(world);
-  const std::vector<Impact> later = travel_all(world, threads);
-  if (world.settings.sleeping) {
-    for_each_cluster(world, threads, impacts,
-                     [](ClusterStepper& stepper, Index) { stepper.doze(); });
-  }
+  const std::vector<Impact> later = plan_all(world, threads);
+  for_each_cluster(world, threads, impacts,
+                   [](ClusterStepper& stepper, Index) { stepper.arrive(); });
 
   ++world.step_count;
   impacts.insert(impacts.end(), later.begin(), later.end());
   report_events(world, impacts);
 
   for (Mover& body : world.movers) body.has_new_contact = body.has_changed_contact = false;
-  // A way out of a mesh is good for one step.
+  // A way out of the ground is good for one step.
   for (const Index body : std::exchange(world.buried, {})) place_body(world, body);
 }
 

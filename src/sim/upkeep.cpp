@@ -53,7 +53,9 @@ void place_body(WorldData& world, Index body) {
   entry.extent = turned_extent(entry);
   entry.radius = 0.5 * max_abs(entry.extent.max - entry.extent.min);
   entry.contact_distance = world.settings.contact_distance;
-  if (const double most = contact_share * entry.radius; most >= 1 / sim::max_magnitude) {
+  // A point away from its frame's origin has a box as large as its rounding.
+  const double least = std::max(0x1p-40 * max_abs(entry.extent), 1 / sim::max_magnitude);
+  if (const double most = contact_share * entry.radius; most >= least) {
     entry.contact_distance = std::min(entry.contact_distance, most);
   }
 

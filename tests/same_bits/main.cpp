@@ -33,7 +33,7 @@ constexpr std::array records = {
     Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"sweeps", sweeps, 0x89aecea2291bd344},
-    Record{"simulations", simulations, 0x88752204cdb624b8, false},
+    Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };
 
 bool gives_the_record(const Record& record, const Workload& work, const char* setting) {

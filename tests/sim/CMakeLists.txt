@@ -1,4 +1,4 @@
-abut_add_test(sim guarantee_test.cpp physics_test.cpp world_test.cpp)
+abut_add_test(sim ground_test.cpp guarantee_test.cpp laws_test.cpp physics_test.cpp world_test.cpp)
 target_link_libraries(sim_tests PRIVATE abut::sim)
 target_compile_definitions(sim_tests PRIVATE
   ABUT_STATE_SAMPLE="${CMAKE_CURRENT_SOURCE_DIR}/state-version-1.abutsim")
