@@ -8,7 +8,6 @@ option(ABUT_BUILD_CLI "Build the abut program, which needs ABUT_BUILD_IO" ${PROJ
 option(ABUT_BUILD_TESTS "Build the tests and examples (static library only)" OFF)
 option(ABUT_BUILD_BENCHMARKS "Build the benchmarks, which need the peer libraries" OFF)
 option(ABUT_BUILD_PYTHON "Add the target abut_python, which needs nanobind" OFF)
-option(ABUT_WITH_ASSIMP "Read COLLADA, glTF and 3MF through Assimp, if it is found" ON)
 option(ABUT_WARNINGS_AS_ERRORS "Fail on compiler warnings" OFF)
 option(ABUT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 

@@ -28,6 +28,7 @@ endfunction()
 
 add_subdirectory(convex)
 add_subdirectory(mesh)
+add_subdirectory(files)
 add_subdirectory(fixed)
 add_subdirectory(scene)
 add_subdirectory(awkward)

@@ -16,6 +16,14 @@ namespace abut::cli {
 
 namespace {
 
+// CLI11 takes "[a,b]" for a list, and gives "--pose-b=" the next word. A NUL at the end, which no
+// argument can have, hides both from it.
+std::string shielded(const std::string& word) {
+  return word.ends_with(']') || word.ends_with('=') ? word + '\0' : word;
+}
+
+std::string unshielded(const std::string& word) { return word.substr(0, word.find('\0')); }
+
 void declare(CLI::App& app, const Argument& argument) {
   if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
     app.add_flag_callback(
@@ -34,6 +42,11 @@ void declare(CLI::App& app, const Argument& argument) {
     return true;
   };
   CLI::Option* option = app.add_option(argument.names, store, argument.help);
+  option->transform([option](const std::string& word) {
+    if (unshielded(word).empty() && option->nonpositional())
+      throw Error(option->get_name() + " needs a value");
+    return unshielded(word);
+  });
   option->type_name(argument.value_name);
   option->option_text(argument.value_name.empty() ? " " : argument.value_name);
   option->required(!std::holds_alternative<std::optional<std::string>*>(argument.target));
@@ -91,7 +104,7 @@ std::string in_plain_words(const CLI::ParseError& error) {
 std::string complaint(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> left = app.remaining();
   if (left.empty()) return in_plain_words(error);
-  const std::string& word = left.front();
+  const std::string word = unshielded(left.front());
   if (word.find_first_not_of("+-.,0123456789") == std::string::npos) {
     return "'" + word + "' is left over: join the numbers of a pose with commas and no spaces";
   }
@@ -128,8 +141,11 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
     }
   }
 
+  std::vector<std::string> reversed;
+  std::transform(words.rbegin(), words.rend() - (is_named ? 1 : 0), std::back_inserter(reversed),
+                 shielded);
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - (is_named ? 1 : 0)));
+    app.parse(reversed);
   } catch (const CLI::CallForHelp&) {
     print(app.help());
     return ExitStatus::answered;

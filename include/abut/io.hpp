@@ -43,7 +43,7 @@ enum class MeshFormat { stl, obj, ply, off, collada, gltf, three_mf };
 /// "STL", "OBJ", "PLY", "OFF", "COLLADA", "glTF" or "3MF".
 [[nodiscard]] ABUT_API std::string_view format_name(MeshFormat format);
 
-/// False for COLLADA, glTF and 3MF in a build without Assimp.
+/// True for every format above.
 [[nodiscard]] ABUT_API bool can_read(MeshFormat format);
 
 /// The facets of one object of a file: an STL solid, an OBJ object or group, a placed mesh.

@@ -63,7 +63,7 @@ def _scene_file(contents: tuple[Any, ...]) -> SceneFile:
 
 
 def readable_formats() -> list[str]:
-    """STL, OBJ, PLY and OFF, and in a build with Assimp, COLLADA, glTF and 3MF."""
+    """STL, OBJ, PLY, OFF, COLLADA, glTF and 3MF."""
     return _core.readable_formats()
 
 

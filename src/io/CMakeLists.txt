@@ -1,8 +1,10 @@
 abut_add_library(abut_io io)
 target_sources(abut_io PRIVATE
-  curve_file.cpp detect.cpp input.cpp mesh_builder.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
-  polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp shape_json.cpp stl.cpp
-  table.cpp text.cpp world_file.cpp whole_file.cpp)
+  collada.cpp collada_document.cpp collada_primitives.cpp curve_file.cpp detect.cpp draco.cpp
+  gltf.cpp gltf_document.cpp input.cpp mesh_builder.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
+  polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp scene_graph.cpp
+  shape_json.cpp sources.cpp stl.cpp table.cpp text.cpp three_mf.cpp xml.cpp
+  world_file.cpp whole_file.cpp)
 
 abut_find_dependency(fmt QUIET)
 abut_require("${fmt_FOUND}" fmt libfmt-dev)
@@ -19,19 +21,23 @@ target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
 
-# minizip comes with Assimp, and has no CMake package on Debian.
-if(ABUT_WITH_ASSIMP)
-  find_path(ABUT_MINIZIP_INCLUDE_DIR minizip/unzip.h)
-  find_library(ABUT_MINIZIP_LIBRARY minizip)
-  if(ABUT_MINIZIP_INCLUDE_DIR AND ABUT_MINIZIP_LIBRARY)
-    abut_find_dependency(assimp QUIET)
-  endif()
+find_package(Boost CONFIG REQUIRED)
+target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:Boost::headers>)
+
+abut_find_dependency(pugixml QUIET)
+abut_require("${pugixml_FOUND}" pugixml libpugixml-dev)
+abut_find_dependency(meshoptimizer QUIET)
+abut_require("${meshoptimizer_FOUND}" meshoptimizer libmeshoptimizer-dev)
+abut_find_dependency(draco QUIET)
+abut_require("${draco_FOUND}" Draco libdraco-dev)
+target_link_libraries(abut_io PRIVATE pugixml::pugixml meshoptimizer::meshoptimizer draco::draco)
+
+# Debian's CMake package of libzip fails without libzip's programs, and ICU has none.
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(ABUT_ZIP_AND_ICU QUIET libzip icu-uc)
 endif()
-if(ABUT_WITH_ASSIMP AND assimp_FOUND)
-  target_sources(abut_io PRIVATE assimp.cpp assimp_child.cpp child_process.cpp three_mf.cpp)
-  set_source_files_properties(read.cpp PROPERTIES COMPILE_DEFINITIONS ABUT_WITH_ASSIMP)
-  target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_MINIZIP_INCLUDE_DIR})
-  target_link_libraries(abut_io PRIVATE assimp::assimp ${ABUT_MINIZIP_LIBRARY})
-else()
-  message(STATUS "abut: without Assimp and minizip, COLLADA, glTF and 3MF are not read")
-endif()
+abut_require("${ABUT_ZIP_AND_ICU_FOUND}" "libzip and ICU, through pkg-config"
+  "libzip-dev libicu-dev pkgconf")
+target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_ZIP_AND_ICU_INCLUDE_DIRS})
+target_link_libraries(abut_io PRIVATE ${ABUT_ZIP_AND_ICU_LINK_LIBRARIES})

@@ -56,9 +56,9 @@ std::string_view first_word(std::string_view line) { return take_word(line); }
 bool is_binary(std::string_view head) {
   // Zeros at the very end may pad a text file.
   const std::string_view start = head.substr(0, 1024);
-  const std::size_t end = start.find_last_not_of('\0');
-  return end == std::string_view::npos ||
-         std::any_of(start.begin(), start.begin() + end, [](unsigned char c) { return c < '\t'; });
+  const std::size_t end = start.find_last_not_of(padding_bytes);
+  if (end == std::string_view::npos) return start.find('\0') != std::string_view::npos;
+  return std::any_of(start.begin(), start.begin() + end, [](unsigned char c) { return c < '\t'; });
 }
 
 bool is_binary_gltf(std::string_view head) {
@@ -92,7 +92,8 @@ std::optional<Content> by_first_word(std::string_view head, std::string_view fir
   if (is_among(first, "solid facet")) return Content::text_stl;
   if (is_keyword(first, "ply")) return Content::ply;
   if (is_off_keyword(first)) return Content::off;
-  if (first.starts_with('<') && contains(head, "<COLLADA")) return Content::collada;
+  if (first.starts_with('<') && (contains(head, "<COLLADA") || contains(head, ":COLLADA")))
+    return Content::collada;
   if (first.starts_with('{')) {
     for (const auto key : {"\"asset\""sv, "\"accessors\""sv, "\"buffers\""sv, "\"nodes\""sv}) {
       if (has_json_key(head, key)) return Content::gltf;
@@ -103,9 +104,20 @@ std::optional<Content> by_first_word(std::string_view head, std::string_view fir
   return std::nullopt;
 }
 
+// As the header of a curve does, whatever other columns it has.
+bool names_plane_axes(std::string_view line) {
+  const Row row = split_row(line);
+  const auto has = [&](std::string_view names) {
+    return std::ranges::any_of(row.cells,
+                               [&](std::string_view cell) { return is_among(cell, names); });
+  };
+  return has("x u") && has("y v") && !has("z");
+}
+
 // OBJ and curves have no signature, and may start with a title or an unknown statement.
 std::optional<Content> by_statements(const std::vector<std::string_view>& lines) {
   for (std::string_view line : lines) {
+    if (names_plane_axes(line)) return Content::curve;
     const std::size_t numbers = count_numbers(line);
     if (numbers > 0) return numbers == 2 ? std::optional(Content::curve) : std::nullopt;
     const std::string_view keyword = take_word(line);
@@ -123,6 +135,7 @@ std::optional<Content> by_extension(std::string_view extension) {
   if (extension == ".obj") return Content::obj;
   if (extension == ".off") return Content::off;
   if (extension == ".gltf") return Content::gltf;
+  if (extension == ".dae") return Content::collada;
   if (is_among(extension, ".txt .csv .tsv .dat")) return Content::curve;
   return std::nullopt;
 }
@@ -143,6 +156,14 @@ Content binary_content(Input& input) {
 
 void refuse_foreign(Input& input) {
   const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
+  // IFC is written in the syntax of STEP, and names its schema in the header.
+  if (start.starts_with("iso-10303-21")) {
+    std::string_view schema = head_of(input);
+    schema.remove_prefix(std::min(schema.find("FILE_SCHEMA"), schema.size()));
+    if (contains(schema.substr(0, schema.find(';')), "'IFC")) {
+      input.fail("it is an IFC model of a building: convert it to glTF or OBJ, as IfcConvert does");
+    }
+  }
   for (const Foreign& foreign : foreign_files) {
     if (start.starts_with(foreign.start)) input.fail("it is {}", foreign.cause);
   }
@@ -161,7 +182,7 @@ Content detect(Input& input) {
   if (is_binary_gltf(head_of(input))) return Content::gltf;
   if (const std::string_view head = head_of(input); head.starts_with(zip_signature)) {
     if (input.extension() == ".3mf" || contains(head, "3D/")) return Content::three_mf;
-    if (input.extension() == ".zae") return Content::collada;
+    if (input.extension() == ".zae" || contains(head, ".dae")) return Content::collada;
   }
   input.decode_text();
   refuse_foreign(input);

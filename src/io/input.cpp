@@ -1,5 +1,6 @@
 #include "io/input.hpp"
 
+#include <unicode/ucnv.h>
 #include <utf8.h>
 
 #include <cerrno>
@@ -9,6 +10,7 @@
 
 #include "abut/io.hpp"
 #include "io/text.hpp"
+#include "runtime/cancel.hpp"
 
 namespace abut {
 
@@ -41,18 +43,28 @@ Input::Input(std::filesystem::path path)
 
 std::string Input::extension() const { return lower_case(path_.extension().string()); }
 
+void Input::Close::operator()(UConverter* converter) const { ucnv_close(converter); }
+
 void Input::decode_text() {
-  const std::string_view start = peek(4);
-  if (start.starts_with("\xef\xbb\xbf")) return skip(3);
-  if (start.starts_with(std::string_view("\xff\xfe\0\0", 4)) ||
-      start.starts_with(std::string_view("\0\0\xfe\xff", 4))) {
-    fail("it is text in UTF-32: save it as UTF-8");
+  const std::string_view start = peek(4).substr(0, 4);
+  std::int32_t mark = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  const char* encoding = ucnv_detectUnicodeSignature(
+      start.data(), static_cast<std::int32_t>(start.size()), &mark, &status);
+  skip(static_cast<std::size_t>(mark));
+  if (encoding == nullptr || std::string_view(encoding) == "UTF-8") return;
+  converter_.reset(ucnv_open(encoding, &status));
+  if (!converter_) fail("it is text in {}: save it as UTF-8", encoding);
+  decode_from(position_);
+}
+
+std::string Input::take_rest(std::uint64_t limit) {
+  if (size_.value_or(0) <= limit) window_.reserve(size_.value_or(0) + block_bytes);
+  if (size_.value_or(0) > limit || peek(limit + 1).size() > limit) {
+    fail("it is larger than the limit of {} MiB for its format", limit >> 20);
   }
-  if (!start.starts_with("\xff\xfe") && !start.starts_with("\xfe\xff")) return;
-  encoding_ = start.front() == '\xff' ? Encoding::utf16_little : Encoding::utf16_big;
-  undecoded_ = start.substr(2);
-  window_.resize(position_);
-  decode_utf16();
+  window_.erase(0, std::exchange(position_, 0));
+  return std::exchange(window_, {});
 }
 
 void Input::fail_at(std::optional<std::size_t> line, std::string cause) const {
@@ -63,35 +75,27 @@ void Input::fill(std::size_t count) {
   if (at_end_) return;
   window_.erase(0, std::exchange(position_, 0));
   while (window_.size() < count && !at_end_) {
-    read_block(encoding_ == Encoding::bytes ? window_ : undecoded_);
-    if (encoding_ != Encoding::bytes) decode_utf16();
+    cancellation_point();
+    const std::size_t held = window_.size();
+    window_.resize(held + block_bytes);
+    const std::size_t got = std::fread(window_.data() + held, 1, block_bytes, file_.get());
+    if (std::ferror(file_.get()) != 0) fail("cannot read it: {}", last_system_error());
+    window_.resize(held + got);
+    at_end_ = got < block_bytes;
+    if (converter_) decode_from(held);
   }
 }
 
-void Input::read_block(std::string& bytes) {
-  const std::size_t held = bytes.size();
-  bytes.resize(held + block_bytes);
-  const std::size_t got = std::fread(bytes.data() + held, 1, block_bytes, file_.get());
-  if (std::ferror(file_.get()) != 0) fail("cannot read it: {}", last_system_error());
-  bytes.resize(held + got);
-  at_end_ = got < block_bytes;
-}
-
-void Input::decode_utf16() {
-  const std::size_t high = encoding_ == Encoding::utf16_little ? 1 : 0;
-  std::u16string units(undecoded_.size() / 2, u'\0');
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    units[i] = static_cast<char16_t>(static_cast<unsigned char>(undecoded_[2 * i + high]) << 8 |
-                                     static_cast<unsigned char>(undecoded_[2 * i + 1 - high]));
-  }
-  // The first half of a surrogate pair waits for the next block.
-  if (!at_end_ && !units.empty() && (units.back() & 0xfc00) == 0xd800) units.pop_back();
-  undecoded_.erase(0, 2 * units.size());
-  try {
-    utf8::utf16to8(units.begin(), units.end(), std::back_inserter(window_));
-  } catch (const utf8::exception&) {
-    fail("it begins as text in UTF-16, and then is not");
-  }
+// The converter keeps a character that the end of a block has cut.
+void Input::decode_from(std::size_t start) {
+  const char* source = window_.data() + start;
+  std::u16string units(2 * (window_.size() - start) + 4, u'\0');
+  char16_t* end = units.data();
+  UErrorCode status = U_ZERO_ERROR;
+  ucnv_toUnicode(converter_.get(), &end, end + units.size(), &source,
+                 window_.data() + window_.size(), nullptr, static_cast<UBool>(at_end_), &status);
+  window_.resize(start);
+  utf8::unchecked::utf16to8(units.data(), end, std::back_inserter(window_));
 }
 
 }  // namespace abut::detail::io

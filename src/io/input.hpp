@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdio>
@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+
+struct UConverter;
 
 namespace abut::detail::io {
 
@@ -33,8 +35,11 @@ class Input {
   /// Passes bytes that `peek` has shown.
   void skip(std::size_t count) { position_ += count; }
 
-  /// Passes a byte order mark. After one of UTF-16, the bytes ahead are the same text in UTF-8.
+  /// Passes a byte order mark. The bytes ahead are then the text that it announces, in UTF-8.
   void decode_text();
+
+  /// All the bytes ahead. Refuses more than `limit`.
+  std::string take_rest(std::uint64_t limit);
 
   /// Throws FileError.
   template <class... Values>
@@ -45,21 +50,20 @@ class Input {
   [[noreturn]] void fail_at(std::optional<std::size_t> line, std::string cause) const;
 
  private:
-  enum class Encoding { bytes, utf16_little, utf16_big };
   struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
+    void operator()(UConverter* converter) const;
   };
 
   void fill(std::size_t count);
-  void read_block(std::string& bytes);
-  void decode_utf16();
+  void decode_from(std::size_t start);
 
   std::filesystem::path path_;
   std::unique_ptr<std::FILE, Close> file_;
   std::optional<std::uint64_t> size_;
   bool at_end_ = false;
-  Encoding encoding_ = Encoding::bytes;
-  std::string undecoded_;
+  /// Null for bytes and for UTF-8.
+  std::unique_ptr<UConverter, Close> converter_;
   std::string window_;
   std::size_t position_ = 0;
 };

@@ -46,6 +46,11 @@ class JsonBuilder {
   /// The lists and objects that are open, from the outside in.
   [[nodiscard]] const std::vector<Level>& levels() const { return levels_; }
 
+  bool put(Json&& value) {
+    rules().on_value(next_value() = std::move(value));
+    return true;
+  }
+
  private:
   Rules& rules() { return static_cast<Rules&>(*this); }
 
@@ -53,11 +58,6 @@ class JsonBuilder {
     if (levels_.empty()) return document_;
     const Level& level = levels_.back();
     return level.value->is_array() ? level.value->emplace_back() : (*level.value)[level.key];
-  }
-
-  bool put(Json&& value) {
-    rules().on_value(next_value() = std::move(value));
-    return true;
   }
 
   bool open(Json&& container) {

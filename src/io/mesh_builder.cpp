@@ -2,10 +2,12 @@
 
 #include <utf8.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "io/polygon.hpp"
 #include "io/text.hpp"
+#include "math/checks.hpp"
 
 namespace abut::detail::io {
 
@@ -31,7 +33,21 @@ void MeshBuilder::require_few_vertices() const {
   }
 }
 
-void MeshBuilder::add_vertex(const Vec3& point) {
+void MeshBuilder::fail_many_facets() const {
+  input_.fail("it has more than the limit of {} facets", max_facets);
+}
+
+void MeshBuilder::reserve(std::size_t vertices, std::size_t facets) {
+  const auto grow = [](auto& list, std::size_t more) {
+    if (list.size() + more > list.capacity())
+      list.reserve(list.size() + std::max(more, list.size()));
+  };
+  grow(file_.vertices, vertices);
+  grow(file_.facets, facets);
+}
+
+void MeshBuilder::add_vertex(const Vec3& point, std::optional<std::size_t> line) {
+  if (!is_coordinate(point)) non_points_.emplace_back(vertex_count(), line);
   file_.vertices.push_back(point);
   require_few_vertices();
 }
@@ -48,15 +64,27 @@ void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {
     input_.fail("a face has {} corners, and the limit is {}", corners.size(), max_polygon_corners);
   }
   const std::size_t count = corners.size() - 2;
-  if (facet_count() + count > max_facets) {
-    input_.fail("it has more than the limit of {} facets", max_facets);
-  }
   if (count > 1) {
     fans_.push_back({static_cast<std::uint32_t>(facet_count()), static_cast<std::uint32_t>(count)});
   }
-  for (std::size_t i = 1; i <= count; ++i) {
-    file_.facets.push_back({corners[0], corners[i], corners[i + 1]});
+  add_fan(corners);
+}
+
+void MeshBuilder::add_triangles(std::span<const std::uint32_t> corners) {
+  reserve(0, corners.size() / 3);
+  for (std::size_t i = 2; i < corners.size(); i += 3)
+    add_facet({corners[i - 2], corners[i - 1], corners[i]});
+}
+
+void MeshBuilder::add_strip(std::span<const std::uint32_t> corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i) {
+    add_facet({corners[i - 2 + i % 2], corners[i - 1 - i % 2], corners[i]});
   }
+}
+
+void MeshBuilder::add_fan(std::span<const std::uint32_t> corners) {
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    add_facet({corners[0], corners[i - 1], corners[i]});
 }
 
 void MeshBuilder::start_part(std::string_view name) {
@@ -73,7 +101,23 @@ void MeshBuilder::end_part() {
   part_.reset();
 }
 
+void MeshBuilder::refuse_used_non_points() const {
+  for (const Facet& facet : file_.facets) {
+    for (const std::uint32_t corner : facet) {
+      const Vec3& point = file_.vertices[corner];
+      if (is_coordinate(point)) continue;
+      const auto noted =
+          std::ranges::find(non_points_, corner, [](const auto& p) { return p.first; });
+      input_.fail_at(noted->second,
+                     fmt::format("a face uses the vertex ({}, {}, {}), which is not finite, or is "
+                                 "beyond the limit of {}",
+                                 point.x, point.y, point.z, max_coordinate));
+    }
+  }
+}
+
 MeshFile MeshBuilder::finish(MeshFormat format) && {
+  if (!non_points_.empty()) refuse_used_non_points();
   if (facet_count() == 0) {
     input_.fail("it has {}", vertex_count() > 0 ? "points but no faces" : "no facets");
   }

@@ -17,7 +17,7 @@ inline constexpr std::size_t max_vertices = 3 * max_facets;
 /// The cause for refusing an index that is counted from 0.
 std::string bad_index(std::int64_t index, std::int64_t vertex_count);
 
-/// Collects what a reader finds, and holds it to the limits. Readers check coordinates and indices
+/// Collects what a reader finds, and holds it to the limits. Readers check indices
 /// themselves, since they can say where a bad one stands.
 class MeshBuilder {
  public:
@@ -29,7 +29,13 @@ class MeshBuilder {
   /// Refuses at once a header's count of `things` that the file cannot hold, or above `limit`.
   void check_declared(std::int64_t count, std::string_view things, std::uint64_t limit) const;
 
-  void add_vertex(const Vec3& point);
+  [[nodiscard]] std::span<const Vec3> vertices() const { return file_.vertices; }
+  /// Makes room for so many more.
+  void reserve(std::size_t vertices, std::size_t facets);
+
+  /// Scanners write NaN for a point that they missed, so a vertex that is no valid point is refused
+  /// only if a face uses it, and then by its `line`.
+  void add_vertex(const Vec3& point, std::optional<std::size_t> line = {});
 
   /// The index of the vertex with these bits, which is added if it is new. A reader uses either
   /// this or `add_vertex`.
@@ -38,6 +44,15 @@ class MeshBuilder {
   /// Its vertices may be added later. With fewer than three corners it is no surface, and is left
   /// out.
   void add_face(std::span<const std::uint32_t> corners);
+  void add_facet(const Facet& facet) {
+    if (facet_count() == max_facets) fail_many_facets();
+    file_.facets.push_back(facet);
+  }
+  /// Three corners for each.
+  void add_triangles(std::span<const std::uint32_t> corners);
+  /// Every second facet of a strip is listed backwards.
+  void add_strip(std::span<const std::uint32_t> corners);
+  void add_fan(std::span<const std::uint32_t> corners);
 
   /// The facets that follow are an object of their own, whatever its name.
   void start_part(std::string_view name);
@@ -55,10 +70,14 @@ class MeshBuilder {
   };
 
   void require_few_vertices() const;
+  [[noreturn]] void fail_many_facets() const;
+  void refuse_used_non_points() const;
 
   const Input& input_;
   MeshFile file_;
   std::vector<Fan> fans_;
+  /// The vertices that are no valid points, in order, with their lines.
+  std::vector<std::pair<std::size_t, std::optional<std::size_t>>> non_points_;
   VertexWelder welder_;
   std::optional<MeshPart> part_;
 };

@@ -45,7 +45,7 @@ class Obj {
     if (keyword.empty() || keyword.front() == '#') return;
     if (is_keyword(keyword, "v")) {
       rest = without_comment(rest);
-      mesh_.add_vertex(text_.take_point(rest));
+      mesh_.add_vertex(text_.take_point(rest, &TextReader::any_number), text_.line_number());
     } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
       read_face(without_comment(rest));
     } else if (is_keyword(keyword, "o")) {
@@ -53,8 +53,12 @@ class Obj {
       mesh_.start_part(object_);
     } else if (is_keyword(keyword, "g")) {
       start_group(name_in(rest));
-    } else if (is_keyword(keyword, "surf")) {
+    } else if (is_keyword(keyword, "vn") || is_keyword(keyword, "vt")) {
+      return;
+    } else if (is_among(keyword, "surf bzp bsp cdp")) {
       text_.fail("it has a free-form surface: export the model as polygons");
+    } else if (is_keyword(keyword, "call")) {
+      text_.fail("it calls another file, which is not read: export the model as one file");
     } else if (!is_other_keyword(keyword)) {
       text_.fail("{} is no OBJ statement", shown(keyword));
     }

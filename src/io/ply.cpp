@@ -6,7 +6,6 @@
 #include "io/mesh_builder.hpp"
 #include "io/ply_header.hpp"
 #include "io/readers.hpp"
-#include "math/checks.hpp"
 
 namespace abut::detail::io {
 
@@ -20,55 +19,52 @@ using Role = PlyProperty::Role;
              held);
 }
 
-// The values of a text file, one record a line.
+// The values of a text file: one record a line, or with `is_free`, lines that end anywhere.
 class TextValues {
  public:
-  // A line can be left as soon as the mesh has what it needs.
-  static constexpr bool reads_whole_records = false;
+  TextValues(TextReader& text, bool is_free) : text_(text), words_(text), is_free_(is_free) {}
 
-  explicit TextValues(TextReader& text) : text_(text) {}
+  // A record's own line can be left as soon as the mesh has what it needs.
+  [[nodiscard]] bool reads_whole_records() const { return is_free_; }
+  [[nodiscard]] std::optional<std::size_t> line() const { return text_.line_number(); }
 
   void start_record(const PlyElement& element, std::int64_t index) {
-    const std::optional<std::string_view> line = text_.next_content();
-    if (!line) fail_short_element(text_.input(), element, index);
-    rest_ = *line;
+    if (!find_record()) fail_short_element(text_.input(), element, index);
   }
-  double coordinate(PlyType /*type*/) { return text_.number(word()); }
+  double coordinate(PlyType /*type*/) { return text_.any_number(word()); }
   std::int64_t integer(PlyType /*type*/) { return text_.integer(word()); }
   void skip(PlyType /*type*/) { word(); }
   void finish() {
-    if (text_.next_content()) fail("more data follows what the header declares");
+    if (find_record()) fail("more data follows what the header declares");
   }
   [[noreturn]] void fail(std::string_view cause) const { text_.fail("{}", cause); }
 
  private:
+  bool find_record() { return is_free_ ? words_.find_word() : words_.next_line(); }
+
   std::string_view word() {
-    const std::string_view next = take_word(rest_);
+    const std::string_view next = words_.take(is_free_);
     if (next.empty()) fail("it has fewer values than the header declares");
     return next;
   }
 
   TextReader& text_;
-  std::string_view rest_;
+  WordReader words_;
+  bool is_free_;
 };
 
 class BinaryValues {
  public:
-  static constexpr bool reads_whole_records = true;
-
   BinaryValues(Input& input, std::endian order) : input_(input), order_(order) {}
+
+  static bool reads_whole_records() { return true; }
+  static std::optional<std::size_t> line() { return std::nullopt; }
 
   void start_record(const PlyElement& element, std::int64_t index) {
     element_ = &element;
     index_ = index;
   }
-  double coordinate(PlyType type) {
-    const double value = next(type);
-    if (!std::isfinite(value)) fail("a coordinate is not finite");
-    if (!is_coordinate(value))
-      fail(fmt::format("{} is beyond the limit of {}", value, max_coordinate));
-    return value;
-  }
+  double coordinate(PlyType type) { return next(type); }
   std::int64_t integer(PlyType type) {
     const double value = next(type);
     if (!(std::abs(value) <= 0x1p53) ||
@@ -125,14 +121,14 @@ class PlyBody {
     for (const PlyElement& element : header_.elements) {
       if (element.properties.empty()) continue;
       std::span<const PlyProperty> properties = element.properties;
-      while (!Values::reads_whole_records && !properties.empty() &&
+      while (!values_.reads_whole_records() && !properties.empty() &&
              properties.back().role == Role::none) {
         properties = properties.first(properties.size() - 1);
       }
       for (std::int64_t i = 0; i < element.count; ++i) {
         values_.start_record(element, i);
         for (const PlyProperty& property : properties) read(property);
-        if (element.is_vertex) mesh_.add_vertex({xyz_[0], xyz_[1], xyz_[2]});
+        if (element.is_vertex) mesh_.add_vertex({xyz_[0], xyz_[1], xyz_[2]}, values_.line());
       }
     }
     values_.finish();
@@ -158,6 +154,7 @@ class PlyBody {
       }
     }
     if (property.role == Role::face) mesh_.add_face(corners_);
+    if (property.role == Role::strips) mesh_.add_strip(corners_);
   }
 
   void add_corner(std::int64_t index) {
@@ -167,13 +164,11 @@ class PlyBody {
     corners_.push_back(static_cast<std::uint32_t>(index));
   }
 
-  // -1 starts another strip, and every second facet of a strip is listed backwards.
+  // -1 starts another strip.
   void extend_strip(std::int64_t index) {
-    if (index == -1) return corners_.clear();
-    add_corner(index);
-    const std::size_t n = corners_.size();
-    if (n < 3) return;
-    mesh_.add_face(Facet{corners_[n - 2 - n % 2], corners_[n - 3 + n % 2], corners_[n - 1]});
+    if (index != -1) return add_corner(index);
+    mesh_.add_strip(corners_);
+    corners_.clear();
   }
 
   Values values_;
@@ -183,9 +178,7 @@ class PlyBody {
   std::vector<std::uint32_t> corners_;
 };
 
-}  // namespace
-
-MeshFile read_ply(Input& input) {
+MeshFile read_ply_as(Input& input, int layout) {
   TextReader text(input);
   const PlyHeader header = read_ply_header(text);
   MeshBuilder mesh(input);
@@ -196,9 +189,13 @@ MeshFile read_ply(Input& input) {
   if (header.byte_order) {
     PlyBody(BinaryValues(input, *header.byte_order), header, mesh).read();
   } else {
-    PlyBody(TextValues(text), header, mesh).read();
+    PlyBody(TextValues(text, layout > 0), header, mesh).read();
   }
   return std::move(mesh).finish(MeshFormat::ply);
 }
+
+}  // namespace
+
+MeshFile read_ply(Input& input) { return read_in_any_layout(input, 1, read_ply_as); }
 
 }  // namespace abut::detail::io

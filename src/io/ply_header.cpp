@@ -84,6 +84,13 @@ PlyHeader read_ply_header(TextReader& text) {
   PlyHeader header;
   bool has_format = false;
   for (;;) {
+    // Where lines end in CR, a byte 10 after the last one is data.
+    constexpr std::string_view last = "end_header\r";
+    if (text.line_ends_in_return() && text.input().peek(last.size()).starts_with(last) &&
+        header.byte_order) {
+      text.input().skip(last.size());
+      break;
+    }
     std::optional<std::string_view> line = text.next_line();
     if (!line) text.input().fail("its header has no 'end_header'");
     const std::string_view keyword = take_word(*line);

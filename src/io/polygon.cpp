@@ -21,28 +21,45 @@ struct Corner {
   bool clipped = false;
 };
 
-// The fan's outline, running anticlockwise. Dropping a coordinate rounds nothing.
-std::vector<Corner> flat_outline(std::span<const Vec3> vertices, std::span<const Facet> fan) {
-  const Vec3& origin = vertices[fan[0][0]];
-  double size = max_abs(vertices[fan[0][1]] - origin);
-  for (const Facet& facet : fan) size = std::max(size, max_abs(vertices[facet[2]] - origin));
+// Along the normal of the polygon whose corner i is `point(i)`, and as long as its area, to scale.
+template <class Point>
+Vec3 area_vector(std::size_t count, const Point& point) {
+  const Vec3 origin = point(0);
+  double size = 0;
+  for (std::size_t i = 1; i < count; ++i) size = std::max(size, max_abs(point(i) - origin));
   const double scale = unit_scale(size);
-  Vec3 normal;
-  for (const Facet& facet : fan) {
-    normal = normal +
-             cross(scale * (vertices[facet[1]] - origin), scale * (vertices[facet[2]] - origin));
+  Vec3 sum;
+  for (std::size_t i = 2; i < count; ++i) {
+    sum = sum + cross(scale * (point(i - 1) - origin), scale * (point(i) - origin));
   }
-  int axis = 0;
-  while (std::abs(coordinate(normal, axis)) < max_abs(normal)) ++axis;
-  const int step = coordinate(normal, axis) < 0 ? 2 : 1;
+  return sum;
+}
 
+// Shows a polygon with this normal anticlockwise. Dropping a coordinate rounds nothing.
+class FlatView {
+ public:
+  explicit FlatView(const Vec3& normal) {
+    while (std::abs(coordinate(normal, axis_)) < max_abs(normal)) ++axis_;
+    step_ = coordinate(normal, axis_) < 0 ? 2 : 1;
+  }
+
+  Vec2 operator()(const Vec3& point) const {
+    return {coordinate(point, (axis_ + step_) % 3), coordinate(point, (axis_ + 2 * step_) % 3)};
+  }
+
+ private:
+  int axis_ = 0;
+  int step_ = 1;
+};
+
+// The fan's outline, running anticlockwise.
+std::vector<Corner> flat_outline(std::span<const Vec3> vertices, std::span<const Facet> fan) {
   const std::size_t count = fan.size() + 2;
+  const auto vertex = [&](std::size_t i) { return i < 2 ? fan[0][i] : fan[i - 2][2]; };
+  const FlatView flat(area_vector(count, [&](std::size_t i) { return vertices[vertex(i)]; }));
   std::vector<Corner> corners(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const std::uint32_t vertex = i < 2 ? fan[0][i] : fan[i - 2][2];
-    const Vec2 point = {coordinate(vertices[vertex], (axis + step) % 3),
-                        coordinate(vertices[vertex], (axis + 2 * step) % 3)};
-    corners[i] = {vertex, point, (i + count - 1) % count, (i + 1) % count};
+    corners[i] = {vertex(i), flat(vertices[vertex(i)]), (i + count - 1) % count, (i + 1) % count};
   }
   return corners;
 }
@@ -84,7 +101,10 @@ class CornerTree {
     const auto along = high.x - low.x > high.y - low.y ? &Vec2::x : &Vec2::y;
     const std::size_t middle = nodes.size() / 2;
     std::nth_element(nodes.begin(), nodes.begin() + std::ssize(nodes) / 2, nodes.end(),
-                     [&](const Node& a, const Node& b) { return a.point.*along < b.point.*along; });
+                     [&](const Node& a, const Node& b) {
+                       return std::pair(a.point.*along, a.index) <
+                              std::pair(b.point.*along, b.index);
+                     });
     nodes[middle].low = low;
     nodes[middle].high = high;
     build(nodes.first(middle));
@@ -189,7 +209,105 @@ bool crowds_a_point(const std::vector<Corner>& corners) {
   });
 }
 
+using Ring = std::vector<Corner>;
+
+// Whether the inside of the ring, at this corner of it, reaches toward `target`.
+bool opens_toward(const Ring& ring, std::size_t corner, const Vec2& target) {
+  const Vec2& before = ring[(corner + ring.size() - 1) % ring.size()].point;
+  const Vec2& at = ring[corner].point;
+  const Vec2& after = ring[(corner + 1) % ring.size()].point;
+  const bool left_of_first = orient2d(before, at, target) >= 0;
+  const bool left_of_second = orient2d(at, after, target) >= 0;
+  return orient2d(before, at, after) >= 0 ? left_of_first && left_of_second
+                                          : left_of_first || left_of_second;
+}
+
+bool crosses_ring(const Ring& ring, const Vec2& from, const Vec2& to) {
+  for (std::size_t i = 0; i < ring.size(); ++i) {
+    const Vec2& a = ring[i].point;
+    const Vec2& b = ring[(i + 1) % ring.size()].point;
+    if (std::max(a.x, b.x) < from.x || std::min(a.x, b.x) > to.x ||
+        std::max(a.y, b.y) < std::min(from.y, to.y) ||
+        std::min(a.y, b.y) > std::max(from.y, to.y)) {
+      continue;
+    }
+    if (orient2d(a, b, from) * orient2d(a, b, to) < 0 &&
+        orient2d(from, to, a) * orient2d(from, to, b) <= 0 && a != to && b != to) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The nearest corner of the outline that the hole's first corner sees on its right. The holes that
+// are still to be joined lie on its left, and hide nothing.
+std::size_t bridge_end(const Ring& outline, const Ring& hole,
+                       const std::function<void(std::size_t)>& spend) {
+  const Vec2& start = hole[0].point;
+  spend(outline.size());
+  std::vector<std::pair<double, std::size_t>> ends;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const Vec2& end = outline[i].point;
+    if (end.x > start.x || end == start)
+      ends.emplace_back(end.x - start.x + std::abs(end.y - start.y), i);
+  }
+  std::ranges::make_heap(ends, std::greater());
+  for (; !ends.empty(); ends.pop_back()) {
+    std::ranges::pop_heap(ends, std::greater());
+    const std::size_t i = ends.back().second;
+    const Vec2& end = outline[i].point;
+    if (!opens_toward(outline, i, end == start ? hole[1].point : start)) continue;
+    spend(outline.size());
+    if (!crosses_ring(outline, start, end)) return i;
+  }
+  return 0;
+}
+
 }  // namespace
+
+std::vector<std::uint32_t> join_holes(std::span<const Vec3> vertices,
+                                      std::span<const std::vector<std::uint32_t>> loops,
+                                      const std::function<void(std::size_t)>& spend) {
+  if (loops[0].size() < 3) return {};
+  const auto normal_of = [&](std::span<const std::uint32_t> loop) {
+    return area_vector(loop.size(), [&](std::size_t i) { return vertices[loop[i]]; });
+  };
+  const Vec3 normal = normal_of(loops[0]);
+  const FlatView flat(normal);
+  const auto ring_of = [&](std::span<const std::uint32_t> loop) {
+    Ring ring;
+    for (const std::uint32_t vertex : loop) {
+      if (ring.empty() || flat(vertices[vertex]) != ring.back().point)
+        ring.push_back({vertex, flat(vertices[vertex])});
+    }
+    if (ring.size() > 1 && ring.back().point == ring[0].point) ring.pop_back();
+    return ring;
+  };
+  const auto place = [](const Corner& corner) { return std::pair(corner.point.x, corner.point.y); };
+  std::vector<Ring> holes;
+  for (const std::vector<std::uint32_t>& loop : loops.subspan(1)) {
+    Ring hole = ring_of(loop);
+    if (hole.size() < 3) continue;
+    if (dot(normal_of(loop), normal) > 0) std::ranges::reverse(hole);
+    std::rotate(hole.begin(), std::ranges::max_element(hole, {}, place), hole.end());
+    holes.push_back(std::move(hole));
+  }
+  std::ranges::stable_sort(holes, std::greater(), [&](const Ring& hole) { return place(hole[0]); });
+
+  Ring outline = ring_of(loops[0]);
+  for (Ring& hole : holes) {
+    const std::size_t end = bridge_end(outline, hole, spend);
+    // A hole that touches the outline needs no bridge.
+    const bool touches = outline[end].point == hole[0].point;
+    if (!touches) hole.push_back(hole[0]);
+    hole.push_back(outline[end]);
+    outline.insert(outline.begin() + static_cast<std::ptrdiff_t>(end) + 1,
+                   hole.begin() + (touches ? 1 : 0), hole.end());
+  }
+  std::vector<std::uint32_t> joined;
+  for (const Corner& corner : outline) joined.push_back(corner.vertex);
+  return joined;
+}
 
 bool retriangulate(std::span<const Vec3> vertices, std::span<Facet> fan) {
   std::vector<Corner> corners = flat_outline(vertices, fan);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <vector>
 
 #include "abut/mesh.hpp"
 
@@ -19,5 +21,12 @@ inline constexpr std::size_t max_corners_at_a_point = 1000;
 ///
 /// False if it is beyond `max_corners_at_a_point`.
 [[nodiscard]] bool retriangulate(std::span<const Vec3> vertices, std::span<Facet> fan);
+
+/// Takes an outline and then its holes, wound either way, and gives one outline for
+/// `retriangulate`: each hole is joined to it by a doubled edge. `spend` is told the steps of each
+/// search beforehand.
+std::vector<std::uint32_t> join_holes(std::span<const Vec3> vertices,
+                                      std::span<const std::vector<std::uint32_t>> loops,
+                                      const std::function<void(std::size_t)>& spend);
 
 }  // namespace abut::detail::io

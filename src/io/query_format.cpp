@@ -1,6 +1,6 @@
 #include "abut/query_format.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -37,11 +37,33 @@ std::string with_non_numbers_quoted(std::string_view line) {
   return text;
 }
 
+// Like `dump`, but a binary value stands for the text of a number.
+std::string as_written(const Json& value) {
+  if (value.is_binary()) return {value.get_binary().begin(), value.get_binary().end()};
+  if (!value.is_structured()) return value.dump();
+  std::string text;
+  for (const auto& item : value.items()) {
+    if (!text.empty()) text += ',';
+    if (value.is_object()) text += Json(item.key()).dump() + ':';
+    text += as_written(item.value());
+  }
+  return value.is_object() ? '{' + text + '}' : '[' + text + ']';
+}
+
 // Its errors name a field, and it stores the id as soon as that is read.
 class QueryBuilder : public JsonBuilder<QueryBuilder> {
  public:
   QueryBuilder(std::string_view line, std::string& id, Json& query)
       : JsonBuilder(query), line_(line), id_(id) {}
+
+  // An id keeps all its digits: as doubles, two of them could become one.
+  bool number_float(double value, const std::string& written) {
+    if (keys_[0] != "id") return put(value);
+    std::string text = written;
+    // The parser has put the locale's decimal mark in.
+    std::ranges::replace(text, ',', '.');
+    return put(Json::binary({text.begin(), text.end()}));
+  }
 
   void on_key(bool is_repeated) {
     const std::size_t depth = levels().size();
@@ -52,7 +74,7 @@ class QueryBuilder : public JsonBuilder<QueryBuilder> {
     }
   }
   void on_value(const Json& value) {
-    if (levels().size() == 1 && keys_[0] == "id") id_ = value.dump();
+    if (levels().size() == 1 && keys_[0] == "id") id_ = as_written(value);
   }
   void on_too_deep() const { throw Error("is nested too deeply" + place()); }
 
@@ -86,6 +108,10 @@ Json parse(std::string_view line, std::string& id) {
   Json query;
   QueryBuilder builder(line, id, query);
   Json::sax_parse(line.data(), line.data() + line.size(), &builder);
+  // The parser takes it for the end, and would drop what follows.
+  if (const std::size_t zero = line.find('\0'); zero != std::string_view::npos) {
+    throw Error(fmt::format("has a NUL byte (column {}); a line feed ends a query", zero + 1));
+  }
   return query;
 }
 

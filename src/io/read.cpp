@@ -11,19 +11,7 @@ using namespace detail::io;
 
 namespace {
 
-#ifdef ABUT_WITH_ASSIMP
-constexpr bool has_assimp = true;
-#else
-constexpr bool has_assimp = false;
-#endif
-
-MeshFile read_through_assimp(Input& input, MeshFormat format) {
-  if constexpr (has_assimp) return read_with_assimp(input, format);
-  input.fail("it is {}, and this build has no Assimp: rebuild with it, or export the model as STL",
-             format_name(format));
-}
-
-MeshFile read_mesh_content(Input& input, Content content) {
+MeshFile read_mesh_content(Input& input, Content content, const Reach& reach = {}) {
   switch (content) {
     case Content::binary_stl:
       return read_binary_stl(input);
@@ -36,11 +24,11 @@ MeshFile read_mesh_content(Input& input, Content content) {
     case Content::off:
       return read_off(input);
     case Content::collada:
-      return read_through_assimp(input, MeshFormat::collada);
+      return read_collada(input, reach);
     case Content::gltf:
-      return read_through_assimp(input, MeshFormat::gltf);
+      return read_gltf(input, reach);
     case Content::three_mf:
-      return read_through_assimp(input, MeshFormat::three_mf);
+      return read_three_mf(input, reach);
     case Content::scene:
       input.fail("it is JSON that is not glTF. If it is a scene, a single mesh is wanted here");
     case Content::curve:
@@ -51,6 +39,28 @@ MeshFile read_mesh_content(Input& input, Content content) {
 
 }  // namespace
 
+MeshFile io::read_any_mesh(Input& input, const Reach& reach) {
+  return read_mesh_content(input, detect(input), reach);
+}
+
+MeshFile io::read_in_any_layout(Input& input, int loosest, MeshFile (*read)(Input&, int)) {
+  try {
+    return read(input, 0);
+  } catch (const FileError&) {
+    // A pipe cannot be read again.
+    for (int layout = 1; layout <= loosest && input.size(); ++layout) {
+      try {
+        Input again(input.path());
+        again.decode_text();
+        return read(again, layout);
+      } catch (const FileError&) {
+        continue;
+      }
+    }
+    throw;
+  }
+}
+
 std::string_view format_name(MeshFormat format) {
   // In the order of MeshFormat.
   constexpr std::array<std::string_view, 7> names = {"STL",     "OBJ",  "PLY", "OFF",
@@ -58,16 +68,12 @@ std::string_view format_name(MeshFormat format) {
   return names.at(static_cast<std::size_t>(format));
 }
 
-bool can_read(MeshFormat format) {
-  const bool is_scene =
-      format == MeshFormat::collada || format == MeshFormat::gltf || format == MeshFormat::three_mf;
-  return has_assimp || !is_scene;
-}
+bool can_read(MeshFormat /*format*/) { return true; }
 
 MeshFile read_mesh_file(const std::filesystem::path& path) {
   const StrictFloats strict;
   Input input(path);
-  return read_mesh_content(input, detect(input));
+  return read_any_mesh(input, {});
 }
 
 Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {

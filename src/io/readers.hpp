@@ -4,6 +4,7 @@
 
 #include "abut/io.hpp"
 #include "io/input.hpp"
+#include "io/sources.hpp"
 
 // One reader a format. Each starts where `detect` leaves the input.
 namespace abut::detail::io {
@@ -28,9 +29,17 @@ MeshFile read_text_stl(Input& input);
 MeshFile read_obj(Input& input);
 MeshFile read_ply(Input& input);
 MeshFile read_off(Input& input);
-/// COLLADA, glTF or 3MF, in a child process.
-MeshFile read_with_assimp(Input& input, MeshFormat format);
+MeshFile read_collada(Input& input, const Reach& reach);
+MeshFile read_gltf(Input& input, const Reach& reach);
+MeshFile read_three_mf(Input& input, const Reach& reach);
+/// Detects the format, and calls its reader.
+MeshFile read_any_mesh(Input& input, const Reach& reach);
 Curve read_loops(Input& input);
 SceneFile read_json_scene(Input& input, Threads threads);
+
+/// Text OFF and PLY may break their lines anywhere, but programs also put values on a record's
+/// line that they do not declare. So a file that `read(input, 0)` refuses is read again in the
+/// looser layouts from 1 to `loosest`. The counts in its header let only the right one through.
+MeshFile read_in_any_layout(Input& input, int loosest, MeshFile (*read)(Input&, int));
 
 }  // namespace abut::detail::io

@@ -11,6 +11,7 @@
 #include "io/json_builder.hpp"
 #include "io/readers.hpp"
 #include "io/shape_json.hpp"
+#include "io/text.hpp"
 
 namespace abut::detail::io {
 
@@ -55,11 +56,10 @@ class Builder : public JsonBuilder<Builder> {
 };
 
 Json parse_document(Input& input) {
-  if (input.size().value_or(0) > max_scene_bytes ||
-      input.peek(max_scene_bytes + 1).size() > max_scene_bytes) {
-    input.fail("a scene may have at most {} MiB", max_scene_bytes >> 20);
-  }
-  const std::string_view text = input.peek(1);
+  const std::string bytes = input.take_rest(max_scene_bytes);
+  const std::string_view text = without_padding(bytes);
+  // The parser takes it for the end.
+  if (text.find('\0') != std::string_view::npos) input.fail("it has a NUL byte, and is damaged");
   Json document;
   Builder builder(input, text, document);
   Json::sax_parse(text.data(), text.data() + text.size(), &builder, Json::input_format_t::json,

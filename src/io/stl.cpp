@@ -20,11 +20,22 @@ std::uint64_t declared_facets(std::string_view header) {
   return load<std::uint32_t>(header.data() + header_bytes - 4);
 }
 
-// Zeros or text, as programs and transfers leave behind the last facet.
+// Zeros or text, as programs and transfers leave behind the last facet. Round numbers are both.
 bool is_padding(std::string_view bytes) {
-  return std::all_of(bytes.begin(), bytes.end(), [](char c) {
-    return c == '\0' || c == '\x1a' || is_space(c) || (c >= ' ' && c <= '~');
-  });
+  bytes.remove_prefix(std::min(bytes.find_first_not_of(padding_bytes), bytes.size()));
+  return std::ranges::all_of(without_padding(bytes),
+                             [](char c) { return is_space(c) || (c >= ' ' && c <= '~'); });
+}
+
+// A facet's last field was meant to count the bytes that follow it, and most files hold a colour
+// there. Whether it does count them here, in these facets and nothing else.
+bool has_counted_extras(std::string_view bytes, std::uint64_t declared) {
+  for (; declared > 0 && bytes.size() >= facet_bytes; --declared) {
+    const std::size_t size = facet_bytes + load<std::uint16_t>(bytes.data() + facet_bytes - 2);
+    if (size > bytes.size()) return false;
+    bytes.remove_prefix(size);
+  }
+  return declared == 0 && bytes.empty();
 }
 
 void add_binary_facet(const Input& input, const char* record, MeshBuilder& mesh) {
@@ -54,13 +65,16 @@ bool has_added_returns(std::string_view bytes, std::uint64_t count) {
 
 // Saving as text puts a CR before every LF, or spells high bytes in UTF-8. That shifts the numbers,
 // and in a small file the few bytes too many would pass for padding.
-void refuse_saved_as_text(Input& input, std::uint64_t declared, std::uint64_t surplus) {
+void refuse_shifted(Input& input, std::uint64_t declared, std::uint64_t surplus) {
   const std::string_view bytes = input.peek(std::size_t{1} << 20);
   const std::string_view facets = bytes.substr(0, declared * facet_bytes);
   const bool is_recoded =
       utf8::is_valid(bytes) && std::ranges::any_of(facets, [](unsigned char c) { return c > 127; });
   if (is_recoded || has_added_returns(bytes, surplus)) {
     input.fail("it is binary STL, and was damaged by being written or sent as text");
+  }
+  if (has_counted_extras(bytes, declared)) {
+    input.fail("its facets have extra bytes after them: export it as plain binary STL");
   }
 }
 
@@ -71,10 +85,11 @@ void read_counted_facets(Input& input, std::uint64_t declared, MeshBuilder& mesh
     add_binary_facet(input, ahead.data(), mesh);
     input.skip(facet_bytes);
   }
-  // To stop at a count that is too low would drop a part of the body unnoticed.
+  // To stop at a count that is too low would drop a part of the body unnoticed, and a byte more
+  // in each facet would shift its numbers.
   constexpr std::size_t examined_bytes = 100 * facet_bytes;
   const std::string_view rest = input.peek(examined_bytes).substr(0, examined_bytes);
-  if (rest.size() >= facet_bytes && !is_padding(rest)) {
+  if (rest.size() >= std::min<std::uint64_t>(facet_bytes, declared) && !is_padding(rest)) {
     input.fail("it declares {} facets, and more data follows them", declared);
   }
 }
@@ -172,7 +187,7 @@ MeshFile read_binary_stl(Input& input) {
   mesh.check_declared(static_cast<std::int64_t>(declared > 0 ? declared : room), "facets",
                       max_facets);
   if (const std::uint64_t needed = header_bytes + facet_bytes * declared; size > needed) {
-    refuse_saved_as_text(input, declared, *size - needed);
+    refuse_shifted(input, declared, *size - needed);
   }
   declared > 0 ? read_counted_facets(input, declared, mesh) : read_uncounted_facets(input, mesh);
   return std::move(mesh).finish(MeshFormat::stl);

@@ -11,7 +11,12 @@ constexpr std::string_view label_columns =
     "t time timestamp stamp date step frame sample index i n no nr id row pose point name label "
     "note notes comment comments remark remarks unnamed0";
 
-// "pose.Position.X (mm)" and "position_x_mm" become "positionx".
+// What stands in a table of the right width, and is no coordinate.
+constexpr std::string_view no_coordinates =
+    "roll pitch yaw heading rx ry rz qw qx qy qz rotx roty rotz alpha beta gamma phi theta psi "
+    "azimuth rad t time timestamp step frame index id";
+
+// "pose.Position.X (mm)" and "position_x_mm" become "positionx", and "q_RS_w" becomes "qw".
 std::string plain_name(std::string_view cell) {
   cell = cell.substr(0, max_name_bytes);
   cell = trimmed(cell.substr(0, cell.find_first_of("([/")));
@@ -19,6 +24,10 @@ std::string plain_name(std::string_view cell) {
   const std::size_t gap = cell.find_last_of("_ ");
   if (gap != std::string_view::npos && is_among(cell.substr(gap + 1), "mm cm m in s rad")) {
     cell = cell.substr(0, gap);
+  }
+  if (cell.size() > 4 && (cell.starts_with("p_") || cell.starts_with("q_")) &&
+      cell.end()[-2] == '_') {
+    return {cell.front(), lower_case(cell.back())};
   }
   std::string name;
   for (const char c : cell) {
@@ -38,6 +47,18 @@ bool is_prose(const Row& row) {
   const std::string_view first = row.cells[0];
   return row.separator == ' ' && first.size() > 2 && !is_number(first) &&
          std::all_of(first.begin(), first.begin() + 3, is_letter);
+}
+
+bool is_no_coordinate(std::string_view cell) {
+  const std::string name = plain_name(cell);
+  return is_among(name, no_coordinates) || is_in_degrees(cell) || contains(name, "angle") ||
+         contains(name, "euler") || name.starts_with("rotation") || name.starts_with("orientation");
+}
+
+// As most words of a title are, and most names of a pose's columns are not.
+bool is_plain_word(std::string_view word) {
+  return word.size() > 2 && std::all_of(word.begin(), word.end(), is_letter) &&
+         (word.size() < 4 || !contains("wxyz", lower_case(word.substr(word.size() - 1))));
 }
 
 bool may_group_thousands(std::string_view cell) {
@@ -77,6 +98,21 @@ bool Table::next() {
   return true;
 }
 
+bool Table::Heading::is_sentence() const {
+  const auto is_word = [](std::string_view name) {
+    return is_plain_word(name) && !is_no_coordinate(name);
+  };
+  return is_spaced && 2 * std::ranges::count_if(names, is_word) >= std::ssize(names);
+}
+
+std::vector<Table::Label> Table::labels() const {
+  std::vector<Label> found;
+  for (std::size_t cell = 0; header_ && cell < row_.cells.size(); ++cell) {
+    if (!header_->uses(cell)) found.push_back({cell, header_->names[cell], row_.cells[cell]});
+  }
+  return found;
+}
+
 Table::Heading Table::heading_of(const Row& row, bool is_comment) const {
   Heading heading = {.names = {row.cells.begin(), row.cells.end()},
                      .line = text_.line_number(),
@@ -112,7 +148,10 @@ bool Table::passes_as_heading() {
   if (heading.known >= least && (!header_ || merit(heading) >= merit(*header_))) {
     header_ = std::move(heading);
     doubtful_title_.reset();
-  } else if (!is_comment && !heading.is_spaced && heading.names.size() == layout_.columns.size()) {
+  } else if (heading.names.size() == layout_.required) {
+    if (std::ranges::any_of(heading.names, is_no_coordinate) && !heading.is_sentence())
+      short_header_ = std::move(heading);
+  } else if (heading.names.size() == layout_.columns.size() && !heading.is_sentence()) {
     unknown_header_ = std::move(heading);
   }
   return true;
@@ -131,7 +170,7 @@ void Table::adopt_header() {
     }
   }
   // Rotations come in several orders, so names that we do not know cannot be passed over.
-  if (!header_ && row_.cells.size() > layout_.required) header_ = unknown_header_;
+  if (!header_) header_ = row_.cells.size() > layout_.required ? unknown_header_ : short_header_;
   if (header_) check_header(*header_);
 }
 

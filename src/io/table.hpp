@@ -36,6 +36,15 @@ class Table {
   [[nodiscard]] std::span<const double> values() const { return values_; }
   [[nodiscard]] const TextReader& text() const { return text_; }
 
+  /// A cell under a name that is none of the layout's.
+  struct Label {
+    std::size_t column = 0;
+    std::string_view name;
+    std::string_view text;
+  };
+  /// Those of the current row, which has values.
+  [[nodiscard]] std::vector<Label> labels() const;
+
  private:
   struct Heading {
     std::vector<std::string> names;
@@ -47,6 +56,8 @@ class Table {
     /// How many cells name a column.
     std::size_t known = 0;
 
+    /// Whether it is a title that only happens to have a word for each column.
+    [[nodiscard]] bool is_sentence() const;
     [[nodiscard]] std::size_t found() const {
       return cells.size() -
              static_cast<std::size_t>(std::count(cells.begin(), cells.end(), std::nullopt));
@@ -75,6 +86,8 @@ class Table {
   std::optional<Heading> header_;
   /// A line with a cell for every column, and no names that we know.
   std::optional<Heading> unknown_header_;
+  /// The same for the required columns, if one of its names is that of an angle or a time.
+  std::optional<Heading> short_header_;
   /// A line above the data that is a title if a header follows, and otherwise a faulty row.
   std::optional<std::pair<std::size_t, std::string>> doubtful_title_;
   /// A number such as "1,234" between commas, while no other shows what its comma means.

@@ -30,20 +30,13 @@ std::optional<double> parse_respelled_number(std::string_view word) {
   std::string plain(without_plus(word));
   if (plain.starts_with(minus_sign)) plain.replace(0, minus_sign.size(), 1, '-');
   if (plain.ends_with(',')) return std::nullopt;
+  // How Microsoft's C library once printed what is not finite.
+  if (contains(plain, ".#QNAN") || contains(plain, ".#IND")) plain = "nan";
   for (char& c : plain) {
     if (c == ',') c = '.';
     if (c == 'D' || c == 'd') c = 'e';
   }
   return parse_plain_number(plain);
-}
-
-std::optional<std::int64_t> parse_integer(std::string_view word) {
-  word = without_plus(word);
-  std::int64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto parsed = std::from_chars(word.data(), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-  return value;
 }
 
 // Where the first line of `text` ends, or its size.
@@ -93,11 +86,20 @@ std::optional<double> parse_number(std::string_view word) {
   return plain ? plain : parse_respelled_number(word);
 }
 
+std::optional<std::int64_t> parse_integer(std::string_view word) {
+  word = without_plus(word);
+  std::int64_t value = 0;
+  const char* end = word.data() + word.size();
+  const auto parsed = std::from_chars(word.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  return value;
+}
+
 std::optional<std::string_view> TextReader::next_line() {
   // CR CR LF is what writing CRLF through a Windows text stream gives.
   constexpr std::string_view longest_end = "\r\r\n";
   for (std::size_t wanted = 256;;) {
-    const std::string_view ahead = input_.peek(wanted);
+    std::string_view ahead = input_.peek(wanted);
     if (ahead.empty()) return std::nullopt;
     const std::size_t length = line_length(ahead);
     if (length > max_line_bytes) {
@@ -109,14 +111,23 @@ std::optional<std::string_view> TextReader::next_line() {
       continue;
     }
     ++line_number_;
-    const std::string_view end = ahead.substr(length);
-    if (end.empty()) {
-      input_.skip(length);
-      line_is_unfinished_ = true;
-      // Old programs pad a file with zeros or end it with Ctrl-Z.
-      return ahead.substr(0, ahead.find_last_not_of(std::string_view("\0\x1a", 2)) + 1);
+    line_is_unfinished_ = length == ahead.size();
+    if (length > 0 && (ahead[length - 1] == '\0' || ahead[length - 1] == '\x1a')) {
+      // Old programs pad a file with zeros or end it with Ctrl-Z, and a line end may follow that.
+      constexpr std::size_t most_padding = 4096;
+      const std::string_view tail = input_.peek(length + most_padding);
+      const bool is_last = tail.size() < length + most_padding &&
+                           tail.find_first_not_of(padding_bytes, length) == std::string_view::npos;
+      if (is_last) {
+        input_.skip(tail.size());
+        return without_padding(tail);
+      }
+      ahead = tail;
     }
-    input_.skip(length + (end.starts_with(longest_end) ? 3 : end.starts_with("\r\n") ? 2 : 1));
+    const std::string_view end = ahead.substr(length);
+    const std::size_t end_size = end.starts_with(longest_end) ? 3 : end.starts_with("\r\n") ? 2 : 1;
+    line_ends_in_return_ = end_size == 1 && end.starts_with('\r');
+    input_.skip(length + std::min(end_size, end.size()));
     return ahead.substr(0, length);
   }
 }
@@ -129,7 +140,7 @@ std::optional<std::string_view> TextReader::next_content() {
   return std::nullopt;
 }
 
-double TextReader::number(std::string_view word) {
+double TextReader::any_number(std::string_view word) {
   std::optional<double> value = parse_plain_number(word);
   if (!value) {
     value = parse_respelled_number(word);
@@ -137,9 +148,14 @@ double TextReader::number(std::string_view word) {
     if (contains(word, ",")) note_decimal_mark(word, ',');
   }
   if (decimal_mark_ != '.' && contains(word, ".")) note_decimal_mark(word, '.');
-  if (!std::isfinite(*value)) fail("{} is not a finite number", shown(word));
-  if (!is_coordinate(*value)) fail("{} is beyond the limit of {}", shown(word), max_coordinate);
   return *value;
+}
+
+double TextReader::number(std::string_view word) {
+  const double value = any_number(word);
+  if (!std::isfinite(value)) fail("{} is not a finite number", shown(word));
+  if (!is_coordinate(value)) fail("{} is beyond the limit of {}", shown(word), max_coordinate);
+  return value;
 }
 
 std::int64_t TextReader::integer(std::string_view word) const {
@@ -152,12 +168,12 @@ std::int64_t TextReader::integer(std::string_view word) const {
   return static_cast<std::int64_t>(*value);
 }
 
-Vec3 TextReader::take_point(std::string_view& text) {
+Vec3 TextReader::take_point(std::string_view& text, double (TextReader::*read)(std::string_view)) {
   std::array<double, 3> xyz{};
   for (std::size_t i = 0; i < 3; ++i) {
     const std::string_view word = take_word(text);
     if (word.empty()) fail("a vertex needs 3 coordinates, and this one has {}", i);
-    xyz[i] = number(word);
+    xyz[i] = (this->*read)(word);
   }
   return {xyz[0], xyz[1], xyz[2]};
 }

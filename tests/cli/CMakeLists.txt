@@ -8,11 +8,11 @@ foreach(seed 0 1)
   set_tests_properties(mesh_files_${seed} PROPERTIES FIXTURES_REQUIRED mesh_files_${seed})
 endforeach()
 
-set(modules clash commands limits query scene_files simulate sweep transfers)
-get_target_property(io_libraries abut_io LINK_LIBRARIES)
-if("assimp::assimp" IN_LIST io_libraries)
-  list(APPEND modules assimp export)
-endif()
+add_test(NAME scene_format_files COMMAND Python3::Interpreter
+  ${CMAKE_CURRENT_SOURCE_DIR}/check_mesh_files.py ${CMAKE_CURRENT_SOURCE_DIR}/scene-formats
+  -- $<TARGET_FILE:abut_cli>)
+
+set(modules clash commands export limits query scene_files scene_formats simulate sweep transfers)
 foreach(module IN LISTS modules)
   add_test(NAME cli_${module}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${module}.py)

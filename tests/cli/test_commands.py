@@ -190,6 +190,16 @@ class Program(CubeTest):
         for pose in ("(7, -2, 3)", "[7.0, -2.0, 3.0]", "7  -2 3"):
             self.assertEqual(self.answer(*words, pose), self.answer(*words, "7,-2,3"))
 
+    def test_a_name_in_brackets_is_no_list(self):
+        self.write("[a,b]", (EXAMPLES / "gear.stl").read_bytes())
+        self.assertEqual(len(self.answers("-i", "[a,b]", "--distance", "[a,b]")), 1)
+        self.output("clash", "[a,b]")
+
+    def test_an_empty_value_is_not_an_absent_one(self):
+        gear = EXAMPLES / "gear.stl"
+        for words in (["--pose-b="], ["--pose-b=", "1,0,0"], ["--pose-b", ""]):
+            self.assert_refused(["distance", gear, gear, *words], "--pose-b needs a value")
+
     def test_a_dash_is_standard_input(self):
         self.assertEqual(self.answer("info", "-", input=cube())["area"], 6)
         words = ("distance", "a.stl", "b.stl")

@@ -7,8 +7,8 @@ import struct
 import unittest
 
 from assemblies import MIXED, box, relations
-from assimp_files import collada
 from program import EXAMPLES, ProgramTest
+from scene_formats import collada
 
 
 class ExportTest(ProgramTest):

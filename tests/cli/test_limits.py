@@ -8,14 +8,15 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from assimp_files import collada, three_mf
 from program import ABUT, EXAMPLES, ProgramTest
+from scene_formats import collada, gltf_of, three_mf
 
 # The sanitizers need terabytes of address space, and a thread of their own.
 SANITIZED = any(mark in Path(ABUT).read_bytes() for mark in (b"__asan_init", b"__tsan_init"))
 GEAR, BRACKET = (str(EXAMPLES / name) for name in ("gear.stl", "bracket.stl"))
 SPHERES = '"a": {"type": "sphere", "radius": 1}, "b": {"type": "sphere", "radius": 2}'
 DART = "v 0 0 0\nv 4 0 0\nv 1 1 0\nv 0 4 0\n"
+SAMPLES = Path(__file__).with_name("scene-formats")
 MIB = 1 << 20
 
 
@@ -51,7 +52,7 @@ class PastALimit(LimitTest):
         xyz = "".join(f"property float {axis}\n" for axis in "xyz")
         many = 500_000_001
         for name, message in [
-            (self.write("far.obj", "v 0 1.1e100 0\n"), "line 1: '1.1e100' is beyond the limit"),
+            (self.write("far.obj", "v 0 1.1e100 0\nf 1 1 1\n"), "line 1: a face uses the vertex"),
             (self.write("far.txt", "0 0\n-2e100 0\n"), "line 2: '-2e100' is beyond the limit"),
             (self.sparse("a.stl", bytes(80) + struct.pack("<I", many), 84 + 50 * many),
              "it declares 500000001 facets, and the limit is 500000000"),
@@ -75,7 +76,7 @@ class PastALimit(LimitTest):
         deep = self.write("deep.json", start + "[" * MIB)
         self.assert_quickly_refused(["clash", deep], "is nested too deeply")
         large = self.sparse("large.json", start + " " * 2000, 257 * MIB)
-        self.assert_quickly_refused(["clash", large], "a scene may have at most 256 MiB")
+        self.assert_quickly_refused(["clash", large], "larger than the limit of 256 MiB")
         run = self.run_abut("query", input='{"id": 7, "a": ' + "[" * MIB, **QUICK)
         refusal = {"id": 7, "error": "line 1: is nested too deeply at or after a"}
         self.assertEqual((run.returncode, json.loads(run.stdout)), (2, refusal))
@@ -106,28 +107,22 @@ class LinearTime(LimitTest):
         self.assertEqual(json.loads(self.quick_output("info", name, "--json"))["length"], 50_000)
 
 
-class ThroughAssimp(LimitTest):
-    def setUp(self):
-        super().setUp()
-        if "has no Assimp" in self.run_abut("info", self.write("a.dae", collada())).stderr:
-            self.skipTest("this build has no Assimp")
-
+class FilesThatUnfold(LimitTest):
     def test_a_large_file(self):
         name = self.sparse("a.dae", collada(), (2 << 30) + 1)
-        self.assert_quickly_refused(["info", name], "larger than the limit of 2 GiB")
+        self.assert_quickly_refused(["info", name], "larger than the limit of 2048 MiB")
 
     def test_deep_nodes(self):
         nodes = "<node>" * 1000 + '<instance_geometry url="#g"/>' + "</node>" * 1000
         name = self.write("a.dae", collada(instance=nodes))
         self.assert_quickly_refused(["info", name], "its nodes are more than 1000 deep")
 
-    @unittest.skipIf(SANITIZED, "no caps on memory under a sanitizer")
     def test_collada_nodes_that_double_again_and_again(self):
         twice = '<node id="n{0}"><instance_node url="#n{1}"/><instance_node url="#n{1}"/></node>'
         nodes = "".join(twice.format(i + 1, i) for i in range(60))
         library = f'<library_nodes><node id="n0"/>{nodes}</library_nodes><scene>'
         text = collada(instance='<instance_node url="#n60"/>').replace("<scene>", library)
-        self.assert_quickly_refused(["info", self.write("a.dae", text)], "ran out of memory")
+        self.assert_quickly_refused(["info", self.write("a.dae", text)], "limit of 10000000 nodes")
 
     def test_a_3mf_tag_full_of_quotes(self):
         name = self.write("a.3mf", three_mf("<vertex ", "<vertex " + '"' * 4 * MIB))
@@ -139,8 +134,31 @@ class ThroughAssimp(LimitTest):
             f'<component objectid="{i}"/></components></object>'
             for i in range(3, 60)
         )
-        name = self.write("a.3mf", three_mf("</resources>", doubling + "</resources>"))
-        self.assert_quickly_refused(["info", name], "beyond the limits of 10000000 placed objects")
+        placed = doubling + '</resources><build><item objectid="60"/>'
+        name = self.write("a.3mf", three_mf("</resources><build>", placed))
+        self.assert_quickly_refused(["info", name], "limit of 10000000 nodes")
+
+    def test_a_large_mesh_placed_very_often(self):
+        nodes = [{"mesh": 0}, {"children": [0] * 1000}, {"children": [1] * 400}]
+        text = gltf_of([("B", "SCALAR", [0, 1, 2] * 1000)], {"indices": 1}, nodes=nodes)
+        self.assert_quickly_refused(["info", self.write("a.gltf", text)], "it unfolds to more than")
+
+    def test_counts_that_no_data_backs(self):
+        many = 4_000_000_000
+        meshopt = {"buffer": 0, "byteLength": 36, "byteStride": 12, "mode": "ATTRIBUTES"}
+        view = {"extensions": {"EXT_meshopt_compression": meshopt | {"count": many}}}
+        draco = (SAMPLES / "draco.glb").read_bytes()
+        counts = draco.index(b"DRACO") + 12
+        for content in (
+            gltf_of(accessors=[{"componentType": 5126, "type": "VEC3", "count": many}]),
+            gltf_of(bufferViews=[view]),
+            draco[:counts] + b"\xff\xff\xff\x7f" * 2 + draco[counts + 8 :],
+        ):
+            self.assert_quickly_refused(["info", self.write("a.gltf", content)], "it unfolds to")
+
+    def test_an_archive_of_little_but_tags(self):
+        name = self.write("a.3mf", three_mf("<build>", "<a/>" * (20 * MIB) + "<build>"))
+        self.assert_quickly_refused(["info", name], "it unfolds to more than")
 
 
 class ShortMachine(LimitTest):

@@ -120,6 +120,17 @@ class QueryTest(ProgramTest):
         self.assertEqual(run.returncode, 2)
         self.assertIn("mixed.jsonl: line 2", run.stderr)
 
+    def test_an_id_keeps_all_its_digits(self):
+        ids = [2**64, 2**64 + 1, -(10**30) - 1, {"run": [2**70 + 1, "a"]}]
+        answers = self.ask("".join(query(BALL, id=id) for id in ids))
+        self.assertEqual([answer["id"] for answer in answers], ids)
+
+    def test_a_nul_byte_hides_no_query(self):
+        joined = query(BALL).rstrip() + "\0" + query(BALL)
+        run = self.run_abut("query", input=query(BALL) + joined + query(BALL))
+        self.assertEqual((run.returncode, len(run.stdout.splitlines())), (2, 3))
+        self.assertIn("line 2: has a NUL byte", run.stderr)
+
     def test_unreadable_input_is_refused(self):
         self.assert_refused(["query", "absent.jsonl"], "absent.jsonl: cannot be read")
         self.assert_refused(["query", "."], "Is a directory")

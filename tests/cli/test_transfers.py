@@ -3,8 +3,8 @@
 import struct
 import unittest
 
-from assimp_files import glb, three_mf
 from program import ProgramTest
+from scene_formats import glb, three_mf
 
 # As a float, 8.625 has the byte of a line feed.
 CORNERS = struct.pack("<9f", 0, 0, 0, 8.625, 0, 0, 0, 1200.25, -2.5)

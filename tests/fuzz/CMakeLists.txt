@@ -6,12 +6,8 @@ target_include_directories(fuzz_readers PRIVATE
 target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
 target_compile_options(fuzz_readers PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(fuzz_readers PRIVATE abut::io abut::sim)
-
-get_target_property(io_libraries abut_io LINK_LIBRARIES)
-if("assimp::assimp" IN_LIST io_libraries)
-  target_compile_definitions(fuzz_readers PRIVATE ABUT_WITH_ASSIMP)
-  target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_MINIZIP_INCLUDE_DIR})
-endif()
+target_link_libraries(fuzz_readers PRIVATE ${ABUT_ZIP_AND_ICU_LINK_LIBRARIES})
+target_include_directories(fuzz_readers SYSTEM PRIVATE ${ABUT_ZIP_AND_ICU_INCLUDE_DIRS})
 
 if(ABUT_LIBFUZZER)
   target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)

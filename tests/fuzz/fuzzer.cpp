@@ -21,7 +21,7 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** words) {
     if (word.starts_with(flag)) feed = abut::test::find_reader(word.substr(flag.size()));
   }
   if (feed != nullptr) return 0;
-  std::fputs("--reader=NAME must name a reader of this build\n", stderr);
+  std::fputs("--reader=NAME must name a reader\n", stderr);
   std::_Exit(2);
 }
 

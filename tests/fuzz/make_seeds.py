@@ -1,15 +1,17 @@
 """make_seeds.py FOLDER: writes seeds to FOLDER/NAME/ and a dictionary to FOLDER/NAME.dict."""
 
+import io
 import json
 import struct
 import sys
+import zipfile
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(TESTS / "cli"))
 
-import assimp_files  # noqa: E402
 import make_mesh_files as meshes  # noqa: E402
+import scene_formats  # noqa: E402
 
 NUMBERS = """0 -0 -1 1e308 1e-320 1e150 1e-150 1e100 1e30 nan inf 1,5 1D3 3.0 \u22121 255 65536
 2147483648 4294967295 4294967296 9223372036854775807 -9223372036854775808 18446744073709551615"""
@@ -27,6 +29,10 @@ SHAPES = """point segment triangle hull sphere box capsule cylinder cone circle_
 prism half_space ellipsoid type points footprint half_extents radii radius length height
 half_thickness axis normal position quat_wxyz quat_xyzw"""
 JSON = r"null true [] {} [0,0,0] [1,0,0,0] NaN -Infinity \u0000 \ud800 /* */ // "
+COLLADA = """<node> </node> <instance_node <instance_geometry <instance_controller url="#g" <p> </p>
+<ph> <h> </h> <vcount> polylist polygons tristrips trifans convex_mesh convex_hull_of= matrix rotate
+skew lookat translate scale <asset> </asset> <unit meter= up_axis X_UP offset= stride= count=
+<!-- --> <![CDATA[ ]]> &#0; %20"""
 WORDS = {
     "stl": "solid endsolid facet endfacet normal outer loop endloop vertex color",
     "obj": "v vn vt vp f fo l p o g s usemtl mtllib curv surf cstype # / //",
@@ -45,8 +51,21 @@ WORDS = {
         dynamic friction gravity mass max_length min_length motion restitution sensor sleeping
         static time_step velocity {SHAPES}""".split()
     ),
+    "gltf": JSON
+    + " ".join(
+        f'"{key}"'
+        for key in """scene scenes nodes children mesh meshes primitives attributes POSITION indices
+        mode targets weights skin skins joints inverseBindMatrices matrix translation rotation scale
+        accessors bufferView byteOffset byteStride byteLength componentType count normalized sparse
+        values extensions extensionsRequired KHR_mesh_quantization EXT_mesh_gpu_instancing
+        TRANSLATION ROTATION SCALE filter OCTAHEDRAL QUATERNION EXPONENTIAL INDICES""".split()
+    )
+    + " 5120 5121 5122 5123 5125 5126",
+    "dae": COLLADA,
+    "zae": COLLADA,
     "3mf": """<model <object </object> <component <item <vertex <triangle <!-- --> unit= id= name=
-        objectid= transform= p:path= Type= Target= &amp; &quot; micron inch""",
+        objectid= transform= p:path= Type= Target= &amp; &quot; micron inch type="other" <volume
+        <part firstid= lastid= subtype= modifier_part requiredextensions=""",
 }
 
 CURVES = [
@@ -88,6 +107,19 @@ def scene_seeds():
         yield json.dumps({"version": 1, "bodies": [{"shape": json.loads(query)["a"]}]})
 
 
+def samples(pattern):
+    return [path.read_bytes() for path in sorted((TESTS / "cli" / "scene-formats").glob(pattern))]
+
+
+def archive_seeds(pattern):
+    """Each archive, and its members as the target takes them."""
+    for packed in samples(pattern):
+        yield packed
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            names = [name for name in archive.namelist() if not name.endswith(".png")]
+            yield b"\0".join(name.encode() + b"\0" + archive.read(name) for name in names)
+
+
 def in_two_encodings(texts):
     return [*texts, *(text.encode("utf-16") for text in texts)]
 
@@ -99,7 +131,14 @@ def seeds():
         "query": query_seeds(),
         "scene": scene_seeds(),
         "state": [(TESTS / "sim" / "state-version-1.abutsim").read_bytes()],
-        "3mf": [assimp_files.three_mf(), assimp_files.RELATIONS + "\0" + assimp_files.MODEL],
+        "gltf": [*samples("*.gl*"), scene_formats.gltf_of(**scene_formats.RICH_GLTF)],
+        "dae": [*samples("*.dae"), scene_formats.RICH_COLLADA],
+        "zae": [
+            *archive_seeds("*.zae"),
+            b"\0".join([b"c_lib.dae", *samples("c_lib.dae"), b"a.dae", *samples("other-file.dae")])
+            + b"\0manifest.xml\0<dae_root>a.dae</dae_root>",
+        ],
+        "3mf": archive_seeds("*.3mf"),
     }
 
 

@@ -4,6 +4,7 @@
 #include "fuzz/targets.hpp"
 
 #include <utf8.h>
+#include <zip.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -20,12 +21,6 @@
 #include "abut/world_file.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
-
-#ifdef ABUT_WITH_ASSIMP
-#include <minizip/zip.h>
-
-#include "io/three_mf.hpp"
-#endif
 
 namespace abut::test {
 
@@ -78,17 +73,11 @@ bool accepts(const Read& read) {
   }
 }
 
-// Assimp is not ours to fuzz, and would follow references out of the folder.
-bool goes_to_assimp(const std::string& path) {
-  Input input(path);
-  const Content content = detect(input);
-  return content == Content::collada || content == Content::gltf || content == Content::three_mf;
-}
-
-bool feed_mesh(std::string_view name, std::string_view bytes) {
-  return accepts<FileError>([path = saved(name, bytes)] {
-    if (goes_to_assimp(path)) return;
-    const MeshFile file = read_mesh_file(path);
+bool reads_mesh(const std::string& path) {
+  return accepts<FileError>([&] {
+    Input input(path);
+    // A small allowance keeps each run short, and no reference leads out of the folder.
+    const MeshFile file = read_any_mesh(input, {.allowance = 1 << 20, .opens_other_files = false});
     std::size_t end = 0;
     for (const MeshPart& part : file.parts) {
       require(part.first_facet >= end && part.facet_count > 0, "parts are in order");
@@ -97,6 +86,10 @@ bool feed_mesh(std::string_view name, std::string_view bytes) {
     require(end <= file.facets.size(), "parts are within the facets");
     const Mesh valid(file.vertices, file.facets, {.threads = {1}});
   });
+}
+
+bool feed_mesh(std::string_view name, std::string_view bytes) {
+  return reads_mesh(saved(name, bytes));
 }
 
 bool feed_curve(std::string_view bytes) {
@@ -160,25 +153,29 @@ bool feed_state(std::string_view bytes) {
   return true;
 }
 
-#ifdef ABUT_WITH_ASSIMP
-// Checksums would stop nearly every mutation of an archive. So the bytes may also be the relations,
-// a zero and the model, which are packed here.
-bool feed_three_mf(std::string_view bytes) {
-  const std::string path = saved("model.3mf", bytes);
-  if (const std::size_t zero = bytes.find('\0'); !bytes.starts_with("PK") && zero < bytes.size()) {
-    std::remove(path.c_str());
-    zipFile zip = zipOpen(path.c_str(), APPEND_STATUS_CREATE);
-    for (const auto& [name, text] : {std::pair("_rels/.rels", bytes.substr(0, zero)),
-                                     std::pair("3D/3dmodel.model", bytes.substr(zero + 1))}) {
-      zipOpenNewFileInZip(zip, name, nullptr, nullptr, 0, nullptr, 0, nullptr, 0, 0);
-      zipWriteInFileInZip(zip, text.data(), static_cast<unsigned>(text.size()));
+// Checksums would stop nearly every mutation of an archive. So the bytes may also be the members'
+// names and contents, each ended by a zero, which are packed here.
+bool feed_archive(std::string_view name, std::string_view bytes) {
+  const std::string path = saved(name, bytes);
+  if (!bytes.starts_with("PK")) {
+    const auto take = [&] {
+      const std::string_view piece = bytes.substr(0, bytes.find('\0'));
+      bytes.remove_prefix(std::min(piece.size() + 1, bytes.size()));
+      return piece;
+    };
+    zip_t* archive = zip_open(path.c_str(), ZIP_TRUNCATE, nullptr);
+    while (!bytes.empty()) {
+      const std::string member(take());
+      const std::string_view content = take();
+      zip_source_t* source = zip_source_buffer(archive, content.data(), content.size(), 0);
+      const zip_int64_t index = zip_file_add(archive, member.c_str(), source, 0);
+      index < 0 ? zip_source_free(source)
+                : void(zip_set_file_compression(archive, index, ZIP_CM_STORE, 0));
     }
-    zipClose(zip, nullptr);
+    if (zip_close(archive) != 0) zip_discard(archive);
   }
-  return accepts<FileError>(
-      [&] { require(read_three_mf_notes(Input(path)).metres_per_unit > 0, "3MF has a unit"); });
+  return reads_mesh(path);
 }
-#endif
 
 }  // namespace
 
@@ -188,14 +185,15 @@ Feed find_reader(std::string_view name) {
   if (name == "obj") return [](Bytes bytes) { return feed_mesh("mesh.obj", bytes); };
   if (name == "ply") return [](Bytes bytes) { return feed_mesh("mesh.ply", bytes); };
   if (name == "off") return [](Bytes bytes) { return feed_mesh("mesh.off", bytes); };
+  if (name == "gltf") return [](Bytes bytes) { return feed_mesh("mesh.gltf", bytes); };
+  if (name == "dae") return [](Bytes bytes) { return feed_mesh("mesh.dae", bytes); };
+  if (name == "zae") return [](Bytes bytes) { return feed_archive("mesh.zae", bytes); };
+  if (name == "3mf") return [](Bytes bytes) { return feed_archive("mesh.3mf", bytes); };
   if (name == "curve") return feed_curve;
   if (name == "poses") return feed_poses;
   if (name == "query") return feed_query;
   if (name == "scene") return feed_scene;
   if (name == "state") return feed_state;
-#ifdef ABUT_WITH_ASSIMP
-  if (name == "3mf") return feed_three_mf;
-#endif
   return nullptr;
 }
 

@@ -7,7 +7,7 @@ namespace abut::test {
 /// Gives bytes to a reader, and tells whether it accepted them. Throws if it breaks its contract.
 using Feed = bool (*)(std::string_view bytes);
 
-/// Null if this build has no such reader.
+/// Null if there is no such reader.
 Feed find_reader(std::string_view name);
 
 }  // namespace abut::test

@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cfenv>
+#include <cmath>
 #include <cstring>
 
 #include "io/files.hpp"
@@ -46,6 +47,14 @@ const std::vector<std::pair<MeshFormat, std::string>> one_triangle = {
     {MeshFormat::stl, "solid\n" + stl_facet + "endsolid\n"},
     {MeshFormat::stl, "solid padded\n" + stl_facet + "endsolid\n\0\0\0\x1a"s},
     {MeshFormat::stl, binary_stl(1, 1)},
+    {MeshFormat::obj, obj_vertices + "f 1 2 3\n\0\n"s},
+    {MeshFormat::obj, obj_vertices + "f 1 2 3\x1a\r\n"s},
+    {MeshFormat::off, "nOFF\n3\n3 1 0\n" + corners + "3 0 1 2\n"},
+    {MeshFormat::off, "nOFF 2 3 1 0\n0 0\n1 0\n0 1\n3 0 1 2\n"},
+    {MeshFormat::off, "4OFF\n3 1 0\n0 0 0 1\n2 0 0 2\n0 4 0 4\n3 0 1 2\n"},
+    {MeshFormat::off, "OFF\n3 1 0\n0 0 0 1 0 0\n0 1 0\n3 0 1 2 255 0 0\n"},
+    {MeshFormat::off, "NOFF 3 1 0 0 0 0 0 0 1 1 0 0 0 0 1 0 1\n0 0 0 1 3 0 1\n2"},
+    {MeshFormat::ply, "ply\nformat ascii 1.0\n" + ply_elements + "0 0 0 1 0 0 0\n1 0 3\n0 1 2\n"},
     {MeshFormat::stl, binary_stl(1, 1, "solid a\nfacet normal")},
     {MeshFormat::stl, binary_stl(1, 1, "ply\nformat")},
     {MeshFormat::obj, obj_vertices + "f 1 2 3\n"},
@@ -99,6 +108,57 @@ TEST(MeshFile, PlyStripsKeepOneWinding) {
   EXPECT_EQ(file.vertices[1], (Vec3{1, 0, 0}));
 }
 
+TEST(MeshFile, AVertexThatNoFaceUsesMayBeNoPoint) {
+  for (const std::string& content : {obj_vertices + "v nan inf -1.#IND\nf 1 2 3\n",
+                                     "OFF 4 1\n" + corners + "nan 0 0\n3 0 1 2\n"}) {
+    const MeshFile file = parse(content);
+    EXPECT_EQ(file.facets, (std::vector<Facet>{{0, 1, 2}}));
+    EXPECT_TRUE(std::isnan(file.vertices.at(3).x));
+  }
+}
+
+TEST(MeshFile, TheByteAfterAHeaderInReturnsIsData) {
+  std::string header = "ply\nformat binary_little_endian 1.0\n" + ply_elements;
+  std::ranges::replace(header, '\n', '\r');
+  const float first = 1 + 10 * 0x1p-23F;
+  const MeshFile file =
+      parse(header + bytes(first, 0.F, 0.F, 2.F, 0.F, 0.F, 0.F, 1.F, 0.F, '\3', 0, 1, 2));
+  EXPECT_EQ(file.vertices[0].x, first);
+}
+
+TEST(MeshFile, BinaryStlWithLongerFacetsIsRefused) {
+  for (const int held : {2, 3, 12, 100}) {
+    for (const std::uint16_t counted : {std::uint16_t{0}, std::uint16_t{2}}) {
+      const std::string plain = binary_stl(held, held);
+      std::string longer = plain.substr(0, 84);
+      for (int i = 0; i < held; ++i)
+        longer += plain.substr(84 + 50 * i, 48) + bytes(counted, '\xff', '\x7f');
+      EXPECT_NE(refusal(read_mesh_file, longer), "accepted") << held;
+    }
+  }
+}
+
+TEST(MeshFile, MirroredInstancesKeepTheirOutside) {
+  const MeshFile file = parse(R"(<COLLADA><library_geometries><geometry id="g"><mesh><source id="p">
+    <float_array id="f">0 0 1 1 0 1 0 1 1</float_array><technique_common>
+    <accessor source="#f" count="3" stride="3"/></technique_common></source>
+    <vertices><input semantic="POSITION" source="#p"/></vertices>
+    <triangles><input semantic="VERTEX"/><p>0 1 2</p></triangles></mesh></geometry>
+    </library_geometries><library_visual_scenes><visual_scene>
+    <node><scale>1 1 -1</scale><instance_geometry url="#g"/>
+    <node><scale>1 1 -2</scale><instance_geometry url="#g"/></node></node>
+    </visual_scene></library_visual_scenes></COLLADA>)");
+  const Mesh mesh(file.vertices, file.facets);
+  EXPECT_EQ(mesh.triangle(0), (Triangle{{{{0, 0, -1}, {0, 1, -1}, {1, 0, -1}}}}));
+  EXPECT_EQ(mesh.triangle(1), (Triangle{{{{0, 0, 2}, {1, 0, 2}, {0, 1, 2}}}}));
+}
+
+TEST(MeshFile, TextMayBeInUtf32) {
+  const std::u32string text = U"\ufeffo \U0001f527\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  EXPECT_EQ(parse({reinterpret_cast<const char*>(text.data()), 4 * text.size()}).parts,
+            (std::vector<MeshPart>{{"\U0001f527", 0, 1}}));
+}
+
 TEST(MeshFile, ScalesAndMirrors) {
   const TemporaryFile file(obj_vertices + "f 1 2 3\n");
   EXPECT_EQ(read_mesh(file.path(), {.scale = {-2, 3, 1}}).triangle(0),
@@ -149,8 +209,14 @@ TEST(MeshFile, RefusalsNameTheLineAndTheCause) {
        {binary_stl(3, 2), "it is truncated: it declares 3 facets and holds 2"},
        {binary_stl(0, 2).substr(0, 170), "it is truncated: it ends inside facet 1"},
        {"v 0 0\n", "line 1: a vertex needs 3 coordinates, and this one has 2"},
-       {"v 0 nan 0\n", "line 1: 'nan' is not a finite number"},
-       {"v 0 2e100 0\n", "line 1: '2e100' is beyond the limit of 1e+100"},
+       {"v 0 nan 0\nf 1 1 1\n", "line 1: a face uses the vertex (0, nan, 0), which is not finite"},
+       {"f 1 1 1\nv 0 2e100 0\n", "line 2: a face uses the vertex (0, 2e+100, 0)"},
+       {"solid\nfacet\nvertex 0 nan 0\n", "line 3: 'nan' is not a finite number"},
+       {obj_vertices + "call other.obj\n", "line 4: it calls another file"},
+       {obj_vertices + "bzp 1 2 3\n", "line 4: it has a free-form surface"},
+       {obj_vertices + "\0\nf 1 2 3\n"s, "it holds binary data"},
+       {"ISO-10303-21;\nHEADER;\nFILE_SCHEMA(('IFC4'));\n", "it is an IFC model"},
+       {"ISO-10303-21;\nFILE_NAME('IFC');\nFILE_SCHEMA(('AP214'));\n", "it is a STEP model"},
        {"v 0.5 0 0\nv 1,250 0 0\n", "line 2: '1,250' has ',', and line 1 has '.'"},
        {obj_vertices + "f 1 2 -4\n", "line 4: vertex -4 is used, and there are 3 so far"},
        {obj_vertices + "f 1 2 4294967299\n", "line 4: vertex 4294967299 is used, and there are 3"},
@@ -163,7 +229,7 @@ TEST(MeshFile, RefusalsNameTheLineAndTheCause) {
        {off + "3 0 1 2\n3 0 1 2\n", "line 7: it declares 1 faces, and more data follows"},
        {off + "4000000000 0 1 2\n", "line 6: the line ends too soon"},
        {"OFF\n4000000000 1 0\n", "it declares 4000000000 vertices, more than the file can hold"},
-       {"4OFF\n3 1 0\n", "line 1: '4OFF' is not three-dimensional"},
+       {"nOFF\n4\n3 1 0\n", "line 2: its vertices have 4 dimensions"},
        {text_ply + "3 0 1 3\n", "line 13: vertex 3 is used, and they are counted from 0 to 2"},
        {text_ply + "3 0 1 2\n3 0 1 2\n", "line 14: more data follows"},
        {binary_ply + bytes('\3', 0, -1, 2), "at number 0 of its faces: vertex -1 is used"},

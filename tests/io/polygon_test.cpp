@@ -133,5 +133,43 @@ TEST(Polygon, OneThatCrossesItselfStillGetsItsOutline) {
   }
 }
 
+// The holes are lattice triangles and squares in the cells of a grid, so that many corners line up.
+TEST(Polygon, HolesAreLeftOpen) {
+  Random random(5);
+  for (int trial = 0; trial < 500; ++trial) {
+    constexpr int cells = 4;
+    constexpr int side = 4 * cells;
+    Outline points = {{0, 0}, {side, 0}, {side + 1, side / 2}, {side, side}, {0, side}};
+    std::vector<std::vector<std::uint32_t>> loops = {{0, 1, 2, 3, 4}};
+    long area = 2 * side * side + side;
+    for (int cell = 0; cell < cells * cells; ++cell) {
+      if (random.bits() % 3 == 0) continue;
+      const int x = 4 * (cell % cells) + 1;
+      const int y = 4 * (cell / cells) + 1;
+      const int size = 1 + static_cast<int>(random.bits() % 2);
+      Outline hole = {{x, y}, {x + size, y}, {x + size, y + size}, {x, y + size}};
+      if (random.bits() % 2 == 0) hole.erase(hole.begin() + static_cast<int>(random.bits() % 4));
+      if (random.bits() % 2 == 0) std::ranges::reverse(hole);
+      area -= (std::ssize(hole) - 2) * size * size;
+      loops.emplace_back();
+      for (const Point& point : hole) {
+        loops.back().push_back(static_cast<std::uint32_t>(points.size()));
+        points.push_back(point);
+      }
+    }
+    std::vector<Vec3> vertices;
+    for (const auto& [u, v] : points)
+      vertices.push_back({1.0 * u, 0.5 * u, trial % 2 == 0 ? 1.0 * v : -1.0 * v});
+    Outline joined;
+    for (const std::uint32_t i : detail::io::join_holes(vertices, loops, [](std::size_t) {})) {
+      joined.push_back(points[i]);
+    }
+    const std::vector<Facet> facets = triangulated(joined);
+    ASSERT_TRUE(covers(joined, facets, 0));
+    for (const auto& [a, b, c] : facets) area -= doubled_area(joined[a], joined[b], joined[c]);
+    ASSERT_EQ(area, 0);
+  }
+}
+
 }  // namespace
 }  // namespace abut::test

@@ -25,6 +25,8 @@ TEST(PoseFile, EveryWayOfSavingGivesTheSamePoses) {
            "# timestamp tx ty tz qx qy qz qw\n9 1.5 -2 3 5 6 7 4\n10 0 0.25 0 0 0 0 1\n",
            "# columns: x [m] y [m] z [m] qx qy qz qw\n1.5 -2 3 5 6 7 4\n0 0.25 0 0 0 0 1\n",
            "pose.position.x,y_mm,z/m,q1,q2,q3,pose.orientation.w\n1.5,-2,3,5,6,7,4\n0,0.25,0\n",
+           "# p_x,p_y,p_z,q_RS_x,q_RS_y,q_RS_z,q_RS_w\n1.5,-2,3,5,6,7,4\n0,0.25,0\n",
+           "# poses of the gripper in the cell\n1.5 -2 3 4 5 6 7\n0 0.25 0\n",
            "# z y x are in mm\n1.5,-2,3,4,5,6,7\n0,0.25,0\n",
            ",x,y,z,qw,qx,qy,qz\n0,1.5,-2,3,4,5,6,7\n,x,y,z,qw,qx,qy,qz\n1,0,0.25,0,1,0,0,0\n",
        }) {
@@ -53,6 +55,11 @@ TEST(PoseFile, WhatCouldBeMisreadIsRefused) {
                    {"t,x,y\n1,2,3\n", "line 1: the header has no column 'z'"},
                    {"x,y,z,qx,qy,qz\n1,2,3,4,5,6\n", "line 1: the header has no column 'qw'"},
                    {"a,b,c,i,j,k,s\n1,2,3,0,0,0,1\n", "line 1: the header has no column 'x'"},
+                   {"a b c d e f g\n1 2 3 0 0 0 1\n", "line 1: the header has no column 'x'"},
+                   {"# e n u i j k s\n1 2 3 0 0 0 1\n", "line 1: the header has no column 'x'"},
+                   {"roll,pitch,yaw\n0,0,5\n", "line 1: the header has no column 'x'"},
+                   {"# Roll Pitch Yaw\n0 0 5\n", "line 1: the header has no column 'x'"},
+                   {"time;east;north\n0;0;5\n", "line 1: the header has no column 'x'"},
                    {"x,y,z,yaw\n1,2,3,4\n", "line 1: the header has the unknown column 'yaw'"},
                    {"x,y,z,x,y,z,w\n1,2,3,4,5,6,7\n", "line 1: the header names a column twice"},
                    {"x,y,z\n1,5,2,3\n", "line 2: it has 4 cells, and the header has 3"},
@@ -84,6 +91,17 @@ TEST(CurveFile, BlankLinesSeparateLoopsAndCommentsDoNot) {
        }) {
     EXPECT_EQ(loops_in(content), expected) << content;
   }
+}
+
+TEST(CurveFile, AColumnMayNumberTheLoops) {
+  const std::vector<Loop> two = {{{{0, 0}, {1, 0}}, true}, {{{5, 0}, {6, 0}}, true}};
+  EXPECT_EQ(loops_in("x,y,loop\n0,0,1\n1,0,1\n5,0,2\n6,0,2\n"), two);
+  EXPECT_EQ(loops_in("Contour ID;x;y\n7;0;0\n;1;0\n3;5;0\n;6;0\n"), two);
+  EXPECT_EQ(loops_in("x,y,k\n0,0,1\n1,0,1\n\n5,0,2\n6,0,2\n"), two);
+  EXPECT_EQ(loops_in("x,y,id,layer\n0,0,1,a\n1,0,2,a\n5,0,3,a\n6,0,4,a\n").size(), 1);
+  expect_refusals(read_curve,
+                  {{"x,y,k\n0,0,1\n1,0,1\n5,0,2\n6,0,2\n", "line 4: the column 'k' may"},
+                   {"r,theta\n1,0\n1,2\n", "line 1: the header has no column 'u'"}});
 }
 
 TEST(CurveFile, RefusalsNameTheLineAndTheCause) {

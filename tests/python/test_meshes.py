@@ -6,7 +6,7 @@ import abut
 import numpy as np
 import pytest
 import trimesh
-from assimp_files import collada
+from scene_formats import collada
 from support import BALL, CUBE, CUBE_MESH, EXAMPLES, SQUARE, plain, program_answers
 
 BRACKET, GEAR = EXAMPLES / "bracket.stl", EXAMPLES / "gear.stl"
@@ -158,8 +158,7 @@ def test_file_errors_name_the_file_and_the_line(tmp_path):
     assert (error.path, error.line, str(error)) == (tmp_path / "bad.obj", 4, str(caught.value))
 
 
-@pytest.mark.skipif("COLLADA" not in abut.readable_formats(), reason="built without Assimp")
-def test_a_file_that_crashes_assimp_is_an_exception(tmp_path):
+def test_a_node_that_contains_itself_is_an_exception(tmp_path):
     (tmp_path / "good.dae").write_text(collada())
     (tmp_path / "loop.dae").write_text(collada(instance='<instance_node url="#top"/>'))
     with pytest.raises(abut.FileError, match="loop.dae"):
