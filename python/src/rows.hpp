@@ -203,7 +203,9 @@ template <class Query, class... Value>
 nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Value>&... arguments) {
   if (!(arguments.is_batch() || ...)) {
     const auto once = [&] { return query(arguments.at(0)...); };
-    return to_python(cost == Cost::light ? once() : unlocked(once));
+    if (cost == Cost::heavy) return to_python(unlocked(once));
+    const CancelScope scope(check_signals);
+    return to_python(once());
   }
   using Row = typename PlainForm<std::invoke_result_t<Query, const Value&...>>::Type;
   static_assert(std::is_trivially_copyable_v<Row>);

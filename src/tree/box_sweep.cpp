@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "runtime/cancel.hpp"
 #include "tree/vector_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,6 +19,7 @@ void sweep_on_target(const BoxRow& row, std::size_t count, std::vector<IndexPair
   const std::array high = {row.high[0].data(), row.high[1].data(), row.high[2].data()};
   const auto at = [](const float* side) HWY_ATTR { return hn::LoadU(floats, side); };
   for (std::uint32_t i = 0; i < count; ++i) {
+    cancellation_point(i);
     for (std::uint32_t j = i + 1;; j += lane_count) {
       auto meets = at(low[0] + j) <= all(high[0][i]);
       meets = hn::And(

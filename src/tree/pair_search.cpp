@@ -4,6 +4,7 @@
 #include <limits>
 #include <vector>
 
+#include "runtime/cancel.hpp"
 #include "tree/min_heap.hpp"
 #include "tree/search_front.hpp"
 #include "tree/vector_targets.hpp"
@@ -219,6 +220,7 @@ class Search {
 
     const std::array children = {nodes[0]->child[slots[0]], nodes[1]->child[slots[1]]};
     if ((children[0] | children[1]) == 0) {
+      cancellation_point(visits_++);
       visit_(facet(0), facet(1));
       follow_limit();
       return false;
@@ -323,6 +325,7 @@ class Search {
   float meeting_gap_;
   float largest_gap_ = 0;
   Key last_key_ = 0;
+  std::size_t visits_ = 0;
   const SearchLimit& limit_;
   const PairVisitor& visit_;
 };

@@ -77,6 +77,11 @@ TEST(Cancel, EndsSingleQueriesOnMeshes) {
   EXPECT_EQ(distance(inner, {}, outer, {}, warm), expected);
 }
 
+TEST(Cancel, EndsAListingOfPairs) {
+  const std::vector<Bounds> heap(300, Bounds{{0, 0, 0}, {1, 1, 1}});
+  expect_cancelled([&] { return overlapping_pairs(heap); });
+}
+
 TEST(Cancel, EndsASweep) {
   const Body inner(round_mesh(1));
   const Body outer(grid_mesh(32, 1, [](double u, double v) {
