@@ -44,7 +44,7 @@ std::size_t move_to_front(std::span<FacetCentre> facets, const IsLower& is_lower
 // leaves, and that of std::nth_element depends on the standard library.
 void select_lowest(std::span<FacetCentre> facets, std::size_t count, std::size_t axis) {
   const auto is_before = [&](const FacetCentre& a, const FacetCentre& b) {
-    return std::pair(a.point[axis], a.facet) < std::pair(b.point[axis], b.facet);
+    return a.point[axis] != b.point[axis] ? a.point[axis] < b.point[axis] : a.facet < b.facet;
   };
   // After a run of bad pivots, a sort bounds the time.
   for (auto rounds = 2 * std::bit_width(facets.size()); 0 < count && count < facets.size();

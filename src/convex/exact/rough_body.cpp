@@ -32,7 +32,9 @@ RoughBody::Top RoughBody::top(const Vec3& n, std::span<const Index> vertices) co
   double greatest = dot(local, best.point);
   for (const Index index : vertices.subspan(1)) {
     const Vec3 p = point(index, spoke);
-    if (const double height = dot(local, p); height > greatest) {
+    const double height = dot(local, p);
+    // The list comes in the order that std::partition left.
+    if (height > greatest || (height == greatest && index < best.vertex)) {
       greatest = height;
       best = {index, p};
     }
