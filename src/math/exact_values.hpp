@@ -8,6 +8,7 @@
 #include "math/vec.hpp"
 #include "number/real_vec.hpp"
 #include "number/rounding.hpp"
+#include "runtime/workspace.hpp"
 
 // From the public types to exact numbers. Fixed-point values count raw units.
 namespace abut::detail {
@@ -15,8 +16,16 @@ namespace abut::detail {
 /// Exact numbers on the stack. Only input that spans hundreds of binary orders spills to the heap.
 template <std::size_t bytes>
 struct StackReals {
+  static_assert(bytes <= std::size_t{128} << 10, "a query must fit on a stack of 512 KiB");
+
   alignas(8) std::array<std::byte, bytes> memory;
   Reals reals{memory};
+};
+
+/// The same with more room than a stack can spare.
+struct RoomyReals {
+  Workspace workspace;
+  Reals reals{workspace.memory()};
 };
 
 inline Real exactly(Reals& reals, double value) { return reals.number(value); }

@@ -1,4 +1,4 @@
-target_sources(abut PRIVATE cancel.cpp error.cpp parallel.cpp pool.cpp version.cpp)
+target_sources(abut PRIVATE cancel.cpp error.cpp parallel.cpp pool.cpp version.cpp workspace.cpp)
 
 set_source_files_properties(version.cpp TARGET_DIRECTORY abut PROPERTIES
   COMPILE_DEFINITIONS ABUT_VERSION="${PROJECT_VERSION}")

@@ -151,7 +151,7 @@ TEST(ExactDescent, ReachesTheFirstOptimumOfAllCandidates) {
     const PosedPair p = {hull(), {{step(), step(), step()}, turn}, hull(), {}};
     const Solid a = Solid::of(ShapeData::of(p.a), p.pose_a);
     const Solid b = Solid::of(ShapeData::of(p.b), p.pose_b);
-    StackReals<std::size_t{256} << 10> numbers;
+    RoomyReals numbers;
     const Pair pair(numbers.reals, a, b);
     SiteRecorder visited;
     ASSERT_TRUE(visit_by_descent(pair, {}, visited)) << p.json();

@@ -188,7 +188,7 @@ std::size_t allocations_on_small_stack(const std::vector<Posed>& pairs) {
   return allocations;
 }
 
-TEST(FixedStage, NeedsNoHeapAndOneMebibyteOfStack) {
+TEST(FixedStage, NeedsNoHeapAndLittleStack) {
   std::vector<Posed> pairs;
   Drawer drawer(3);
   pairs.reserve(1502);

@@ -108,6 +108,22 @@ def endless_loop():
     abut.brute_force_distance(ball, abut.Mesh(ball, scale=9))
 
 
+def test_a_signal_ends_a_query_that_keeps_the_interpreters_lock():
+    """The shortest gap between circles about one centre takes seconds to find."""
+    script = """if True:
+        import abut, numpy as np, signal, time
+        angles = np.linspace(0, 2 * np.pi, 500_000)
+        inner, outer = (abut.Curve(r * np.c_[np.cos(angles), np.sin(angles)]) for r in (1, 2))
+        start = time.process_time()
+        signal.signal(signal.SIGPROF, lambda *_: exit(time.process_time() > start + 1))
+        signal.setitimer(signal.ITIMER_PROF, 0.1)
+        abut.distance(inner, outer)
+        exit("it ended by itself")
+    """
+    run = run_python("-c", script)
+    assert (run.returncode, run.stderr) == (0, "")
+
+
 @pytest.mark.parametrize(
     ("work", "query"),
     [
@@ -194,3 +210,20 @@ def test_a_forked_process_runs_batches():
     expected = [total_distance(seed) for seed in (1, 2)]
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(total_distance, (1, 2)).get(120) == expected
+
+
+def test_exact_queries_run_on_a_small_stack():
+    """Each is a tie, which only the exact stage decides."""
+    script = """if True:
+        import abut, threading
+        from abut import fixed
+        def work():
+            cone = fixed.Cone(fixed.ONE, fixed.ONE)
+            poses = [fixed.Pose([2 * fixed.ONE, 0, 0])] * 40
+            print(*set(fixed.manifold(cone, cone, poses).primary.relation))
+            print(abut.proximity(abut.Cone(1, 1), abut.Cone(1, 1), [2, 0, 0]).relation)
+        threading.stack_size(512 << 10)
+        threading.Thread(target=work).start()
+    """
+    run = run_python("-c", script)
+    assert (run.returncode, run.stdout.split()) == (0, ["touching", "touching"])

@@ -154,7 +154,7 @@ TEST(FlatPatch, WithoutACertificateItIsTheFirstOfTheDeepestTriangles) {
   }
 }
 
-TEST(FlatPatch, ATieInAFrameOf64BitsNeedsNoHeapAndOneMebibyteOfStack) {
+TEST(FlatPatch, ATieInAFrameOf64BitsNeedsNoHeapAndLittleStack) {
   std::vector<Triangle> triangles = floor_with_hole();
   for (Triangle& triangle : triangles) {
     for (Vec3& corner : triangle.points) corner = corner + Vec3{0.5, -0.5, -0.5};

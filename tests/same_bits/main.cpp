@@ -11,10 +11,11 @@
 #include <bit>
 #include <cinttypes>
 #include <cstdio>
-#include <future>
 #include <string_view>
+#include <thread>
 
 #include "same_bits/workloads.hpp"
+#include "support/small_stack.hpp"
 
 namespace abut::test {
 namespace {
@@ -59,9 +60,11 @@ bool holds_on_each_instruction_set(const Record& record) {
 bool holds_for_two_callers_on_all_threads(const Record& record) {
   const Workload shared = record.prepare({});
   const auto call = [&] { return gives_the_record(record, shared, "all threads"); };
-  std::future<bool> other = std::async(std::launch::async, call);
+  bool other_holds = false;
+  std::thread other([&] { on_small_stack([&] { other_holds = call(); }); });
   const bool holds = call();
-  return other.get() && holds;
+  other.join();
+  return other_holds && holds;
 }
 
 bool flushes_to_zero() {

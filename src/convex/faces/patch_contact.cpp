@@ -87,14 +87,12 @@ struct FaceExit {
   std::optional<Result> contact;
 };
 
-// `finish(deepest, triangle, frame_b)` rounds a certified exit. It is not inlined, so that its
-// numbers are off the stack before the fallback needs room.
+// `finish(deepest, triangle, frame_b)` rounds a certified exit.
 template <class Result, class Data, class AnyPose, class Finish>
-[[gnu::noinline]] FaceExit<Result> find_face_exit(const exact::Solid& solid, const AnyPose& pose_a,
-                                                  const Data& patch, const AnyPose& pose_b,
-                                                  const Finish& finish) {
+FaceExit<Result> find_face_exit(const exact::Solid& solid, const AnyPose& pose_a, const Data& patch,
+                                const AnyPose& pose_b, const Finish& finish) {
   if (solid.anatomy.is_half_space) return {};
-  FaceReals numbers;
+  RoomyReals numbers;
   Reals& reals = numbers.reals;
   const ExactPose frame_a(reals, pose_a);
   const ExactPose frame_b(reals, pose_b);

@@ -9,7 +9,6 @@
 // A shape's farthest point over a plane, in exact numbers.
 namespace abut::detail {
 
-using FaceReals = StackReals<std::size_t{256} << 10>;
 using RealTriangle = std::array<RealVec, 3>;
 
 template <class Given>

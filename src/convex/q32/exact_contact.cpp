@@ -1,7 +1,5 @@
 #include "convex/q32/exact_contact.hpp"
 
-#include <cstddef>
-
 #include "convex/exact/optimum.hpp"
 #include "convex/exact/witnesses.hpp"
 #include "math/fixed_values.hpp"
@@ -9,9 +7,6 @@
 
 namespace abut::detail::exact {
 namespace {
-
-/// It leaves room for the caller on a stack of 1 MiB.
-constexpr std::size_t stack_bytes = std::size_t{640} << 10;
 
 fixed::Anchor anchor_of(const Body& body, const fixed::Pose& pose, const Site& site,
                         const RealVec& n, const FractionVec& arm) {
@@ -23,7 +18,7 @@ fixed::Contact find_contact(const FixedShapeData& shape_a, const fixed::Pose& po
                             const FixedShapeData& shape_b, const fixed::Pose& pose_b,
                             const SearchOptions& search) {
   if (shape_a.is_degenerate || shape_b.is_degenerate) return {fixed::Relation::degenerate};
-  StackReals<stack_bytes> numbers;
+  RoomyReals numbers;
   Reals& reals = numbers.reals;
   const Solid a = Solid::of(shape_a, pose_a);
   const Solid b = Solid::of(shape_b, pose_b);

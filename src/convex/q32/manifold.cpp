@@ -56,7 +56,7 @@ std::optional<std::size_t> box_axis_along(const RealVec& direction) {
 [[gnu::noinline]] void add_cap_points(const Box& box, const Pose& box_pose,
                                       const exact::Solid& drum, const Pose& drum_pose,
                                       const Vec3& outward, Manifold& found) {
-  FaceReals numbers;
+  RoomyReals numbers;
   Reals& reals = numbers.reals;
   const ExactPose box_frame(reals, box_pose);
   const ExactPose drum_frame(reals, drum_pose);
@@ -120,7 +120,7 @@ std::optional<Contact> support_contact(const Shape& a, const Pose& pose_a, const
                                        const Triangle& b, const Pose& pose_b) {
   if (direction == Vec3{}) throw InvalidInput("direction", "is zero, so it has no direction");
   const StrictFloats strict;
-  FaceReals numbers;
+  RoomyReals numbers;
   Reals& reals = numbers.reals;
   const FixedShapeData& shape = FixedShapeData::of(a);
   const RealTriangle triangle = exact_triangle(reals, b);
