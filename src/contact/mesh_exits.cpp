@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "abut/bounding.hpp"
 #include "abut/manifold.hpp"
@@ -9,6 +10,7 @@
 #include "contact/seams.hpp"
 #include "mesh/mesh_data.hpp"
 #include "mesh/nearby_facets.hpp"
+#include "runtime/cancel.hpp"
 
 // Each facet that the shape meets offers exits: along its normal, and from one of its edges or
 // corners. From the shortest up, an exit is taken if it leads out of the body and no exit that was
@@ -22,6 +24,8 @@ constexpr double same_direction = 0x1p-30;
 /// The same for the normals of facets, whose corners may have been rounded to single precision.
 constexpr double same_plane = 0x1p-16;
 constexpr int most_steps = 32;
+/// An exit is compared with this many that were taken: the longest, which clear the most.
+constexpr std::size_t most_compared = 256;
 
 /// A move that takes the shape off a facet.
 struct Exit {
@@ -75,6 +79,7 @@ class ExitFinder {
 
   // The exact sign of the facet's distance from the shape at a pose, less `limit`.
   [[nodiscard]] int compare_facet(std::uint32_t facet, const Pose& pose, double limit) const {
+    cancellation_point();
     return compare_distance({shape_, pose}, {TriangleCore(triangle_of(facet)), unposed}, limit);
   }
 
@@ -100,6 +105,7 @@ class ExitFinder {
   }
 
   [[nodiscard]] Proximity proximity_to(std::uint32_t facet, const Vec3& move = {}) const {
+    cancellation_point();
     return proximity_of({shape_, moved_pose(move)}, {TriangleCore(triangle_of(facet)), unposed});
   }
 
@@ -145,24 +151,25 @@ class ExitFinder {
   }
 
   void consider(Exit exit) {
+    cancellation_point();
     const std::uint32_t facet = exit.facet;
     const auto lies_behind = [&](const Exit& taken) {
       const auto is_corner_behind = [&](const Vec3& corner) { return is_behind(corner, taken); };
       return std::ranges::all_of(triangle_of(facet).points, is_corner_behind);
     };
-    if (std::ranges::any_of(taken_, lies_behind)) return;
+    if (std::ranges::any_of(latest(), lies_behind)) return;
     if (exit.is_face ? !settle_on_face(exit) : !is_outer_edge(exit)) return;
     // In a groove, a shape that only touches both sides still has a contact with each.
     const auto covers = [&](const Exit& taken) {
       return is_behind(exit.point, taken) && clears(taken, facet);
     };
-    if (std::ranges::none_of(taken_, covers)) taken_.push_back(exit);
+    if (std::ranges::none_of(latest(), covers)) taken_.push_back(exit);
   }
 
   // They serve only where no other exit does, as for a thin rod that passes under a ridge.
   void take_glancing_exits() {
     const auto is_cleared = [&](std::uint32_t facet) {
-      return std::ranges::any_of(taken_, [&](const Exit& taken) { return clears(taken, facet); });
+      return std::ranges::any_of(latest(), [&](const Exit& taken) { return clears(taken, facet); });
     };
     std::vector<std::pair<Exit, std::uint32_t>> whole;
     for (const Exit& glancing : glancing_) {
@@ -174,6 +181,10 @@ class ExitFinder {
     for (const auto& [exit, facet] : whole) {
       if (!is_cleared(facet)) taken_.push_back(exit);
     }
+  }
+
+  [[nodiscard]] std::span<const Exit> latest() const {
+    return std::span(taken_).last(std::min(taken_.size(), most_compared));
   }
 
   [[nodiscard]] bool is_behind(const Vec3& point, const Exit& exit) const {

@@ -122,9 +122,12 @@ void ClusterStepper::draft() {
 // Each group with a collision goes from impact to impact instead, on its own. Groups whose paths
 // then cross are joined, and planned again.
 void ClusterStepper::refine() {
-  std::vector<Index> due;
-  for (const Index i : hold_back_.struck()) due.push_back(world_.mover_of(world_.pairs[i]));
-  if (due.empty()) return;
+  if (hold_back_.struck().empty()) return;
+  std::vector<Index> struck;
+  for (const Index i : hold_back_.struck()) struck.push_back(world_.mover_of(world_.pairs[i]));
+  std::ranges::sort(struck);
+  struck.erase(std::unique(struck.begin(), struck.end()), struck.end());
+  std::vector<Index> due = struck;
   joined_ = hold_back_.sets();
   drafts_.clear();
   drafted_pairs_.clear();
@@ -137,8 +140,11 @@ void ClusterStepper::refine() {
     std::vector<bool> is_due(group_count_);
     for (const Index body : due) is_due[group_of(body)] = true;
     take_back(is_due);
-    for (Index number = 0; number < group_count_; ++number) {
-      if (is_due[number]) replan(number, round);
+    // Each struck body will need a pass, and each round has shown the need of another.
+    std::vector<std::size_t> passes(group_count_, round);
+    for (const Index body : struck) ++passes[group_of(body)];
+    for (Index number = 0; number < group_count_ && round <= most_rounds; ++number) {
+      if (is_due[number] && passes[number] <= pass_budget(group(number))) replan(group(number));
     }
     take_places(world_, cluster_);
     if (std::ranges::any_of(cluster_.bodies, must_replan)) break;
@@ -173,9 +179,7 @@ void ClusterStepper::take_back(const std::vector<bool>& is_due) {
   }
 }
 
-void ClusterStepper::replan(Index number, std::size_t round) {
-  const Group part = group(number);
-  if (round >= std::min(pass_budget(part), most_rounds)) return;
+void ClusterStepper::replan(const Group& part) {
   for (const Index i : part.pairs) {
     Pair& pair = world_.pairs[i];
     drafted_pairs_.push_back({i, {pair, world_.close_ups[i]}});

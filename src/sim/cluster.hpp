@@ -42,7 +42,7 @@ class ClusterStepper {
   void draft();
   void refine();
   void take_back(const std::vector<bool>& is_due);
-  void replan(Index number, std::size_t round);
+  void replan(const Group& part);
   std::vector<Index> join_crossing_groups(const std::vector<bool>& is_due);
 
   WorldData& world_;

@@ -12,7 +12,9 @@ constexpr double notable_error = 3000;
 /// How many rows deep a pile is swept again around a notable error.
 constexpr std::uint8_t error_reach = 2;
 
-double size_of(const Load& load) { return std::max(std::abs(load.normal), max_abs(load.shear)); }
+[[gnu::always_inline]] inline double size_of(const Load& load) {
+  return std::max(std::abs(load.normal), max_abs(load.shear));
+}
 
 Vec3 whole_impulse(const Load& load, const Vec3& normal) {
   return load.normal * normal + load.shear;
