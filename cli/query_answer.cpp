@@ -1,6 +1,6 @@
 #include "query_answer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "simulate_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
