@@ -61,7 +61,9 @@ std::uint64_t parse_interval(const std::optional<std::string>& text, const char*
   return interval;
 }
 
-sim::WorldFile starting_world(const SimulateArguments& options, Threads threads) {
+// Adds the files that a scene names to `inputs`.
+sim::World starting_world(const SimulateArguments& options, Threads threads,
+                          std::vector<std::string>& inputs) {
   if (!options.source && !options.resume) {
     throw Error("name a scenario or a scene file. --list shows the scenarios");
   }
@@ -78,7 +80,11 @@ sim::WorldFile starting_world(const SimulateArguments& options, Threads threads)
     if ((options.bodies || options.seed) && !(options.resume && options.source)) {
       throw InvalidInput(options.bodies ? "--bodies" : "--seed", "is for scenarios, not files");
     }
-    return sim::read_world_file(input_path(source), threads);
+    const sim::WorldFile file = sim::read_world_file(input_path(source), threads);
+    for (const std::filesystem::path& mesh : file.scene_file.mesh_paths) {
+      if (!mesh.empty()) inputs.push_back(mesh);
+    }
+    return sim::make_world(file);
   }
   sim::ScenarioOptions choices;
   if (options.bodies) {
@@ -90,7 +96,7 @@ sim::WorldFile starting_world(const SimulateArguments& options, Threads threads)
   if (options.seed) {
     choices.seed = parse_count(*options.seed, "--seed", std::numeric_limits<std::uint64_t>::max());
   }
-  return {sim::make_scenario(source, choices)};
+  return sim::make_scenario(source, choices);
 }
 
 void apply_settings(sim::World& world, const SimulateArguments& options) {
@@ -102,8 +108,7 @@ void apply_settings(sim::World& world, const SimulateArguments& options) {
 }
 
 // Before the run, so that none is spent in vain.
-void check_outputs(const SimulateArguments& options, const sim::WorldFile& start) {
-  std::vector<std::string> spared(start.mesh_paths.begin(), start.mesh_paths.end());
+void check_outputs(const SimulateArguments& options, std::vector<std::string> spared) {
   std::error_code error;
   if (options.source && std::filesystem::exists(input_path(*options.source), error)) {
     spared.push_back(*options.source);
@@ -129,9 +134,9 @@ ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
       parse_interval(options.every, "--every", options.trajectory.has_value(), "--trajectory");
   const std::uint64_t save_every =
       parse_interval(options.save_every, "--save-every", options.save.has_value(), "--save");
-  sim::WorldFile start = starting_world(options, threads);
-  check_outputs(options, start);
-  sim::World& world = start.world;
+  std::vector<std::string> inputs;
+  sim::World world = starting_world(options, threads, inputs);
+  check_outputs(options, inputs);
   apply_settings(world, options);
   if (options.save || options.trajectory) stop_at_signals();
   std::optional<Trajectory> trajectory;

@@ -8,7 +8,7 @@ target_sources(abut_io PRIVATE
 
 abut_find_dependency(fmt QUIET)
 abut_require("${fmt_FOUND}" fmt libfmt-dev)
-target_link_libraries(abut_io PUBLIC abut::abut abut::sim PRIVATE fmt::fmt)
+target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
 
 # These three are only headers, so users of the installed library do not need them.
 find_package(FastFloat QUIET)

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "abut/whole_file.hpp"
 #include "io/readers.hpp"
 #include "io/scene_file.hpp"
 #include "math/vec.hpp"
@@ -53,7 +52,7 @@ sim::Motion read_motion(const Json& object) {
   refuse(object["motion"], "motion", "one of static, dynamic, collision_free");
 }
 
-void add_simulated_body(sim::World& world, const Scene& scene, BodyId id, const Json& object) {
+sim::Properties read_properties(const Scene& scene, BodyId id, const Json& object) {
   sim::Properties properties = {
       .motion = read_motion(object), .name = scene.name(id), .group = scene.group(id)};
   read_if_given(object, "mass", properties.mass);
@@ -62,7 +61,7 @@ void add_simulated_body(sim::World& world, const Scene& scene, BodyId id, const 
   read_if_given(object, "restitution", properties.material.restitution);
   read_if_given(object, "friction", properties.material.friction);
   read_if_given(object, "sensor", properties.sensor);
-  world.add(scene.body(id), scene.pose(id), properties);
+  return properties;
 }
 
 sim::Distance read_distance(const Scene& scene, const Json& object) {
@@ -93,32 +92,23 @@ sim::Distance read_distance(const Scene& scene, const Json& object) {
   return distance;
 }
 
-sim::World world_of_scene(const SceneFile& file, const Json& document) {
-  const Scene& scene = file.scene;
-  sim::World world(read_settings(document, file.metres_per_unit.value_or(1)));
-  for (const auto& [a, b] : scene.excluded_groups()) world.exclude_groups(a, b);
+void read_simulated_scene(Input& input, Threads threads, sim::WorldFile& file) {
+  Json document;
+  file.scene_file = read_json_scene(input, threads, document);
+  const Scene& scene = file.scene_file.scene;
+  file.settings = read_settings(document, file.scene_file.metres_per_unit.value_or(1));
   for (const BodyId id : scene.ids()) {
-    read_object(document["bodies"][id], fmt::format("bodies[{}]", id), "an object",
-                [&](const Json& object) { add_simulated_body(world, scene, id, object); });
+    file.bodies.push_back(
+        read_object(document["bodies"][id], fmt::format("bodies[{}]", id), "an object",
+                    [&](const Json& object) { return read_properties(scene, id, object); }));
   }
-  for (const auto& [a, b] : scene.excluded_pairs()) world.exclude(a, b);
-  if (!document.contains("constraints")) return world;
-  const Json& constraints = document["constraints"];
+  const Json constraints = document.value("constraints", Json::array());
   if (!constraints.is_array()) refuse(constraints, "constraints", "a list of constraints");
   for (std::size_t i = 0; i < constraints.size(); ++i) {
-    read_object(constraints[i], fmt::format("constraints[{}]", i), "an object with a and b",
-                [&](const Json& object) { world.add_constraint(read_distance(scene, object)); });
+    file.constraints.push_back(
+        read_object(constraints[i], fmt::format("constraints[{}]", i), "an object with a and b",
+                    [&](const Json& object) { return read_distance(scene, object); }));
   }
-  return world;
-}
-
-sim::World read_saved_state(Input& input) {
-  if (input.size().value_or(0) > max_state_bytes ||
-      input.peek(max_state_bytes + 1).size() > max_state_bytes) {
-    input.fail("a saved state may have at most {} GiB", max_state_bytes >> 30);
-  }
-  const std::string_view bytes = input.peek(1);
-  return sim::World::load(std::as_bytes(std::span(bytes)));
 }
 
 bool is_scene(Input& input) {
@@ -138,27 +128,18 @@ WorldFile read_world_file(const std::filesystem::path& path, Threads threads) {
   using namespace detail::io;
   const detail::StrictFloats strict;
   Input input(path);
+  WorldFile file = {.path = path};
   try {
     if (input.peek(state_signature.size()).starts_with(state_signature)) {
-      return {read_saved_state(input)};
+      file.state = input.take_rest(max_state_bytes);
+    } else {
+      if (!is_scene(input)) input.fail("it is neither a scene in JSON nor a saved state");
+      read_simulated_scene(input, threads, file);
     }
-    if (!is_scene(input)) input.fail("it is neither a scene in JSON nor a saved state");
-    Json document;
-    SceneFile file = read_json_scene(input, threads, document);
-    std::erase(file.mesh_paths, std::filesystem::path());
-    return {world_of_scene(file, document), file.mesh_paths};
   } catch (const InvalidInput& error) {
     input.fail("{}", error.what());
   }
-}
-
-World read_world(const std::filesystem::path& path, Threads threads) {
-  return read_world_file(path, threads).world;
-}
-
-void write_world(const std::filesystem::path& path, const World& world) {
-  const std::vector<std::byte> bytes = world.save();
-  write_whole_file(path, {{reinterpret_cast<const char*>(bytes.data()), bytes.size()}});
+  return file;
 }
 
 }  // namespace abut::sim
