@@ -70,7 +70,7 @@ class PairMerger {
   PairMerger(WorldData& world, const Flags& is_new, const Burials& burials)
       : world_(world), is_new_(is_new), burials_(burials) {
     world.scratch.pairs.clear();
-    world.scratch.close_ups.clear();
+    world.scratch.caches.clear();
   }
 
   void add_bodies(Index a, Index b) {
@@ -92,7 +92,7 @@ class PairMerger {
   void finish() {
     skip_to({no_set, no_set, no_facet});
     std::swap(world_.pairs, world_.scratch.pairs);
-    std::swap(world_.close_ups, world_.scratch.close_ups);
+    std::swap(world_.caches, world_.scratch.caches);
   }
 
  private:
@@ -101,28 +101,28 @@ class PairMerger {
     if (const auto found = burials_.find({a, b}); found != burials_.end()) return found->second;
     const std::vector<Pair>& old = world_.pairs;
     for (std::size_t i = next_; i < old.size() && old[i].a == a && old[i].b == b; ++i) {
-      if (old[i].buried) return WholePair{old[i], world_.close_ups[i]};
+      if (old[i].buried) return WholePair{old[i], world_.caches[i]};
     }
     return {};
   }
 
-  void append(const Pair& pair, const CloseUp& close_up) {
+  void append(const Pair& pair, const PairCache& cache) {
     world_.scratch.pairs.push_back(pair);
-    world_.scratch.close_ups.push_back(close_up);
+    world_.scratch.caches.push_back(cache);
   }
 
   // On the way, it carries over the pairs that have no new cell.
   void skip_to(const std::tuple<Index, Index, Index>& key) {
     for (; next_ < world_.pairs.size() && world_.pairs[next_].key() < key; ++next_) {
       const Pair& pair = world_.pairs[next_];
-      if (!is_new_[pair.a] && !is_new_[pair.b]) append(pair, world_.close_ups[next_]);
+      if (!is_new_[pair.a] && !is_new_[pair.b]) append(pair, world_.caches[next_]);
     }
   }
 
   void add(Index a, Index b, Index facet) {
     skip_to({a, b, facet});
     if (next_ < world_.pairs.size() && world_.pairs[next_].key() == std::tuple(a, b, facet)) {
-      append(world_.pairs[next_], world_.close_ups[next_]);
+      append(world_.pairs[next_], world_.caches[next_]);
     } else {
       keep(make_pair_of(world_, a, b, facet));
     }
@@ -130,7 +130,7 @@ class PairMerger {
 
   void keep(const WholePair& whole) {
     const Pair& pair = whole.pair;
-    append(pair, whole.close_up);
+    append(pair, whole.cache);
     if (!pair.touching) return;
     for (const Index i : {pair.a, pair.b}) {
       world_.movers[i].wake();

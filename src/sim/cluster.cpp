@@ -156,7 +156,7 @@ void ClusterStepper::refine() {
     if (!drafted.pair.acts) {
       drafted.pair.struck = pair.struck;
       if (pair.struck) drafted.pair.plane = pair.plane;
-      drafted.close_up.forget_fit();
+      drafted.cache.forget_fit();
     }
     world_.put_pair(i, drafted);
   }
@@ -182,7 +182,7 @@ void ClusterStepper::take_back(const std::vector<bool>& is_due) {
 void ClusterStepper::replan(const Group& part) {
   for (const Index i : part.pairs) {
     Pair& pair = world_.pairs[i];
-    drafted_pairs_.push_back({i, {pair, world_.close_ups[i]}});
+    drafted_pairs_.push_back({i, {pair, world_.caches[i]}});
     pair.struck = pair.struck && pair.acts;
   }
   stepper_.select(part, *impacts_);

@@ -25,10 +25,9 @@ double least_impact_speed(const sim::Settings& settings) { return 0.1 * gravity_
 
 Row ContactConstraint::constrain_velocity(Stage stage) const {
   const Vec3& normal = pair_.plane.normal;
-  Row row = {
-      .a = a_.place, .b = b_.place, .normal = normal, .friction = close_up_.material.friction};
+  Row row = {.a = a_.place, .b = b_.place, .normal = normal, .friction = cache_.material.friction};
   if (stage != Stage::impact)
-    row.load = {close_up_.load.normal, part_across(close_up_.load.shear, normal)};
+    row.impulse = {cache_.impulse.normal, part_across(cache_.impulse.tangent, normal)};
   return row;
 }
 
@@ -44,13 +43,13 @@ Row ContactConstraint::constrain_position() const {
 }
 
 bool ContactConstraint::bears_weight() const {
-  const double borne = close_up_.load.normal * (a_.inverse_mass + b_.inverse_mass);
+  const double borne = cache_.impulse.normal * (a_.inverse_mass + b_.inverse_mass);
   const double kick = gravity_kick(world_.settings);
   return kick > 0 && borne > resting_share * kick;
 }
 
 bool ContactConstraint::is_resting() const {
-  return close_up_.material.restitution == 0 || bears_weight();
+  return cache_.material.restitution == 0 || bears_weight();
 }
 
 double ContactConstraint::impact_speed(double moment) const {
@@ -65,15 +64,15 @@ double ContactConstraint::impact_speed(double moment) const {
 bool ContactConstraint::can_wait_to_bounce() const {
   const sim::Settings& settings = world_.settings;
   const double gain = std::abs(dot(pair_.plane.normal, settings.gravity)) * settings.time_step;
-  return close_up_.material.restitution > 0 && gain <= 0x1p-4 * least_impact_speed(settings) &&
+  return cache_.material.restitution > 0 && gain <= 0x1p-4 * least_impact_speed(settings) &&
          impact_speed(0) > 0;
 }
 
 Row ContactConstraint::constrain_velocity_with_restitution(double moment) const {
   Row row = constrain_velocity(Stage::impact);
-  if (close_up_.material.restitution > 0) {
+  if (cache_.material.restitution > 0) {
     row.lag = moment * relative_fall();
-    row.low = std::max(close_up_.material.restitution * impact_speed(moment) - row.lag, 0.0);
+    row.low = std::max(cache_.material.restitution * impact_speed(moment) - row.lag, 0.0);
   }
   return row;
 }
@@ -82,8 +81,8 @@ Row ContactConstraint::constrain_velocity_with_restitution(double moment) const 
 // cannot follow is taken implicitly.
 double DistanceConstraint::damping(double length) const {
   if (link_.distance.max_length == 0) return 1;
-  const double pull =
-      std::abs(link_.load.normal) * world_.settings.time_step * (a_.inverse_mass + b_.inverse_mass);
+  const double pull = std::abs(link_.impulse.normal) * world_.settings.time_step *
+                      (a_.inverse_mass + b_.inverse_mass);
   const double excess = pull - stable_sway * length;
   return excess > 0 ? excess / (excess + length) : 0;
 }
@@ -112,7 +111,8 @@ Row DistanceConstraint::constrain_velocity(Stage stage) const {
              .high = speed_to(most)};
   if (stage != Stage::impact) {
     row.damping = damped;
-    row.load = {link_.load.normal, damped > 0 ? part_across(link_.load.shear, normal) : Vec3{}};
+    row.impulse = {link_.impulse.normal,
+                   damped > 0 ? part_across(link_.impulse.tangent, normal) : Vec3{}};
     row.may_work = stage == Stage::swing;
   } else {
     row.damping = link_.distance.max_length == 0 ? 1 : 0;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <concepts>
-
 #include "sim/solver.hpp"
 
+// A constraint states what it asks of its bodies' velocities, and of their goals. The solver then
+// meets those of a whole island together.
 namespace abut::detail::dynamics {
 
 enum class Stage : std::uint8_t {
@@ -14,14 +14,6 @@ enum class Stage : std::uint8_t {
   swing,
   /// Bearing an impact, starting from nothing.
   impact,
-};
-
-/// A constraint states what it asks of its bodies' velocities, and of their goals. The solver then
-/// meets those of a whole island together.
-template <class Kind>
-concept Constraint = requires(const Kind constraint, Stage stage) {
-  { constraint.constrain_velocity(stage) } -> std::same_as<Row>;
-  { constraint.constrain_position() } -> std::same_as<Row>;
 };
 
 /// No pair has an impact if it closes as slowly as this.
@@ -38,7 +30,7 @@ class ContactConstraint {
   ContactConstraint(const WorldData& world, Index pair)
       : world_(world),
         pair_(world.pairs[pair]),
-        close_up_(world.close_ups[pair]),
+        cache_(world.caches[pair]),
         a_(world.movers[pair_.a]),
         b_(world.movers[pair_.b]) {}
 
@@ -71,7 +63,7 @@ class ContactConstraint {
 
   const WorldData& world_;
   const Pair& pair_;
-  const CloseUp& close_up_;
+  const PairCache& cache_;
   const Mover& a_;
   const Mover& b_;
 };
@@ -92,7 +84,5 @@ class DistanceConstraint {
   const Mover& a_;
   const Mover& b_;
 };
-
-static_assert(Constraint<ContactConstraint> && Constraint<DistanceConstraint>);
 
 }  // namespace abut::detail::dynamics

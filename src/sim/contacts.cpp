@@ -2,18 +2,18 @@
 
 #include <utility>
 
-#include "sim/footings.hpp"
+#include "sim/ground_contacts.hpp"
 #include "sim/paths.hpp"
 
 namespace abut::detail::dynamics {
 namespace {
 
-void refit(const WorldData& world, Pair& pair, CloseUp& close_up, const Vec3& between) {
-  pair.plane = world.pieces(pair).best_plane(between, pair.plane, close_up.features);
-  close_up.fitted_at = between;
+void refit(const WorldData& world, Pair& pair, PairCache& cache, const Vec3& between) {
+  pair.plane = world.pieces(pair).best_plane(between, pair.plane, cache.features);
+  cache.fitted_at = between;
 }
 
-void refresh(const WorldData& world, Pair& pair, CloseUp& close_up) {
+void refresh(const WorldData& world, Pair& pair, PairCache& cache) {
   const Vec3 between = world.between(pair);
   const double limit = pair.contact_distance;
   double gap = pair.plane.gap(between);
@@ -24,8 +24,8 @@ void refresh(const WorldData& world, Pair& pair, CloseUp& close_up) {
     return;
   }
   const double trusted_within = gap > 0 ? least_gap_ratio * limit : 0;
-  if (gap <= limit && max_abs(between - close_up.fitted_at) > trusted_within) {
-    refit(world, pair, close_up, between);
+  if (gap <= limit && max_abs(between - cache.fitted_at) > trusted_within) {
+    refit(world, pair, cache, between);
     gap = pair.plane.gap(between);
   }
   pair.touching = gap <= (pair.touching ? limit : arrival_ratio * limit);
@@ -51,8 +51,8 @@ void derive_pair(const WorldData& world, WholePair& whole) {
   const sim::Material& of_b = b.properties.material;
   pair.senses = a.properties.sensor || b.properties.sensor;
   pair.contact_distance = std::min(a.contact_distance, b.contact_distance);
-  whole.close_up.material = {std::max(of_a.restitution, of_b.restitution),
-                             std::sqrt(of_a.friction * of_b.friction)};
+  whole.cache.material = {std::max(of_a.restitution, of_b.restitution),
+                          std::sqrt(of_a.friction * of_b.friction)};
   if (!world.is_whole_mesh(pair)) pair.plane = world.pieces(pair).plane_along(pair.plane.normal);
 }
 
@@ -63,13 +63,13 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   if (between != Vec3{}) pair.plane.normal = normalized(between);
   derive_pair(world, whole);
   const double limit = pair.contact_distance;
-  whole.close_up.fitted_at = between;
+  whole.cache.fitted_at = between;
   if (pair.senses || world.is_whole_mesh(pair)) return whole;
   if (pair.plane.gap(between) <= limit) {
     // Bodies at one place would all choose the same way out, and make a tower.
     const Vec3 nudge =
         between == Vec3{} ? scatter(world.entries[a].id) - scatter(world.entries[b].id) : Vec3{};
-    refit(world, pair, whole.close_up, between + 0x1p-12 * limit * nudge);
+    refit(world, pair, whole.cache, between + 0x1p-12 * limit * nudge);
   }
   // Bodies that were placed close together stay so.
   const double gap = pair.plane.gap(between);
@@ -79,36 +79,36 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
 }
 
 void refit_plane(WorldData& world, Index i) {
-  refit(world, world.pairs[i], world.close_ups[i], world.between(world.pairs[i]));
+  refit(world, world.pairs[i], world.caches[i], world.between(world.pairs[i]));
 }
 
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting) {
-  std::vector<Footing> footings;
+  std::vector<GroundContact> grounded;
   bool any_new = false;
   acting.clear();
   for (const Index i : pairs) {
     Pair& pair = world.pairs[i];
     const bool touched = pair.touching;
-    refresh(world, pair, world.close_ups[i]);
+    refresh(world, pair, world.caches[i]);
     if (pair.touching != touched) world.movers[world.mover_of(pair)].has_changed_contact = true;
     const bool acted = std::exchange(pair.acts, pair.touching);
     if (!pair.touching) {
-      if (acted) world.close_ups[i].load = {};
+      if (acted) world.caches[i].impulse = {};
       continue;
     }
     acting.push_back(i);
     if ((world.movers[pair.a].is_fixed() || world.movers[pair.b].is_fixed()) && !pair.buried) {
-      footings.push_back({world.mover_of(pair), i, acted});
+      grounded.push_back({world.mover_of(pair), i, acted});
     } else {
       any_new = any_new || !acted || pair.struck;
     }
   }
-  choose_footings(world, footings);
+  choose_ground_contacts(world, grounded);
   bool any_spared = false;
-  for (const Footing& footing : footings) {
-    const Pair& pair = world.pairs[footing.pair];
-    any_new = any_new || (pair.acts && (!footing.acted || pair.struck));
-    if (!pair.acts) world.close_ups[footing.pair].load = {};
+  for (const GroundContact& contact : grounded) {
+    const Pair& pair = world.pairs[contact.pair];
+    any_new = any_new || (pair.acts && (!contact.acted || pair.struck));
+    if (!pair.acts) world.caches[contact.pair].impulse = {};
     any_spared = any_spared || !pair.acts;
   }
   if (any_spared) std::erase_if(acting, [&](Index i) { return !world.pairs[i].acts; });
@@ -117,7 +117,7 @@ bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vecto
 
 bool collides_on_way(WorldData& world, Index i) {
   Pair& pair = world.pairs[i];
-  CloseUp& close_up = world.close_ups[i];
+  PairCache& cache = world.caches[i];
   const Vec3 to = world.movers[pair.a].goal - world.movers[pair.b].goal;
   if (pair.plane.gap(to) >= collision_gap(pair)) return false;
   const Vec3 from = world.between(pair);
@@ -125,8 +125,8 @@ bool collides_on_way(WorldData& world, Index i) {
   if (!(least > 0)) return false;
   const Vec3 normal = pair.plane.normal;
   const bool collides =
-      world.pieces(pair).meet_on_path(from, to, least, pair.plane, close_up.features);
-  if (pair.plane.normal != normal) close_up.forget_fit();
+      world.pieces(pair).meet_on_path(from, to, least, pair.plane, cache.features);
+  if (pair.plane.normal != normal) cache.forget_fit();
   return collides;
 }
 
@@ -134,12 +134,12 @@ bool paths_may_cross(const WorldData& world, Index i) {
   const Pair& pair = world.pairs[i];
   const double least = collision_gap(pair);
   Plane plane = pair.plane;
-  Features features = world.close_ups[i].features;
+  SimplexCache features = world.caches[i].features;
   return any_leg(world, pair, [&](const Positions& starts, const Positions& ends) {
     const Vec3 from = starts[0] - starts[1];
     const Vec3 to = ends[0] - ends[1];
     if (plane.gap(from) >= least && plane.gap(to) >= least) return false;
-    const Pieces pieces = world.pieces(pair);
+    const PiecePair pieces = world.pieces(pair);
     plane = pieces.best_plane(from, plane, features);
     return !(plane.gap(from) >= least) || pieces.meet_on_path(from, to, least, plane, features);
   });

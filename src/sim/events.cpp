@@ -22,8 +22,8 @@ bool meet_at(const WorldData& world, const Pair& pair, Vec3 Mover::*place) {
 bool crosses_shape(WorldData& world, Index i, const Vec3& from, const Vec3& to) {
   Pair& pair = world.pairs[i];
   if (pair.plane.gap(from) > 0 && pair.plane.gap(to) > 0) return false;
-  Features& features = world.close_ups[i].features;
-  const Pieces pieces = world.pieces(pair);
+  SimplexCache& features = world.caches[i].features;
+  const PiecePair pieces = world.pieces(pair);
   pair.plane = pieces.best_plane(from, pair.plane, features);
   const double least = std::min(0.5 * pair.plane.gap(from), 1e-6 * pair.contact_distance);
   return least > 0 && pair.plane.gap(to) < least &&

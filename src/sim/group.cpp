@@ -91,8 +91,8 @@ void GroupStepper::bear_loads() {
   for (const Index i : group_.bodies) unconstrained_.push_back(world_.movers[i].velocity);
   solve_velocities(load_effort);
   const Row* row = solver_.rows.data();
-  for (const Index i : group_.acting) world_.close_ups[i].load = row++->load;
-  for (const Index i : group_.links) world_.links[i].load = row++->load;
+  for (const Index i : group_.acting) world_.caches[i].impulse = row++->impulse;
+  for (const Index i : group_.links) world_.links[i].impulse = row++->impulse;
   if (!group_.links.empty()) swing();
 }
 
@@ -161,7 +161,7 @@ bool GroupStepper::resolve_due_impacts(double moment, double time) {
   add_link_rows(Stage::impact);
   solve_velocities(impact_effort);
   for (const Row& row : solver_.rows) {
-    if (row.is_urgent) (*impacts_)[impact++].event.impulse = row.load.normal;
+    if (row.is_urgent) (*impacts_)[impact++].event.impulse = row.impulse.normal;
   }
   return true;
 }
@@ -228,7 +228,7 @@ double GroupStepper::first_collision() {
 // Returns the sum of the rows' squared errors.
 double GroupStepper::make_position_rows(bool with_links, bool with_all_pairs) {
   double error = 0;
-  const auto add = [&](const Constraint auto& constraint) {
+  const auto add = [&](const auto& constraint) {
     const Row& row = solver_.rows.emplace_back(constraint.constrain_position());
     error += error_of(row) * error_of(row);
   };

@@ -1,5 +1,6 @@
 #include "sim/hold_back.hpp"
 
+#include "abut/proximity.hpp"
 #include "sim/cells.hpp"
 #include "sim/contacts.hpp"
 
@@ -92,7 +93,9 @@ bool HoldBack::is_safe_in_contact(const Pair& pair, double gap, double end_gap) 
   const Mover& b = world_.movers[pair.b];
   if (end_gap > 0) return true;
   const auto overlap_at = [&](Vec3 Mover::*place) {
-    return world_.pieces(pair).overlap_at(a.*place, b.*place);
+    const auto [shape_a, pose_a] = world_.exact_piece(pair.a, pair.facet, place);
+    const auto [shape_b, pose_b] = world_.exact_piece(pair.b, pair.facet, place);
+    return closer_than(shape_a, pose_a, shape_b, pose_b, 0);
   };
   if (end_gap < gap - 2 * Plane::rounding(abs(a.goal) + abs(b.goal))) {
     // A crowd could not come apart if no two of it might ever sink deeper on the way.
@@ -134,7 +137,7 @@ HoldBack::Frame& HoldBack::join_frames(Index i) {
   const Index root = sets_.root(place);
   if (other_place == no_set) {
     Freedom& freedom = frames_[root].freedom;
-    if (world_.close_ups[i].material.friction > 0) freedom.block_all();
+    if (world_.caches[i].material.friction > 0) freedom.block_all();
     freedom.block(world_.pairs[i].plane.normal);
     return frames_[root];
   }

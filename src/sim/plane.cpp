@@ -18,7 +18,7 @@ constexpr int most_advances = 16;
 // Up to four points of A - B, moved by `between`.
 class DifferenceSimplex {
  public:
-  DifferenceSimplex(const Pieces& pieces, const Vec3& between)
+  DifferenceSimplex(const PiecePair& pieces, const Vec3& between)
       : pieces_(pieces), between_(between) {}
 
   void put(int slot, const std::array<Index, 2>& vertices) {
@@ -26,7 +26,7 @@ class DifferenceSimplex {
     points_[slot] = between_ + (pieces_.a.vertex(vertices[0]) - pieces_.b.vertex(vertices[1]));
   }
 
-  void start(const Features& features, const Vec3& normal) {
+  void start(const SimplexCache& features, const Vec3& normal) {
     if (features.count == 0) put(0, least_along(normal));
     for (int i = 0; i < features.count; ++i) put(i, features.vertices[i]);
     const unsigned mask = (1U << std::max<int>(features.count, 1)) - 1;
@@ -62,8 +62,8 @@ class DifferenceSimplex {
     return found;
   }
 
-  [[nodiscard]] Features features() const {
-    Features found;
+  [[nodiscard]] SimplexCache features() const {
+    SimplexCache found;
     for (unsigned mask = nearest_.mask; mask != 0; mask &= mask - 1) {
       found.vertices[found.count++] = vertices_[std::countr_zero(mask)];
     }
@@ -72,10 +72,11 @@ class DifferenceSimplex {
 
  private:
   [[nodiscard]] std::array<Index, 2> least_along(const Vec3& normal) const {
-    return {pieces_.a.farthest_vertex(-normal), pieces_.b.farthest_vertex(normal)};
+    const auto& [a, b] = pieces_;
+    return {a.farthest_vertex(a.to_own_frame(-normal)), b.farthest_vertex(b.to_own_frame(normal))};
   }
 
-  const Pieces& pieces_;
+  const PiecePair& pieces_;
   Vec3 between_;
   SimplexSlots points_;
   std::array<std::array<Index, 2>, 4> vertices_{};
@@ -84,8 +85,8 @@ class DifferenceSimplex {
 
 // GJK from the last features, for cores that are apart. While the nearest point stays on one face
 // of A - B, the normal is the known one and no vertex is looked at.
-std::optional<Vec3> normal_between_vertices(const Pieces& pieces, const Vec3& between,
-                                            const Vec3& known, Features& features) {
+std::optional<Vec3> normal_between_vertices(const PiecePair& pieces, const Vec3& between,
+                                            const Vec3& known, SimplexCache& features) {
   const double slack = 0x1p-40 * (pieces.a.reach() + pieces.b.reach());
   DifferenceSimplex simplex(pieces, between);
   simplex.start(features, known);
@@ -99,13 +100,14 @@ std::optional<Vec3> normal_between_vertices(const Pieces& pieces, const Vec3& be
   return normal;
 }
 
-Vec3 best_normal(const Pieces& pieces, const Vec3& between, const Vec3& known, Features& features) {
+Vec3 best_normal(const PiecePair& pieces, const Vec3& between, const Vec3& known,
+                 SimplexCache& features) {
   const auto& [a, b] = pieces;
-  if (a.is_point() && b.is_point()) {
+  if (a.core() && b.core() && a.core()->is_point() && b.core()->is_point()) {
     const Vec3 apart = between + (a.vertex(0) - b.vertex(0));
     const double square = squared_norm(apart);
     if (square > least_square) return (1 / std::sqrt(square)) * apart;
-  } else if (a.has_vertices() && b.has_vertices()) {
+  } else if (!a.vertices().empty() && !b.vertices().empty()) {
     if (const auto normal = normal_between_vertices(pieces, between, known, features)) {
       return *normal;
     }
@@ -115,59 +117,33 @@ Vec3 best_normal(const Pieces& pieces, const Vec3& between, const Vec3& known, F
   return proximity(shape_a, pose_a, shape_b, pose_b).normal;
 }
 
-Triangle posed_facet(const Mesh& mesh, Index facet, const Rotation& rotation,
-                     const Vec3& position) {
-  Triangle triangle = mesh.triangle(facet);
-  for (Vec3& corner : triangle.points) corner = rotation.matrix() * corner + position;
-  return triangle;
-}
-
 }  // namespace
 
-Piece::Piece(const Body& body, const Core* core, const Rotation& rotation, const Vec3& position,
-             Index facet)
-    : body_(body), core_(core), rotation_(rotation), facet_(facet) {
-  if (core) {
-    reach_ = is_half_space() ? 0 : core->reach;
-    return;
-  }
-  corners_ = posed_facet(*body.mesh(), facet, rotation, position).points;
-  for (Vec3& corner : corners_) {
-    corner = corner - position;
-    reach_ = std::max(reach_, 2 * max_abs(corner));
-  }
-}
+TurnedPiece::TurnedPiece(const Triangle& posed_facet, const Vec3& position)
+    : ConvexPiece(Triangle{{posed_facet.points[0] - position, posed_facet.points[1] - position,
+                            posed_facet.points[2] - position}}),
+      reach_(2 * max_abs(bounds_of(triangle()))) {}
 
-Index Piece::farthest_vertex(const Vec3& direction) const {
-  if (!core_) return scan_vertices(corners_, direction);
-  return support_vertex(*core_, transposed_times(rotation_.matrix(), direction));
-}
-
-double Piece::height(const Vec3& direction) const {
+double TurnedPiece::height(const Vec3& direction) const {
   if (is_half_space()) return 0;
-  const double top = core_ ? core_height(*core_, transposed_times(rotation_.matrix(), direction))
-                           : dot(direction, corners_[scan_vertices(corners_, direction)]);
+  const double top =
+      core() ? core_height(*core(), to_own_frame(direction)) : dot(direction, support(direction));
   return top + ball() + height_error * reach_;
 }
 
-std::pair<Shape, Pose> Piece::placed_at(const Vec3& position) const {
-  if (core_) return {*body_.shape(), {position, rotation_}};
-  return {posed_facet(*body_.mesh(), facet_, rotation_, position), {}};
+std::pair<Shape, Pose> TurnedPiece::moved_by(const Vec3& shift) const {
+  if (shape_) return {*shape_, {shift, *rotation_}};
+  return {triangle(), {shift}};
 }
 
-std::pair<Shape, Pose> Piece::moved_by(const Vec3& shift) const {
-  if (core_) return placed_at(shift);
-  return {Triangle{corners_}, {shift}};
-}
-
-Plane Pieces::plane_along(const Vec3& normal) const {
+Plane PiecePair::plane_along(const Vec3& normal) const {
   Vec3 allowed = normal;
   if (a.is_half_space()) allowed = -a.outward();
   if (b.is_half_space()) allowed = b.outward();
   return {allowed, a.height(-allowed) + b.height(allowed)};
 }
 
-Plane Pieces::best_plane(const Vec3& between, const Plane& known, Features& features) const {
+Plane PiecePair::best_plane(const Vec3& between, const Plane& known, SimplexCache& features) const {
   if (a.is_half_space() || b.is_half_space()) return known;
   const Vec3 normal = best_normal(*this, between, known.normal, features);
   if (normal == known.normal) return known;
@@ -177,8 +153,8 @@ Plane Pieces::best_plane(const Vec3& between, const Plane& known, Features& feat
   return known;
 }
 
-bool Pieces::meet_on_path(const Vec3& from, const Vec3& to, double least, Plane& plane,
-                          Features& features) const {
+bool PiecePair::meet_on_path(const Vec3& from, const Vec3& to, double least, Plane& plane,
+                             SimplexCache& features) const {
   // Each plane clears the path as far as `reached`, where the next one takes over.
   Plane current = plane;
   Vec3 reached = from;
@@ -195,12 +171,6 @@ bool Pieces::meet_on_path(const Vec3& from, const Vec3& to, double least, Plane&
     features.count = 0;
   }
   return !(current.gap(to) >= least);
-}
-
-bool Pieces::overlap_at(const Vec3& position_a, const Vec3& position_b) const {
-  const auto [shape_a, pose_a] = a.placed_at(position_a);
-  const auto [shape_b, pose_b] = b.placed_at(position_b);
-  return closer_than(shape_a, pose_a, shape_b, pose_b, 0);
 }
 
 }  // namespace abut::detail::dynamics

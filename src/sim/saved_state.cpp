@@ -2,13 +2,12 @@
 
 #include <bit>
 #include <map>
-#include <optional>
 
 #include "abut/error.hpp"
-#include "abut/gjk.hpp"
-#include "shape/shape_data.hpp"
+#include "abut/shape_fields.hpp"
 #include "sim/broad_phase.hpp"
 #include "sim/contacts.hpp"
+#include "sim/stored_form.hpp"
 #include "sim/upkeep.hpp"
 #include "sim/validation.hpp"
 
@@ -18,7 +17,7 @@ namespace {
 /// The bytes 0x89 "abutsim".
 constexpr std::uint64_t signature = 0x6d69'7374'7562'6189;
 constexpr std::uint32_t newest_version = 1;
-constexpr std::uint8_t mesh_kind = 255;
+constexpr std::uint8_t mesh_tag = 255;
 
 // FNV-1a.
 std::uint64_t checksum(std::span<const std::byte> bytes) {
@@ -27,111 +26,64 @@ std::uint64_t checksum(std::span<const std::byte> bytes) {
   return sum;
 }
 
+std::array<std::uint64_t, 4> bits_of(const Rotation& rotation) {
+  return std::bit_cast<std::array<std::uint64_t, 4>>(rotation.quaternion());
+}
+
 void require(bool holds, const char* what) {
   if (!holds) throw InvalidInput(what, "is not valid");
 }
 
-// A file has each pair together with its close-up.
-struct StoredWorld : WorldData {
-  std::vector<WholePair> whole_pairs;
-};
-
-template <class T, class... Kinds>
-concept OneOf = (std::same_as<T, Kinds> || ...);
-
-// What is stored of each type, in order, for reading and writing alike. To change any of it is to
-// make a new version.
-template <class T>
-auto stored_fields(T& v) {
-  using Kind = std::remove_const_t<T>;
-  if constexpr (OneOf<Kind, Vec2>) {
-    return std::tie(v.x, v.y);
-  } else if constexpr (OneOf<Kind, Vec3>) {
-    return std::tie(v.x, v.y, v.z);
-  } else if constexpr (OneOf<Kind, Quaternion>) {
-    return std::tie(v.w, v.x, v.y, v.z);
-  } else if constexpr (OneOf<Kind, Point>) {
-    return std::tie();
-  } else if constexpr (OneOf<Kind, Segment, Triangle, Hull>) {
-    return std::tie(v.points);
-  } else if constexpr (OneOf<Kind, Sphere>) {
-    return std::tie(v.radius);
-  } else if constexpr (OneOf<Kind, Box>) {
-    return std::tie(v.half_extents);
-  } else if constexpr (OneOf<Kind, Capsule>) {
-    return std::tie(v.radius, v.length, v.axis);
-  } else if constexpr (OneOf<Kind, Cylinder, Cone>) {
-    return std::tie(v.radius, v.height, v.axis);
-  } else if constexpr (OneOf<Kind, CircleSlab>) {
-    return std::tie(v.radius, v.half_thickness);
-  } else if constexpr (OneOf<Kind, CapsuleSlab>) {
-    return std::tie(v.radius, v.length, v.half_thickness, v.axis);
-  } else if constexpr (OneOf<Kind, Prism>) {
-    return std::tie(v.footprint, v.half_thickness);
-  } else if constexpr (OneOf<Kind, Ellipsoid>) {
-    return std::tie(v.radii);
-  } else if constexpr (OneOf<Kind, HalfSpace>) {
-    return std::tie(v.normal);
-  } else if constexpr (OneOf<Kind, sim::Properties>) {
-    return std::tie(v.motion, v.mass, v.drag, v.material.restitution, v.material.friction, v.sensor,
-                    v.name, v.group);
-  } else if constexpr (OneOf<Kind, Mover>) {
-    return std::tie(v.position, v.velocity, v.asleep, v.placed, v.fall, v.cell.min, v.cell.max,
-                    v.resting_place, v.still_time);
-  } else if constexpr (OneOf<Kind, WholePair>) {
-    auto& [pair, close_up] = v;
-    return std::tie(pair.a, pair.b, pair.facet, pair.touching, pair.acts, pair.struck,
-                    pair.plane.normal, pair.target, close_up.fitted_at, close_up.load.normal,
-                    close_up.load.shear, close_up.features.count, close_up.features.vertices);
-  } else if constexpr (OneOf<Kind, Link>) {
-    return std::tie(v.id, v.distance.a, v.distance.b, v.distance.min_length, v.distance.max_length,
-                    v.distance.anchor_a, v.distance.anchor_b, v.load.normal, v.load.shear);
-  } else {
-    static_assert(OneOf<Kind, StoredWorld>);
-    return std::tie(v.settings.gravity, v.settings.time_step, v.settings.contact_distance,
-                    v.settings.sleeping, v.step_count, v.epoch_time, v.epoch_step, v.next_body,
-                    v.next_link, v.movers, v.whole_pairs, v.links, v.excluded, v.excluded_groups,
-                    v.touched, v.sensed);
-  }
-}
-
-template <class T>
-concept Whole = std::is_integral_v<T> || std::is_enum_v<T>;
+/// By their stored numbers.
+constexpr std::array motions = {sim::Motion::fixed, sim::Motion::dynamic,
+                                sim::Motion::collision_free};
 
 template <class T>
 concept List = requires(T list) {
   list.clear();
 };
 
-static_assert(sizeof(BodyId) == 8, "ids are stored as they are held");
+// Calls `visit` on each part of an array, a tuple, a vector or a record, in order.
+template <class T, class Visit>
+void for_each_part(T& value, const Visit& visit) {
+  if constexpr (requires { value.fields(); }) {
+    auto fields = value.fields();
+    for_each_part(fields, visit);
+  } else if constexpr (requires { value.x; }) {
+    for_each_number(value, visit);
+  } else {
+    std::apply([&](auto&... parts) { (visit(parts), ...); }, value);
+  }
+}
 
 class StateWriter {
  public:
   template <class T>
-  void put(const T& value) {
-    if constexpr (Whole<T>) {
+  void put(T value) {
+    if constexpr (std::is_integral_v<T>) {
       for (std::size_t i = 0; i < sizeof(T); ++i) {
         bytes.push_back(static_cast<std::byte>(static_cast<std::uint64_t>(value) >> (8 * i)));
       }
-    } else if constexpr (OneOf<T, double>) {
+    } else if constexpr (std::is_same_v<T, double>) {
       put(std::bit_cast<std::uint64_t>(value));
-    } else if constexpr (std::ranges::range<T>) {
-      if constexpr (List<T>) put<std::uint64_t>(value.size());
+    } else if constexpr (List<T>) {
+      put<std::uint64_t>(value.size());
       for (const auto& item : value) put(item);
     } else {
-      std::apply([this](const auto&... fields) { (this->put(fields), ...); }, stored_fields(value));
+      for_each_part(value, [this](auto& part) { this->put(std::move(part)); });
     }
   }
 
   void put_geometry(const Body& body) {
     if (const Mesh* mesh = body.mesh()) {
-      put(mesh_kind);
+      put(mesh_tag);
       put(std::vector(mesh->vertices().begin(), mesh->vertices().end()));
       put(std::vector(mesh->facets().begin(), mesh->facets().end()));
       return;
     }
-    put(static_cast<std::uint8_t>(body.shape()->description().index()));
-    std::visit([this](const auto& kind) { this->put(kind); }, body.shape()->description());
+    const Shape::Description& description = body.shape()->description();
+    put(type_of(description).tag);
+    for_each_field(description, [this](std::string_view, const auto& field) { this->put(field); });
   }
 
   std::vector<std::byte> bytes;
@@ -144,19 +96,17 @@ class StateReader {
   // A list grows only as its items are read, so a false count cannot claim memory.
   template <class T>
   void take(T& value) {
-    if constexpr (Whole<T>) {
+    if constexpr (std::is_integral_v<T>) {
       value = static_cast<T>(take_bits(sizeof(T)));
-    } else if constexpr (OneOf<T, double>) {
+    } else if constexpr (std::is_same_v<T, double>) {
       value = std::bit_cast<double>(take_bits(8));
       require(std::abs(value) <= 0x1p700, "a number");
     } else if constexpr (List<T>) {
       for (std::uint64_t count = take_bits(8); count > 0; --count) {
-        value.insert(value.end(), next<typename T::value_type>());
+        value.push_back(next<typename T::value_type>());
       }
-    } else if constexpr (std::ranges::range<T>) {
-      for (auto& item : value) take(item);
     } else {
-      std::apply([this](auto&... fields) { (this->take(fields), ...); }, stored_fields(value));
+      for_each_part(value, [this](auto& part) { this->take(part); });
     }
   }
 
@@ -168,10 +118,16 @@ class StateReader {
   }
 
   Body next_geometry() {
-    const auto kind = next<std::uint8_t>();
-    if (kind != mesh_kind) return Body(Shape(next_description(kind)));
-    auto vertices = next<std::vector<Vec3>>();
-    return Body(Mesh(std::move(vertices), next<std::vector<Facet>>()));
+    const auto tag = next<std::uint8_t>();
+    if (tag == mesh_tag) {
+      auto vertices = next<std::vector<Vec3>>();
+      return Body(Mesh(std::move(vertices), next<std::vector<Facet>>()));
+    }
+    const auto* type = std::ranges::find(shape_types, tag, &ShapeType::tag);
+    require(type != shape_types.end(), "a kind of shape");
+    Shape::Description description = blank_description(*type);
+    for_each_field(description, [this](std::string_view, auto& field) { this->take(field); });
+    return Body(Shape(std::move(description)));
   }
 
   [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
@@ -186,59 +142,88 @@ class StateReader {
     return bits;
   }
 
-  template <std::size_t first = 0>
-  Shape::Description next_description(std::size_t kind) {
-    if constexpr (first + 1 < std::variant_size_v<Shape::Description>) {
-      if (kind > first) return next_description<first + 1>(kind);
-    }
-    require(kind == first, "a kind of shape");
-    return next<std::variant_alternative_t<first, Shape::Description>>();
-  }
-
   std::span<const std::byte> rest_;
 };
 
+stored::World stored_form_of(const WorldData& world) {
+  const sim::Settings& settings = world.settings;
+  stored::World form = {settings.gravity,  settings.time_step, settings.contact_distance,
+                        settings.sleeping, world.step_count,   world.epoch_time,
+                        world.epoch_step,  world.next_body,    world.next_link};
+  for (const Mover& body : world.movers) {
+    form.motions.push_back({body.position, body.velocity, body.asleep, body.placed, body.fall,
+                            body.cell.min, body.cell.max, body.resting_place, body.still_time});
+  }
+  for (std::size_t i = 0; i < world.pairs.size(); ++i) {
+    const Pair& pair = world.pairs[i];
+    const PairCache& cache = world.caches[i];
+    form.pairs.push_back({pair.a, pair.b, pair.facet, pair.touching, pair.acts, pair.struck,
+                          pair.plane.normal, pair.target, cache.fitted_at,
+                          std::tuple(cache.impulse.normal, cache.impulse.tangent),
+                          cache.features.count, cache.features.vertices});
+  }
+  for (const Link& link : world.links) {
+    const sim::Distance& kept = link.distance;
+    form.links.push_back({link.id, kept.a, kept.b, kept.min_length, kept.max_length, kept.anchor_a,
+                          kept.anchor_b, std::tuple(link.impulse.normal, link.impulse.tangent)});
+  }
+  form.excluded.assign(world.excluded.begin(), world.excluded.end());
+  form.excluded_groups.assign(world.excluded_groups.begin(), world.excluded_groups.end());
+  form.touched = world.touched;
+  form.sensed = world.sensed;
+  return form;
+}
+
 // Bodies that share a shape or mesh store it once, where it is first used.
-void put_entries(StateWriter& writer, const WorldData& world) {
-  std::map<const void*, Index> numbers;
+void put_bodies(StateWriter& writer, const WorldData& world) {
+  std::map<const void*, std::uint32_t> numbers;
   for (const Entry& entry : world.entries) {
     const void* data = entry.core;
     if (!data) data = entry.body.mesh()->facets().data();
-    const auto known = numbers.emplace(data, static_cast<Index>(numbers.size()));
+    const auto known = numbers.emplace(data, static_cast<std::uint32_t>(numbers.size()));
     writer.put(known.first->second);
     if (known.second) writer.put_geometry(entry.body);
-    writer.put(entry.id);
-    writer.put(entry.rotation.quaternion());
-    writer.put(entry.properties);
+    const sim::Properties& given = entry.properties;
+    const auto motion = std::ranges::find(motions, given.motion) - motions.begin();
+    writer.put(stored::Body{entry.id, bits_of(entry.rotation), static_cast<std::uint8_t>(motion),
+                            given.mass, given.drag, given.material.restitution,
+                            given.material.friction, given.sensor, given.name, given.group});
   }
 }
 
-void take_entries(StateReader& reader, WorldData& world) {
-  std::vector<Body> geometries;
-  for (Index i = 0; i < world.movers.size(); ++i) {
-    const auto number = reader.next<Index>();
-    require(number <= geometries.size(), "a shape's number");
-    if (number == geometries.size()) geometries.push_back(reader.next_geometry());
-    const auto id = reader.next<BodyId>();
-    require(id < world.next_body && (i == 0 || id > world.entries.back().id), "a body's number");
-    // A quaternion may be of any finite size.
-    const Rotation rotation =
-        std::bit_cast<Quaternion>(reader.next<std::array<std::uint64_t, 4>>());
-    world.entries.push_back({id, geometries[number], rotation, reader.next<sim::Properties>()});
-  }
+void restore_body(WorldData& world, const Body& geometry, const stored::Body& body,
+                  const stored::Motion& motion) {
+  const auto place = static_cast<Index>(world.entries.size());
+  require(body.id < world.next_body && (place == 0 || body.id > world.entries.back().id),
+          "a body's number");
+  require(body.motion < motions.size(), "a body's motion");
+  const Pose pose = {motion.position, std::bit_cast<Quaternion>(body.quaternion)};
+  sim::Properties properties = {.motion = motions[body.motion],
+                                .mass = body.mass,
+                                .velocity = motion.velocity,
+                                .drag = body.drag,
+                                .material = {body.restitution, body.friction},
+                                .sensor = body.sensor,
+                                .name = body.name,
+                                .group = body.group};
+  require_valid(geometry, pose, properties);
+  properties.velocity = {};
+  world.entries.push_back({body.id, geometry, pose.rotation, properties});
+  world.movers.push_back({.position = motion.position, .velocity = motion.velocity});
+  place_body(world, place);
+
+  Mover& mover = world.movers.back();
+  const Bounds cell = {motion.cell_min, motion.cell_max};
+  require(contains(cell, mover.cell) && max_abs(cell) < 1e70, "a body's cell");
+  require(!motion.asleep || (!mover.is_fixed() && motion.velocity == Vec3{}), "a body's sleep");
+  require(max_abs(motion.fall) < 1e70 && (!mover.is_fixed() || motion.fall == Vec3{}), "a fall");
+  std::tie(mover.asleep, mover.placed, mover.fall, mover.cell, mover.resting_place,
+           mover.still_time) = std::tie(motion.asleep, motion.placed, motion.fall, cell,
+                                        motion.resting_place, motion.still_time);
 }
 
-void restore_body(WorldData& world, Index i) {
-  Mover& mover = world.movers[i];
-  const Mover stored = mover;
-  sim::Properties properties = world.entries[i].properties;
-  properties.velocity = stored.velocity;
-  require_valid(world.entries[i].body, world.pose(i), properties);
-  place_body(world, i);
-  require(contains(stored.cell, mover.cell) && max_abs(stored.cell) < 1e70, "a body's cell");
-  require(!stored.asleep || (!mover.is_fixed() && stored.velocity == Vec3{}), "a body's sleep");
-  require(max_abs(stored.fall) < 1e70 && (!mover.is_fixed() || stored.fall == Vec3{}), "a fall");
-  stored_fields(mover) = stored_fields(stored);
+Impulse impulse_of(const stored::Impulse& impulse) {
+  return {std::get<0>(impulse), std::get<1>(impulse)};
 }
 
 bool has_vertex(const Entry& entry, Index vertex) {
@@ -246,9 +231,20 @@ bool has_vertex(const Entry& entry, Index vertex) {
 }
 
 // A plane's offset is worked out anew, so that no file can forge a proof.
-void restore_pair(WorldData& world, WholePair whole) {
+void restore_pair(WorldData& world, const stored::Pair& form) {
+  WholePair whole = {{.a = form.a,
+                      .b = form.b,
+                      .facet = form.facet,
+                      .touching = form.touching,
+                      .acts = form.acts,
+                      .struck = form.struck,
+                      .plane = {form.normal},
+                      .target = form.target},
+                     {.impulse = impulse_of(form.impulse),
+                      .fitted_at = form.fitted_at,
+                      .features = {form.simplex, form.simplex_size}}};
   Pair& pair = whole.pair;
-  const Features& features = whole.close_up.features;
+  const SimplexCache& features = whole.cache.features;
   require(pair.a < pair.b && pair.b < world.entries.size(), "a pair's bodies");
   const Entry& a = world.entries[pair.a];
   const Entry& b = world.entries[pair.b];
@@ -266,7 +262,7 @@ void restore_pair(WorldData& world, WholePair whole) {
   derive_pair(world, whole);
   require(pair.senses || (pair.target > 0 && pair.target <= pair.contact_distance), "a pair's gap");
   world.pairs.push_back(pair);
-  world.close_ups.push_back(whole.close_up);
+  world.caches.push_back(whole.cache);
 }
 
 template <class Items, class Key = std::identity>
@@ -275,17 +271,35 @@ bool is_ascending(const Items& items, const Key& key = {}) {
 }
 
 WorldData take_world(StateReader& reader) {
-  StoredWorld stored;
-  reader.take(stored);
-  WorldData& world = stored;
+  const auto form = reader.next<stored::World>();
+  WorldData world = {
+      .settings = {form.gravity, form.time_step, form.contact_distance, form.sleeping},
+      .step_count = form.step_count,
+      .epoch_time = form.epoch_time,
+      .epoch_step = form.epoch_step,
+      .next_body = form.next_body,
+      .next_link = form.next_link,
+      .excluded = {form.excluded.begin(), form.excluded.end()},
+      .excluded_groups = {form.excluded_groups.begin(), form.excluded_groups.end()},
+      .touched = form.touched,
+      .sensed = form.sensed};
   require_valid(world.settings);
   require(world.epoch_step <= world.step_count, "the clock");
   require(std::max(world.next_body, world.next_link) < std::uint64_t{1} << 62, "the next number");
-  take_entries(reader, world);
+  std::vector<Body> geometries;
+  for (const stored::Motion& motion : form.motions) {
+    const auto number = reader.next<std::uint32_t>();
+    require(number <= geometries.size(), "a shape's number");
+    if (number == geometries.size()) geometries.push_back(reader.next_geometry());
+    restore_body(world, geometries[number], reader.next<stored::Body>(), motion);
+  }
   require(reader.is_at_end(), "its length");
-  for (Index i = 0; i < world.movers.size(); ++i) restore_body(world, i);
-  for (const WholePair& whole : stored.whole_pairs) restore_pair(world, whole);
-  for (Link& link : world.links) {
+  for (const stored::Pair& pair : form.pairs) restore_pair(world, pair);
+  for (const stored::Link& kept : form.links) {
+    Link& link = world.links.emplace_back(
+        Link{kept.id,
+             {kept.a, kept.b, kept.min_length, kept.max_length, kept.anchor_a, kept.anchor_b},
+             impulse_of(kept.impulse)});
     require(link.id < world.next_link, "a constraint's number");
     require_valid(world, link.distance);
     derive_link(world, link);
@@ -293,22 +307,19 @@ WorldData take_world(StateReader& reader) {
   require(is_ascending(world.pairs, &Pair::key) && is_ascending(world.links, &Link::id) &&
               is_ascending(world.touched) && is_ascending(world.sensed),
           "the order of a list");
-  return std::move(world);
+  return world;
 }
 
 }  // namespace
 
 std::vector<std::byte> encode_world(const WorldData& original) {
-  StoredWorld world = {original};
+  WorldData world = original;
   tidy(world);
-  for (std::size_t i = 0; i < world.pairs.size(); ++i) {
-    world.whole_pairs.push_back({world.pairs[i], world.close_ups[i]});
-  }
   StateWriter writer;
   writer.put(signature);
   writer.put(newest_version);
-  writer.put(world);
-  put_entries(writer, world);
+  writer.put(stored_form_of(world));
+  put_bodies(writer, world);
   writer.put(checksum(writer.bytes));
   return std::move(writer.bytes);
 }
@@ -343,8 +354,8 @@ std::uint64_t hash_of_motion(const WorldData& world) {
   writer.put(world.step_count);
   for (std::size_t i = 0; i < world.movers.size(); ++i) {
     if (world.movers[i].removed) continue;
-    writer.put(world.entries[i].id);
-    writer.put(world.entries[i].rotation.quaternion());
+    writer.put<std::uint64_t>(world.entries[i].id);
+    writer.put(bits_of(world.entries[i].rotation));
     writer.put(without_negative_zero(world.movers[i].position));
     writer.put(without_negative_zero(world.movers[i].velocity));
   }

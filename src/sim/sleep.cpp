@@ -23,14 +23,14 @@ std::vector<Freedom> freedoms_in(const WorldData& world, const Group& island) {
     }
   };
   for (const Index i : island.acting) {
-    const CloseUp& close_up = world.close_ups[i];
-    const double grip = (1 - 0x1p-30) * close_up.material.friction * close_up.load.normal;
-    if (close_up.load.normal == 0) continue;
-    hold(world.pairs[i], world.pairs[i].plane.normal, norm(close_up.load.shear) < grip);
+    const PairCache& cache = world.caches[i];
+    const double grip = (1 - 0x1p-30) * cache.material.friction * cache.impulse.normal;
+    if (cache.impulse.normal == 0) continue;
+    hold(world.pairs[i], world.pairs[i].plane.normal, norm(cache.impulse.tangent) < grip);
   }
   for (const Index i : island.links) {
     const Link& link = world.links[i];
-    if (link.load.normal == 0) continue;
+    if (link.impulse.normal == 0) continue;
     const Vec3 span = world.movers[link.a].position - world.movers[link.b].position + link.anchors;
     hold(link, span == Vec3{} ? span : normalized(span), link.distance.max_length == 0);
   }

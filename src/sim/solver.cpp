@@ -12,12 +12,12 @@ constexpr double notable_error = 3000;
 /// How many rows deep a pile is swept again around a notable error.
 constexpr std::uint8_t error_reach = 2;
 
-[[gnu::always_inline]] inline double size_of(const Load& load) {
-  return std::max(std::abs(load.normal), max_abs(load.shear));
+[[gnu::always_inline]] inline double size_of(const Impulse& impulse) {
+  return std::max(std::abs(impulse.normal), max_abs(impulse.tangent));
 }
 
-Vec3 whole_impulse(const Load& load, const Vec3& normal) {
-  return load.normal * normal + load.shear;
+Vec3 whole_impulse(const Impulse& impulse, const Vec3& normal) {
+  return impulse.normal * normal + impulse.tangent;
 }
 
 // Neighbouring rows share a body, so each would wait for the last. In a large island they are dealt
@@ -65,7 +65,7 @@ void Solver::solve_island(std::span<const Index> bodies, std::span<const Index> 
   bool is_passive = true;
   double work = 0;
   for (const Index i : order_) {
-    push(rows[i], whole_impulse(rows[i].load, rows[i].normal));
+    push(rows[i], whole_impulse(rows[i].impulse, rows[i].normal));
     work += work_of(rows[i]);
     is_passive = is_passive && !rows[i].may_work;
   }
@@ -103,21 +103,21 @@ inline void Solver::push(const Row& row, const Vec3& impulse) {
 
 // Solves one row exactly, as a body's mass is the same in all directions. The velocities are those
 // that `guess` gives. Returns what it added to that.
-[[gnu::always_inline]] inline Load Solver::relax(Row& row, const Load& guess) {
+[[gnu::always_inline]] inline Impulse Solver::relax(Row& row, const Impulse& guess) {
   const double mass = 1 / inverse_mass(row);
   const Vec3 relative = nodes[row.a].velocity - nodes[row.b].velocity;
   const double along = dot(relative, row.normal);
   const double unloaded = along - inverse_mass(row) * guess.normal;
-  Load load = {mass * (std::min(std::max(unloaded, row.low), row.high) - unloaded)};
+  Impulse impulse = {mass * (std::min(std::max(unloaded, row.low), row.high) - unloaded)};
   if (row.friction > 0 || row.damping > 0) {
-    const Vec3 to_stick = guess.shear - mass * (relative - along * row.normal);
-    const double most = row.friction * load.normal;
+    const Vec3 to_stick = guess.tangent - mass * (relative - along * row.normal);
+    const double most = row.friction * impulse.normal;
     const double share = std::min(most / std::sqrt(squared_norm(to_stick) + least_square), 1.0);
-    load.shear = (share + row.damping) * to_stick;
+    impulse.tangent = (share + row.damping) * to_stick;
   }
-  const Load change = {load.normal - guess.normal, load.shear - guess.shear};
+  const Impulse change = {impulse.normal - guess.normal, impulse.tangent - guess.tangent};
   push(row, whole_impulse(change, row.normal));
-  row.load = load;
+  row.impulse = impulse;
   return change;
 }
 
@@ -126,7 +126,7 @@ double Solver::first_sweep(double least_marked) {
   double largest_error = 0;
   for (const Index i : order_) {
     Row& row = rows[i];
-    const double error = inverse_mass(row) * size_of(relax(row, row.load));
+    const double error = inverse_mass(row) * size_of(relax(row, row.impulse));
     largest_error = std::max(largest_error, error);
     if (error > least_marked) graph_.mark_ends(i);
   }
@@ -155,27 +155,27 @@ Solver::Progress Solver::sweep(std::span<const Index> order, double momentum) {
   Progress progress;
   for (std::size_t i = 0; i < order.size(); ++i) {
     Row& row = rows[order[i]];
-    // The velocities have gone ahead already, and each load catches up as it is reached.
-    const Load before = row.load;
-    const Load ahead = {before.normal + momentum * (before.normal - previous_[i].normal),
-                        before.shear + momentum * (before.shear - previous_[i].shear)};
+    // The velocities have gone ahead already, and each impulse catches up as it is reached.
+    const Impulse before = row.impulse;
+    const Impulse ahead = {before.normal + momentum * (before.normal - previous_[i].normal),
+                           before.tangent + momentum * (before.tangent - previous_[i].tangent)};
     previous_[i] = before;
     const double weight = inverse_mass(row);
-    const Load change = relax(row, ahead);
+    const Impulse change = relax(row, ahead);
     progress.largest_error = std::max(progress.largest_error, weight * size_of(change));
-    progress.alignment += weight * (change.normal * (row.load.normal - before.normal) +
-                                    dot(change.shear, row.load.shear - before.shear));
+    progress.alignment += weight * (change.normal * (row.impulse.normal - before.normal) +
+                                    dot(change.tangent, row.impulse.tangent - before.tangent));
   }
   return progress;
 }
 
-// That of its load, against the velocities that the bodies came with.
+// That of its impulse, against the velocities that the bodies came with.
 inline double Solver::work_of(const Row& row) const {
-  return dot(whole_impulse(row.load, row.normal), nodes[row.a].initial - nodes[row.b].initial) +
-         row.load.normal * row.lag;
+  return dot(whole_impulse(row.impulse, row.normal), nodes[row.a].initial - nodes[row.b].initial) +
+         row.impulse.normal * row.lag;
 }
 
-// With all loads scaled by s, the kinetic energy changes by s * work + s² * stir, so it is no
+// With all impulses scaled by s, the kinetic energy changes by s * work + s² * stir, so it is no
 // larger than it was up to a limit of s = -work / stir.
 void Solver::limit_energy(std::span<const Index> bodies, double work, double share_of_limit) {
   double stir = 0;
@@ -186,7 +186,7 @@ void Solver::limit_energy(std::span<const Index> bodies, double work, double sha
   const double scale = std::max(-share_of_limit * work / stir, 0.0);
   if (!(scale < 1 - 0x1p-40)) return;
   for (const Index i : order_) {
-    rows[i].load = {scale * rows[i].load.normal, scale * rows[i].load.shear};
+    rows[i].impulse = {scale * rows[i].impulse.normal, scale * rows[i].impulse.tangent};
   }
   for (const Index i : bodies) {
     nodes[i].velocity = nodes[i].initial + scale * (nodes[i].velocity - nodes[i].initial);

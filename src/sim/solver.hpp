@@ -16,14 +16,14 @@ struct Row {
   Vec3 normal;
   double low = 0;
   double high = infinity;
-  /// The shear is at most this many times the normal impulse.
+  /// The tangent is at most this many times the normal impulse.
   double friction = 0;
   /// In place of friction: the share of the motion across the normal that is damped away.
   double damping = 0;
   /// Added to the relative velocity when the row's work is reckoned.
   double lag = 0;
   /// The first guess, and then the answer.
-  Load load;
+  Impulse impulse;
   /// An island is solved only if it has such a row.
   bool is_urgent = true;
   /// It may do work on the bodies, so their energy is no check on the answer.
@@ -50,7 +50,7 @@ class Solver {
   std::vector<Node> nodes;
   std::vector<Row> rows;
 
-  /// Changes the nodes' velocities and the rows' loads. Unless a row `may_work`, an island's
+  /// Changes the nodes' velocities and the rows' impulses. Unless a row `may_work`, an island's
   /// kinetic energy does not grow, however far from converged it is.
   /// `tolerance` is the error in velocity that is good enough.
   void solve(const Effort& effort, double tolerance);
@@ -65,7 +65,7 @@ class Solver {
   void solve_island(std::span<const Index> bodies, std::span<const Index> island_rows,
                     const Effort& effort, double tolerance);
   void push(const Row& row, const Vec3& impulse);
-  Load relax(Row& row, const Load& guess);
+  Impulse relax(Row& row, const Impulse& guess);
   [[nodiscard]] double inverse_mass(const Row& row) const;
   double first_sweep(double least_marked);
   void converge(std::span<const Index> bodies, std::span<const Index> order, std::size_t sweeps,
@@ -81,8 +81,8 @@ class Solver {
   Buckets island_rows_;
   /// The island's rows, in the order of a sweep.
   std::vector<Index> order_;
-  /// For each row of a sweep, its load before the last one.
-  std::vector<Load> previous_;
+  /// For each row of a sweep, its impulse before the last one.
+  std::vector<Impulse> previous_;
   std::vector<Index> near_rows_;
   std::vector<Index> near_bodies_;
 };

@@ -32,6 +32,7 @@ struct Entry {
 
   // These follow from the rest, and the settings.
   /// Null for a mesh.
+  const Shape* shape = nullptr;
   const Core* core = nullptr;
   /// The box of the turned body, about its position.
   Bounds extent;
@@ -86,9 +87,9 @@ struct Mover {
 };
 
 /// What a constraint did to `a` in a step. It starts the next step's solution.
-struct Load {
+struct Impulse {
   double normal = 0;
-  Vec3 shear;
+  Vec3 tangent;
 };
 
 /// Two bodies, or a body and a facet, that may meet.
@@ -120,12 +121,12 @@ struct Pair {
 
 /// What is read of a pair only while its bodies are close. It is kept apart, since a pass over the
 /// pairs of a large pile takes as long as their bytes take to fetch.
-struct CloseUp {
-  Load load;
+struct PairCache {
+  Impulse impulse;
   sim::Material material;
   /// The value of `between` at which the pair's plane was last the best.
   Vec3 fitted_at;
-  Features features;
+  SimplexCache features;
 
   /// The plane is the best somewhere else, so the next refresh must not trust it.
   void forget_fit() { fitted_at = {max_coordinate, 0, 0}; }
@@ -134,14 +135,14 @@ struct CloseUp {
 /// A pair that is not in the world's lists.
 struct WholePair {
   Pair pair;
-  CloseUp close_up;
+  PairCache cache;
 };
 
 /// A distance constraint.
 struct Link {
   sim::ConstraintId id = 0;
   sim::Distance distance;
-  Load load;
+  Impulse impulse;
 
   // These follow from the rest.
   Index a = 0;
@@ -192,7 +193,7 @@ class Scratch {
 
   std::shared_ptr<StepperPool> steppers;
   std::vector<Pair> pairs;
-  std::vector<CloseUp> close_ups;
+  std::vector<PairCache> caches;
 };
 
 using IdPair = std::array<BodyId, 2>;
@@ -213,7 +214,7 @@ struct WorldData {
   std::vector<dynamics::Mover> movers;
   /// Side by side, by ascending key.
   std::vector<dynamics::Pair> pairs;
-  std::vector<dynamics::CloseUp> close_ups;
+  std::vector<dynamics::PairCache> caches;
   /// By ascending id.
   std::vector<dynamics::Link> links;
   std::set<dynamics::IdPair> excluded;
@@ -261,15 +262,30 @@ struct WorldData {
 
   void put_pair(Index i, const dynamics::WholePair& whole) {
     pairs[i] = whole.pair;
-    close_ups[i] = whole.close_up;
+    caches[i] = whole.cache;
   }
 
-  [[nodiscard]] dynamics::Piece piece(Index body, Index facet = dynamics::no_facet) const {
+  [[nodiscard]] Triangle posed_facet(Index mesh, Index facet) const {
+    Triangle triangle = entries[mesh].body.mesh()->triangle(facet);
+    for (Vec3& corner : triangle.points) corner = to_world(pose(mesh), corner);
+    return triangle;
+  }
+
+  [[nodiscard]] dynamics::TurnedPiece piece(Index body, Index facet = dynamics::no_facet) const {
     const dynamics::Entry& entry = entries[body];
-    return {entry.body, entry.core, entry.rotation, movers[body].position, facet};
+    if (entry.core) return {*entry.shape, *entry.core, entry.rotation};
+    return {posed_facet(body, facet), movers[body].position};
   }
 
-  [[nodiscard]] dynamics::Pieces pieces(const dynamics::Pair& pair) const {
+  /// For the exact queries: the shape at its position or its goal, or the facet.
+  [[nodiscard]] std::pair<Shape, Pose> exact_piece(
+      Index body, Index facet, Vec3 dynamics::Mover::*place = &dynamics::Mover::position) const {
+    if (entries[body].core)
+      return {*entries[body].shape, {movers[body].*place, entries[body].rotation}};
+    return {posed_facet(body, facet), {}};
+  }
+
+  [[nodiscard]] dynamics::PiecePair pieces(const dynamics::Pair& pair) const {
     return {piece(pair.a, pair.facet), piece(pair.b, pair.facet)};
   }
 

@@ -48,8 +48,8 @@ Index place_of(const WorldData& world, BodyId id) {
 
 void place_body(WorldData& world, Index body) {
   Entry& entry = world.entries[body];
-  const Shape* shape = entry.body.shape();
-  entry.core = shape ? &ShapeData::of(*shape).prepared.core() : nullptr;
+  entry.shape = entry.body.shape();
+  entry.core = entry.shape ? &ShapeData::of(*entry.shape).prepared.core() : nullptr;
   entry.extent = turned_extent(entry);
   entry.radius = 0.5 * max_abs(entry.extent.max - entry.extent.min);
   entry.contact_distance = world.settings.contact_distance;
@@ -90,13 +90,13 @@ void tidy(WorldData& world) {
     const Pair& pair = world.pairs[i];
     if (!is_void(pair)) {
       world.pairs[kept] = pair;
-      world.close_ups[kept++] = world.close_ups[i];
+      world.caches[kept++] = world.caches[i];
     } else if (pair.touching && !pair.senses) {
       wake_both(pair);
     }
   }
   world.pairs.resize(kept);
-  world.close_ups.resize(kept);
+  world.caches.resize(kept);
   drop_removed(world);
   for (Link& link : world.links) {
     derive_link(world, link);

@@ -225,14 +225,13 @@ std::vector<Contact> World::contacts() const {
   for (std::size_t i = 0; i < data_->pairs.size(); ++i) {
     const Pair& pair = data_->pairs[i];
     if (!is_contact(*data_, pair)) continue;
-    const Pieces pieces = data_->pieces(pair);
-    const auto [shape_a, pose_a] = pieces.a.placed_at(data_->movers[pair.a].position);
-    const auto [shape_b, pose_b] = pieces.b.placed_at(data_->movers[pair.b].position);
+    const auto [shape_a, pose_a] = data_->exact_piece(pair.a, pair.facet);
+    const auto [shape_b, pose_b] = data_->exact_piece(pair.b, pair.facet);
     const Proximity found = proximity(shape_a, pose_a, shape_b, pose_b);
     // Its own normal is that of an inner edge or a seam.
     if (!pair.acts && max_abs(found.normal - pair.plane.normal) > 0x1p-20) continue;
     contacts.push_back({data_->entries[pair.a].id, data_->entries[pair.b].id, found.normal,
-                        found.distance, found.midpoint, data_->close_ups[i].load.normal});
+                        found.distance, found.midpoint, data_->caches[i].impulse.normal});
   }
   return contacts;
 }

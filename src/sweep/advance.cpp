@@ -29,14 +29,14 @@ double farthest_origin(const Motion& motion) {
 }
 
 // A wheel's spin moves its points, but not its surface.
-void drop_idle_spin(Mover& mover, const Piece& whole, double tolerance) {
+void drop_idle_spin(Kinematics& body, const BodyPart& whole, double tolerance) {
   const Core* core = whole.core();
   if (!core || !core->has_discs() || core->round.is_slab) return;
-  const double wobble = norm(cross(mover.path.own_axis(), core->round.axis));
-  const double drift = norm(mover.spin) * wobble * core->reach;
+  const double wobble = norm(cross(body.path.own_axis(), core->round.axis));
+  const double drift = norm(body.spin) * wobble * core->reach;
   if (drift > tolerance) return;
-  mover.spin = {};
-  mover.drift = drift;
+  body.spin = {};
+  body.drift = drift;
 }
 
 // The positive s at which height + slope s - bend s²/2 is zero, for a positive height.
@@ -54,8 +54,8 @@ Course::Course(const Body& body_a, const Motion& motion_a, const Body& body_b,
       velocity(a.path.velocity() - b.path.velocity()),
       span(std::max(safe_norm(motion_a.from.position.vec() - motion_b.from.position.vec()),
                     safe_norm(motion_a.to.position.vec() - motion_b.to.position.vec()))) {
-  const Piece whole_a(body_a, whole_body);
-  const Piece whole_b(body_b, whole_body);
+  const BodyPart whole_a(body_a, whole_body);
+  const BodyPart whole_b(body_b, whole_body);
   const double reaches = whole_a.reach() + whole_a.ball() + whole_b.reach() + whole_b.ball();
   noise = (a.path.turns() || b.path.turns() ? turning_noise : sliding_noise) * (reaches + span) +
           world_noise * (farthest_origin(motion_a) + farthest_origin(motion_b)) + underflow_noise;
@@ -69,13 +69,13 @@ Course::Course(const Body& body_a, const Motion& motion_a, const Body& body_b,
   drop_idle_spin(b, whole_b, tolerance);
 }
 
-Advance::Side::Side(const Mover& mover, const Pose& pose, const Piece& part)
+Advance::Side::Side(const Kinematics& body, const Pose& pose, const BodyPart& part)
     : piece(part),
       rotation(pose.rotation.matrix()),
-      spin(mover.spin),
-      swing(spin == Vec3{} ? 0 : part.reach_from(mover.path.own_axis())) {}
+      spin(body.spin),
+      swing(spin == Vec3{} ? 0 : part.reach_from(body.path.own_axis())) {}
 
-Advance::Advance(const Course& course, const Instant& now, const Piece& a, const Piece& b)
+Advance::Advance(const Course& course, const Instant& now, const BodyPart& a, const BodyPart& b)
     : course_(course),
       now_(now),
       a_(course.a, now.a, a),

@@ -2,15 +2,15 @@
 
 #include <optional>
 
+#include "sweep/body_part.hpp"
 #include "sweep/path.hpp"
-#include "sweep/piece.hpp"
 
 // How long a direction keeps two pieces apart. docs/sweep-method.md has the derivation.
 namespace abut::detail::sweep {
 
 /// One body's motion, as the bounds read it.
-struct Mover {
-  explicit Mover(const Motion& motion) : path(motion), spin(path.spin()) {}
+struct Kinematics {
+  explicit Kinematics(const Motion& motion) : path(motion), spin(path.spin()) {}
 
   Path path;
   /// Zero for a round shape that spins about its own axis, to within `drift`.
@@ -24,8 +24,8 @@ struct Course {
   Course(const Body& body_a, const Motion& motion_a, const Body& body_b, const Motion& motion_b,
          std::optional<double> asked_tolerance);
 
-  Mover a;
-  Mover b;
+  Kinematics a;
+  Kinematics b;
   /// Of A's origin, less that of B's.
   Vec3 velocity;
   /// The greatest distance between the origins.
@@ -55,7 +55,7 @@ struct Instant {
 /// It refers to its arguments. Directions are in the world frame, from `b` toward `a`.
 class Advance {
  public:
-  Advance(const Course& course, const Instant& now, const Piece& a, const Piece& b);
+  Advance(const Course& course, const Instant& now, const BodyPart& a, const BodyPart& b);
 
   /// Any direction is safe to try, even zero. With a half-space, only `try_normals` may be called.
   void try_direction(const Vec3& direction);
@@ -73,14 +73,14 @@ class Advance {
 
  private:
   struct Side {
-    Side(const Mover& mover, const Pose& pose, const Piece& part);
+    Side(const Kinematics& body, const Pose& pose, const BodyPart& part);
 
     /// From the body's origin, along the world's axes.
     [[nodiscard]] Vec3 support(const Vec3& direction) const {
       return rotation * piece.support(transposed_times(rotation, direction));
     }
 
-    const Piece& piece;
+    const BodyPart& piece;
     const Matrix3& rotation;
     const Vec3& spin;
     /// The piece's reach from the axis of the spin.

@@ -24,15 +24,15 @@ constexpr double least_slide = 0.125;
 constexpr std::size_t reads_per_facet = 64;
 
 /// Two pieces that are known to be apart before `time`.
-struct PiecePair {
+struct PartPair {
   double time = 0;
   /// Of pairs at one time the newest goes first, so that the search reaches facets soon.
   std::size_t serial = 0;
-  PieceId a = whole_body;
-  PieceId b = whole_body;
+  PartId a = whole_body;
+  PartId b = whole_body;
   bool must_open = false;
 
-  friend bool operator<(const PiecePair& x, const PiecePair& y) {
+  friend bool operator<(const PartPair& x, const PartPair& y) {
     return std::tie(y.time, x.serial) < std::tie(x.time, y.serial);
   }
 };
@@ -45,14 +45,14 @@ BodyView view_of(const Body& body, std::size_t facet, const Pose& pose,
   return {room.emplace(MeshData::of(*body.mesh()).triangle(facet)), pose};
 }
 
-bool opens_a(const Piece& a, const Piece& b) {
+bool opens_a(const BodyPart& a, const BodyPart& b) {
   return a.is_group() && (!b.is_group() || a.radius() >= b.radius());
 }
 
 /// Always works on the pair that is earliest, so that its time is safe for the whole bodies.
-class ContactSearch {
+class TimeOfImpact {
  public:
-  ContactSearch(const Body& a, const Body& b, const Course& course)
+  TimeOfImpact(const Body& a, const Body& b, const Course& course)
       : a_(a),
         b_(b),
         course_(course),
@@ -64,10 +64,10 @@ class ContactSearch {
     if (collides(a_, now_.a, b_, now_.b)) return at_nearest(SweepOutcome::contact_at_start);
     if (tilts_half_spaces()) return at_nearest(SweepOutcome::undecided);
     for (push({}); !queue_.empty();) {
-      const PiecePair pair = queue_.top();
+      const PartPair pair = queue_.top();
       queue_.pop();
-      const Piece a(a_, pair.a);
-      const Piece b(b_, pair.b);
+      const BodyPart a(a_, pair.a);
+      const BodyPart b(b_, pair.b);
       if (pair.must_open) {
         open(pair, a, b);
         continue;
@@ -87,24 +87,24 @@ class ContactSearch {
  private:
   // Two half-spaces that are apart meet at the least tilt, which no rounded bound can rule out.
   [[nodiscard]] bool tilts_half_spaces() const {
-    return Piece(a_, whole_body).is_half_space() && Piece(b_, whole_body).is_half_space() &&
+    return BodyPart(a_, whole_body).is_half_space() && BodyPart(b_, whole_body).is_half_space() &&
            !(course_.a.path.keeps_rotation() && course_.b.path.keeps_rotation());
   }
 
-  void push(PiecePair pair) {
+  void push(PartPair pair) {
     pair.serial = serial_++;
     queue_.push(pair);
   }
 
-  void open(const PiecePair& pair, const Piece& a, const Piece& b) {
+  void open(const PartPair& pair, const BodyPart& a, const BodyPart& b) {
     if (opens_a(a, b)) {
-      a.for_each_part([&](PieceId id) { push({.time = pair.time, .a = id, .b = pair.b}); });
+      a.for_each_part([&](PartId id) { push({.time = pair.time, .a = id, .b = pair.b}); });
     } else {
-      b.for_each_part([&](PieceId id) { push({.time = pair.time, .a = pair.a, .b = id}); });
+      b.for_each_part([&](PartId id) { push({.time = pair.time, .a = pair.a, .b = id}); });
     }
   }
 
-  void step_groups(PiecePair pair, const Piece& a, const Piece& b) {
+  void step_groups(PartPair pair, const BodyPart& a, const BodyPart& b) {
     Advance advance(course_, now_, a, b);
     advance.try_normals();
     if (!a.is_half_space() && !b.is_half_space()) advance.try_rough_direction();
@@ -117,18 +117,18 @@ class ContactSearch {
 
   // Boxes cannot see a gap that is below single precision, nor one under a rounded body. Along the
   // normal of a floor, the facets' own hulls can.
-  bool slides_clear(const PiecePair& pair, const Piece& a, const Piece& b) {
+  bool slides_clear(const PartPair& pair, const BodyPart& a, const BodyPart& b) {
     if (reads_ > most_reads_) return false;
-    const Piece hull_a = a.hull(reads_);
-    const Piece hull_b = b.hull(reads_);
+    const BodyPart hull_a = a.hull(reads_);
+    const BodyPart hull_b = b.hull(reads_);
     if (a.is_half_space() || b.is_half_space()) {
       Advance advance(course_, now_, hull_a, hull_b);
       advance.try_normals();
       return advance.is_clear();
     }
     const bool a_is_floor = a.radius() >= b.radius();
-    const Piece& floor = a_is_floor ? a : b;
-    const auto clears = [&](const Piece& ground, const Vec3& direction) {
+    const BodyPart& floor = a_is_floor ? a : b;
+    const auto clears = [&](const BodyPart& ground, const Vec3& direction) {
       Advance advance(course_, now_, a_is_floor ? ground : hull_a, a_is_floor ? hull_b : ground);
       advance.try_direction(direction);
       return advance.is_clear();
@@ -142,7 +142,7 @@ class ContactSearch {
     }
     if (floor.core()) return clears(floor, proximity_now(a.facet(), b.facet()).normal);
 
-    const Piece sample = floor.first_facet();
+    const BodyPart sample = floor.first_facet();
     const Vec3 normal = (a_is_floor ? now_.a : now_.b).rotation.matrix() * sample.normal();
     for (const Vec3& direction : {normal, -normal}) {
       // One facet refutes most tries, and the box settles a wide gap, without reading the group.
@@ -153,7 +153,7 @@ class ContactSearch {
     return false;
   }
 
-  std::optional<FirstContact> step_leaves(PiecePair pair, const Piece& a, const Piece& b) {
+  std::optional<FirstContact> step_leaves(PartPair pair, const BodyPart& a, const BodyPart& b) {
     Advance advance(course_, now_, a, b);
     advance.try_normals();
     if (advance.is_clear()) return std::nullopt;
@@ -206,7 +206,7 @@ class ContactSearch {
   const Body& b_;
   const Course& course_;
   Instant now_;
-  std::priority_queue<PiecePair, std::vector<PiecePair>> queue_;
+  std::priority_queue<PartPair, std::vector<PartPair>> queue_;
   std::size_t serial_ = 0;
   std::size_t steps_ = 0;
   std::size_t reads_ = 0;
@@ -222,7 +222,7 @@ FirstContact first_contact(const Body& a, const Motion& motion_a, const Body& b,
   const detail::StrictFloats strict;
   if (options.tolerance) detail::require_length(*options.tolerance, "tolerance");
   const detail::sweep::Course course(a, motion_a, b, motion_b, options.tolerance);
-  return detail::sweep::ContactSearch(a, b, course).run(options.max_steps);
+  return detail::sweep::TimeOfImpact(a, b, course).run(options.max_steps);
 }
 
 }  // namespace abut

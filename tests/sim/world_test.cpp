@@ -308,6 +308,7 @@ TEST(SavedState, VersionOneStillOpens) {
   const std::vector<char> bytes(std::istreambuf_iterator<char>(file), {});
   World world = World::load(std::as_bytes(std::span(bytes)));
   const World made = varied_world();
+  EXPECT_TRUE(std::ranges::equal(world.save(), std::as_bytes(std::span(bytes))));
   EXPECT_EQ(world.step_count(), 60);
   ASSERT_EQ(world.ids(), made.ids());
   EXPECT_EQ(world.properties(0), made.properties(0));

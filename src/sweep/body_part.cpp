@@ -1,8 +1,6 @@
-#include "sweep/piece.hpp"
+#include "sweep/body_part.hpp"
 
 #include <algorithm>
-
-#include "shape/shape_data.hpp"
 
 namespace abut::detail::sweep {
 namespace {
@@ -16,7 +14,7 @@ Vec3 slot_vector(const std::array<Slots<float>, 3>& field, std::size_t slot) {
 
 }  // namespace
 
-Piece::PaddedBox::PaddedBox(const BoxTree& tree, const BoxNode& node, std::size_t slot)
+BodyPart::PaddedBox::PaddedBox(const BoxTree& tree, const BoxNode& node, std::size_t slot)
     : centre(tree.centre + tree.unit * slot_vector(node.centre, slot)) {
   const Vec3 u = slot_vector(node.axis_u, slot);
   const Vec3 v = slot_vector(node.axis_v, slot);
@@ -27,17 +25,17 @@ Piece::PaddedBox::PaddedBox(const BoxTree& tree, const BoxNode& node, std::size_
   is_flat = std::min({bare.x, bare.y, bare.z}) <= pad;
 }
 
-Vec3 Piece::PaddedBox::support(const Vec3& direction) const {
+Vec3 BodyPart::PaddedBox::support(const Vec3& direction) const {
   const Vec3 along = axes * direction;
   return centre +
          transposed_times(axes, {std::copysign(half.x, along.x), std::copysign(half.y, along.y),
                                  std::copysign(half.z, along.z)});
 }
 
-Piece::Piece(const Body& body, PieceId id) {
+BodyPart::BodyPart(const Body& body, PartId id) {
   if (const Shape* shape = body.shape()) {
-    core_ = &ShapeData::of(*shape).prepared.core();
-    radius_ = core_->reach;
+    ConvexPiece::operator=(ConvexPiece(ShapeData::of(*shape).prepared.core()));
+    radius_ = core()->reach;
     return;
   }
   mesh_ = &MeshData::of(*body.mesh());
@@ -55,36 +53,35 @@ Piece::Piece(const Body& body, PieceId id) {
   radius_ = (1 + box_rounding) * safe_norm(box_.half);
 }
 
-void Piece::become_facet() {
+void BodyPart::become_facet() {
   node_ = 0;
-  triangle_ = mesh_->triangle(facet_);
-  const auto& [a, b, c] = triangle_.points;
+  ConvexPiece::operator=(ConvexPiece(mesh_->triangle(facet_)));
+  const auto& [a, b, c] = triangle().points;
   centre_ = (a + b + c) / 3;
   radius_ = std::max({safe_norm(a - centre_), safe_norm(b - centre_), safe_norm(c - centre_)});
 }
 
-Piece Piece::hull(std::size_t& reads) const {
-  Piece piece = *this;
+BodyPart BodyPart::hull(std::size_t& reads) const {
+  BodyPart piece = *this;
   piece.reads_ = &reads;
   return piece;
 }
 
-Piece Piece::first_facet() const {
-  Piece piece = *this;
+BodyPart BodyPart::first_facet() const {
+  BodyPart piece = *this;
   piece.become_facet();
   return piece;
 }
 
-Vec3 Piece::support(const Vec3& direction) const {
-  if (core_) return is_half_space() ? Vec3{} : core_support(*core_, direction);
-  if (!is_group()) return triangle_.points[scan_vertices(triangle_.points, direction)];
+Vec3 BodyPart::support(const Vec3& direction) const {
+  if (!is_group()) return ConvexPiece::support(direction);
   if (!reads_) return box_.support(direction);
   Highest highest = {{}, -infinity};
   climb(node_, direction, highest);
   return highest.point;
 }
 
-void Piece::climb(std::uint32_t node, const Vec3& direction, Highest& highest) const {
+void BodyPart::climb(std::uint32_t node, const Vec3& direction, Highest& highest) const {
   const BoxNode& parts = mesh_->tree.nodes[node];
   Slots<double> tops;
   tops.fill(-infinity);
@@ -108,9 +105,9 @@ void Piece::climb(std::uint32_t node, const Vec3& direction, Highest& highest) c
   }
 }
 
-double Piece::reach_from(const Vec3& axis) const {
+double BodyPart::reach_from(const Vec3& axis) const {
   const auto off_axis = [&](const Vec3& point) { return safe_norm(cross(axis, point)); };
-  if (core_) {
+  if (core()) {
     const auto extent = [&](const Vec3& n) {
       return std::max(dot(support(n), n), -dot(support(-n), n));
     };
@@ -118,7 +115,7 @@ double Piece::reach_from(const Vec3& axis) const {
     return std::min(reach(), safe_norm({extent(across), extent(cross(axis, across)), 0}));
   }
   if (!is_group()) {
-    const auto& [a, b, c] = triangle_.points;
+    const auto& [a, b, c] = triangle().points;
     return std::max({off_axis(a), off_axis(b), off_axis(c)});
   }
   const auto& [u, v, w] = box_.axes;
@@ -126,13 +123,13 @@ double Piece::reach_from(const Vec3& axis) const {
   return off_axis(centre_) + std::min(radius_, dot(box_.half, leaning));
 }
 
-Vec3 Piece::normal() const {
-  if (core_) return is_half_space() ? core_->round.axis : Vec3{};
+Vec3 BodyPart::normal() const {
+  if (core()) return is_half_space() ? core()->round.axis : Vec3{};
   if (is_group()) {
     const std::array sides = {box_.half.x, box_.half.y, box_.half.z};
     return normalized(box_.axes[std::min_element(sides.begin(), sides.end()) - sides.begin()]);
   }
-  const auto& [a, b, c] = triangle_.points;
+  const auto& [a, b, c] = triangle().points;
   const double scale = unit_scale(radius_);
   const Vec3 across = cross(scale * (b - a), scale * (c - a));
   return across == Vec3{} ? across : normalized(across);

@@ -4,49 +4,45 @@
 #include <cstdint>
 
 #include "abut/body.hpp"
+#include "convex/piece.hpp"
 #include "mesh/mesh_data.hpp"
-#include "shape/core.hpp"
 
 namespace abut::detail::sweep {
 
 /// A place in a mesh's tree: `node_width` times the node, plus the slot.
-using PieceId = std::uint32_t;
-inline constexpr PieceId whole_body = 0;
+using PartId = std::uint32_t;
+inline constexpr PartId whole_body = 0;
 
 /// A convex set that holds a body or a part of it, in the body's frame. It refers to the body.
-class Piece {
+class BodyPart : private ConvexPiece {
  public:
   /// A whole shape, one facet, or the box around a group of facets.
-  Piece(const Body& body, PieceId id);
+  BodyPart(const Body& body, PartId id);
 
   /// For a group, the convex hull of its facets, which has none of the slack of a box. Its support
   /// function searches the tree, and adds the facets that it reads to `reads`.
-  [[nodiscard]] Piece hull(std::size_t& reads) const;
+  [[nodiscard]] BodyPart hull(std::size_t& reads) const;
   /// Of a group, or a facet itself.
-  [[nodiscard]] Piece first_facet() const;
+  [[nodiscard]] BodyPart first_facet() const;
 
   [[nodiscard]] bool is_group() const { return node_ != 0; }
   /// A group that lies in one plane, as far as its box can tell.
   [[nodiscard]] bool is_flat_group() const { return is_group() && box_.is_flat; }
-  [[nodiscard]] bool is_half_space() const { return core_ && core_->is_half_space(); }
-  /// Null for a part of a mesh.
-  [[nodiscard]] const Core* core() const { return core_; }
+  using ConvexPiece::ball, ConvexPiece::core, ConvexPiece::is_half_space;
   /// A facet's index, or the least in a group. Zero for a shape.
   [[nodiscard]] std::size_t facet() const { return facet_; }
 
   /// Calls `visit(id)` for each part of a group.
   template <class Visit>
   void for_each_part(const Visit& visit) const {
-    for (PieceId slot = 0; slot < node_width; ++slot) {
+    for (PartId slot = 0; slot < node_width; ++slot) {
       if (mesh_->tree.nodes[node_].least_facet[slot] == BoxNode::empty) continue;
-      visit(static_cast<PieceId>(node_ * node_width + slot));
+      visit(static_cast<PartId>(node_ * node_width + slot));
     }
   }
 
-  /// A farthest point along a direction of about unit length, without the ball. A half-space gives
-  /// its origin, which is right only along its normal.
+  /// As ConvexPiece's.
   [[nodiscard]] Vec3 support(const Vec3& direction) const;
-  [[nodiscard]] double ball() const { return core_ ? core_->ball : 0; }
 
   /// A ball about `centre` that holds it. For a half-space, the origin.
   [[nodiscard]] const Vec3& centre() const { return centre_; }
@@ -81,13 +77,11 @@ class Piece {
   void become_facet();
   void climb(std::uint32_t node, const Vec3& direction, Highest& highest) const;
 
-  const Core* core_ = nullptr;
   const MeshData* mesh_ = nullptr;
   std::uint32_t node_ = 0;
   std::size_t facet_ = 0;
   /// Set only for a hull.
   std::size_t* reads_ = nullptr;
-  Triangle triangle_;
   PaddedBox box_;
   Vec3 centre_;
   double radius_ = 0;

@@ -1,4 +1,4 @@
-#include "sim/footings.hpp"
+#include "sim/ground_contacts.hpp"
 
 #include <optional>
 
@@ -36,29 +36,29 @@ bool give_place(WorldData& world, Index i, const Pair& other) {
   if (!plane) return false;
   pair.plane = *plane;
   pair.acts = pair.struck = false;
-  world.close_ups[i].fitted_at = world.between(pair);
+  world.caches[i].fitted_at = world.between(pair);
   return true;
 }
 
 std::pair<Shape, Pose> ground_of(const WorldData& world, const Pair& pair) {
-  const Index ground = has_ground_first(world, pair) ? pair.a : pair.b;
-  return world.piece(ground, pair.facet).placed_at(world.movers[ground].position);
+  return world.exact_piece(has_ground_first(world, pair) ? pair.a : pair.b, pair.facet);
 }
 
 // Whether the pair touches at an edge that the ground of a nearer pair makes concave.
-bool is_at_inner_edge(const WorldData& world, const Pair& pair, std::span<const Footing> nearer) {
+bool is_at_inner_edge(const WorldData& world, const Pair& pair,
+                      std::span<const GroundContact> nearer) {
   const Vec3 normal = ground_normal(world, pair);
   const double gap = pair.plane.gap(world.between(pair));
   std::optional<Vec3> point;
-  return !pair.struck && gap > 0 && std::ranges::any_of(nearer, [&](const Footing& footing) {
-    const Pair& other = world.pairs[footing.pair];
+  return !pair.struck && gap > 0 && std::ranges::any_of(nearer, [&](const GroundContact& contact) {
+    const Pair& other = world.pairs[contact.pair];
     // A piece that hid the normal would be nearer by more than rounding, and on the same side.
-    if (footing.gap > gap - 2e-6 * pair.contact_distance) return false;
+    if (contact.gap > gap - 2e-6 * pair.contact_distance) return false;
     if (dot(normal, ground_normal(world, other)) <= 0) return false;
     if (!point) {
       const auto [shape, pose] = ground_of(world, pair);
-      const Shape& body = *world.entries[footing.body].body.shape();
-      point = proximity(body, world.pose(footing.body), shape, pose).point_b;
+      const Shape& body = *world.entries[contact.body].body.shape();
+      point = proximity(body, world.pose(contact.body), shape, pose).point_b;
     }
     const auto [shape, pose] = ground_of(world, other);
     return hides_normal({shape, pose}, *point, normal,
@@ -67,48 +67,50 @@ bool is_at_inner_edge(const WorldData& world, const Pair& pair, std::span<const 
 }
 
 // Those of one body, nearest first.
-void choose_among(WorldData& world, std::span<Footing> footings) {
-  const auto key = [](const Footing& footing) { return std::pair(footing.gap, footing.pair); };
-  for (Footing& footing : footings) {
-    const Pair& pair = world.pairs[footing.pair];
+void choose_among(WorldData& world, std::span<GroundContact> grounded) {
+  const auto key = [](const GroundContact& contact) {
+    return std::pair(contact.gap, contact.pair);
+  };
+  for (GroundContact& contact : grounded) {
+    const Pair& pair = world.pairs[contact.pair];
     const Vec3 between = world.between(pair);
-    Features features = world.close_ups[footing.pair].features;
+    SimplexCache features = world.caches[contact.pair].features;
     const Plane plane =
         pair.struck ? world.pieces(pair).best_plane(between, pair.plane, features) : pair.plane;
     // Of facets that tie, the one that bears the load keeps it.
-    footing.gap = plane.gap(between) - (footing.acted ? 1e-6 * pair.contact_distance : 0);
+    contact.gap = plane.gap(between) - (contact.acted ? 1e-6 * pair.contact_distance : 0);
   }
-  std::ranges::sort(footings, {}, key);
+  std::ranges::sort(grounded, {}, key);
   std::size_t chosen = 0;
-  for (Footing& footing : footings) {
-    Pair& pair = world.pairs[footing.pair];
-    const auto covers = [&](const Footing& nearer) {
+  for (GroundContact& contact : grounded) {
+    Pair& pair = world.pairs[contact.pair];
+    const auto covers = [&](const GroundContact& nearer) {
       return world.pairs[nearer.pair].acts &&
-             give_place(world, footing.pair, world.pairs[nearer.pair]);
+             give_place(world, contact.pair, world.pairs[nearer.pair]);
     };
-    if (std::ranges::any_of(footings.first(chosen), covers)) continue;
-    if (is_at_inner_edge(world, pair, {footings.data(), &footing})) {
+    if (std::ranges::any_of(grounded.first(chosen), covers)) continue;
+    if (is_at_inner_edge(world, pair, {grounded.data(), &contact})) {
       pair.acts = pair.touching = false;
-      world.movers[footing.body].has_changed_contact = true;
+      world.movers[contact.body].has_changed_contact = true;
       continue;
     }
     // A body that lies exactly on a seam is as near to the side of a tile as to the top of the
     // next.
-    for (const Footing& nearer : footings.first(chosen)) {
-      if (nearer.gap > footing.gap - 2e-6 * pair.contact_distance)
+    for (const GroundContact& nearer : grounded.first(chosen)) {
+      if (nearer.gap > contact.gap - 2e-6 * pair.contact_distance)
         give_place(world, nearer.pair, pair);
     }
-    std::swap(footing, footings[chosen++]);
+    std::swap(contact, grounded[chosen++]);
   }
 }
 
 }  // namespace
 
-void choose_footings(WorldData& world, std::vector<Footing>& footings) {
-  std::ranges::sort(footings, {}, [](const Footing& f) { return std::pair(f.body, f.pair); });
-  for (std::size_t begin = 0, end = 0; begin < footings.size(); begin = end) {
-    while (end < footings.size() && footings[end].body == footings[begin].body) ++end;
-    if (end - begin > 1) choose_among(world, std::span(footings).subspan(begin, end - begin));
+void choose_ground_contacts(WorldData& world, std::vector<GroundContact>& grounded) {
+  std::ranges::sort(grounded, {}, [](const GroundContact& f) { return std::pair(f.body, f.pair); });
+  for (std::size_t begin = 0, end = 0; begin < grounded.size(); begin = end) {
+    while (end < grounded.size() && grounded[end].body == grounded[begin].body) ++end;
+    if (end - begin > 1) choose_among(world, std::span(grounded).subspan(begin, end - begin));
   }
 }
 
