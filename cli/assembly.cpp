@@ -3,10 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <limits>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "abut/bodies.hpp"
@@ -22,23 +19,19 @@ namespace {
 
 using FacetLists = std::vector<std::vector<std::uint32_t>>;
 
-// The facets of each body, in the order of their first facets. With `Split::names`, facets without
-// a name still go by what they are joined to.
+// The facets of each body, in the order of their first facets. With `Split::names` a named part
+// stays whole, and joins another only if that carries on its surface under the same name.
 FacetLists facets_by_body(const Model& model, Split split, Threads threads) {
   const Bodies joined = find_bodies(std::get<Mesh>(model.body), threads);
   FacetLists lists;
-  std::map<std::string_view, std::size_t> by_name;
-  constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
-  std::vector<std::size_t> by_body(joined.count, none);
+  std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> numbers;
   for (std::uint32_t facet = 0; facet < joined.facet_body.size(); ++facet) {
     const std::string_view name = split == Split::names ? model.part_name(facet) : "";
-    std::size_t& list = name.empty() ? by_body[joined.facet_body[facet]]
-                                     : by_name.try_emplace(name, none).first->second;
-    if (list == none) {
-      list = lists.size();
-      lists.emplace_back();
-    }
-    lists[list].push_back(facet);
+    const std::size_t leader = name.empty() ? facet : model.part_of(facet)->first_facet;
+    const auto [entry, is_new] =
+        numbers.try_emplace({joined.facet_body[leader], name}, lists.size());
+    if (is_new) lists.emplace_back();
+    lists[entry->second].push_back(facet);
   }
   return lists;
 }
@@ -47,30 +40,7 @@ Mesh submesh(const Mesh& mesh, std::span<const std::uint32_t> facets, Threads th
   std::vector<Triangle> triangles;
   triangles.reserve(facets.size());
   for (const std::uint32_t facet : facets) triangles.push_back(mesh.triangle(facet));
-  return Mesh(triangles, {.threads = threads});
-}
-
-// Whether more than two facets share an edge, equal coordinates being one vertex.
-bool has_crowded_edge(const Mesh& mesh) {
-  const std::span<const Vec3> vertices = mesh.vertices();
-  const auto place = [&](std::uint32_t i) {
-    return std::tie(vertices[i].x, vertices[i].y, vertices[i].z);
-  };
-  std::vector<std::array<std::uint32_t, 2>> edges;
-  for (const auto& [a, b, c] : mesh.facets()) {
-    if (place(a) == place(b) || place(b) == place(c) || place(c) == place(a)) continue;
-    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)}) {
-      edges.push_back(place(from) < place(to) ? std::array{from, to} : std::array{to, from});
-    }
-  }
-  const auto ends = [&](const std::array<std::uint32_t, 2>& edge) {
-    return std::pair(place(edge[0]), place(edge[1]));
-  };
-  std::ranges::sort(edges, {}, ends);
-  for (std::size_t i = 2; i < edges.size(); ++i) {
-    if (ends(edges[i - 2]) == ends(edges[i])) return true;
-  }
-  return false;
+  return Mesh(triangles, {.threads = threads, .inside = mesh.inside()});
 }
 
 class Loader {
@@ -81,9 +51,10 @@ class Loader {
 
   void add(const std::string& path, MeshFile file) {
     const double factor = conversion(path, file.metres_per_unit);
-    const MeshOptions scaled = {{factor, factor, factor}, options_.threads};
-    const Mesh mesh(std::move(file.vertices), std::move(file.facets), scaled);
-    const Model model = {.path = path, .body = mesh, .parts = std::move(file.parts)};
+    std::vector<MeshPart> parts = file.parts;
+    const Mesh mesh =
+        make_mesh(std::move(file), {{factor, factor, factor}, options_.threads, options_.inside});
+    const Model model = {.path = path, .body = mesh, .parts = std::move(parts)};
     const Split split = options_.split.value_or(Split::bodies);
     if (split == Split::files) return add_body(mesh, {.path = path});
 
@@ -92,8 +63,6 @@ class Loader {
     for (std::vector<std::uint32_t>& facets : lists) {
       const Mesh body = lists.size() == 1 ? mesh : submesh(mesh, facets, options_.threads);
       std::string name(model.part_name(facets.front()));
-      if (split == Split::bodies && has_crowded_edge(body))
-        crowded_.push_back(assembly_.members.size());
       add_body(body, {std::move(name), path, std::move(facets)});
     }
   }
@@ -103,12 +72,6 @@ class Loader {
       assembly_.notes.push_back(
           fmt::format("{} states no unit, and is taken to be in {}, as {} is.", unstated_,
                       unit_name(*assembly_.metres_per_unit), stated_));
-    }
-    if (!crowded_.empty()) {
-      assembly_.notes.push_back(
-          fmt::format("More than two facets share an edge in {} {}: mated or duplicated parts may "
-                      "have been taken as one body.",
-                      crowded_.size() == 1 ? "body" : "bodies", first_few(crowded_)));
     }
     return std::move(assembly_);
   }
@@ -130,7 +93,7 @@ class Loader {
                     stated_, unit_name(*assembly_.metres_per_unit), path, unit_name(*unit)));
   }
 
-  // Parts that share edges become one body, and a clash between them would pass unseen.
+  // Open parts that continue each other become one body.
   void note_joined_names(const Model& model, const FacetLists& lists) {
     for (std::size_t i = 0; i < lists.size() && model.parts.size() > 1; ++i) {
       const std::string_view first = model.part_name(lists[i].front());
@@ -152,7 +115,6 @@ class Loader {
 
   const AssemblyOptions& options_;
   Assembly assembly_;
-  std::vector<BodyId> crowded_;
   // The first file that states a unit, and the first that does not.
   std::string stated_;
   std::string unstated_;
@@ -181,10 +143,12 @@ Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions
     std::variant<MeshFile, SceneFile> content =
         read_mesh_or_scene(input_path(path), options.threads);
     if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
-      if (paths.size() == 1 && !options.split && !options.unit) return from_scene(*scene);
+      if (paths.size() == 1 && !options.split && !options.unit &&
+          options.inside == Inside::inferred)
+        return from_scene(*scene);
       throw FileError(path, std::nullopt,
                       "it is a scene, which lists its own bodies: give it without other files, "
-                      "--split or --unit");
+                      "--split, --inside or --unit");
     }
     try {
       loader.add(path, std::move(std::get<MeshFile>(content)));

@@ -45,6 +45,7 @@ struct AssemblyOptions {
   /// In metres. Files that state another unit are converted to it.
   std::optional<double> unit;
   Threads threads;
+  Inside inside = Inside::inferred;
 };
 
 /// Reads mesh files, or one scene file. Throws abut::Error.

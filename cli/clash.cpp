@@ -25,6 +25,7 @@ struct ClashArguments {
   std::optional<std::string> tolerance;
   std::optional<std::string> fail_on;
   std::optional<std::string> split;
+  std::optional<std::string> inside;
   std::optional<std::string> unit;
   std::optional<std::string> export_path;
   bool json = false;
@@ -36,6 +37,7 @@ enum class Check : std::uint8_t { overlapping, touching, any, open };
 // Each in the order of its enumeration.
 constexpr std::array<std::string_view, 4> check_names = {"overlapping", "touching", "any", "open"};
 constexpr std::array<std::string_view, 3> split_names = {"bodies", "names", "files"};
+constexpr std::array<std::string_view, 3> inside_names = {"inferred", "sheet", "solid"};
 
 std::vector<Check> parse_checks(std::string_view text) {
   std::vector<Check> checks;
@@ -112,6 +114,8 @@ ExitStatus run_clash(const ClashArguments& options, Threads threads) {
   AssemblyOptions reading = {.threads = threads};
   if (options.split)
     reading.split = static_cast<Split>(parse_choice(*options.split, "--split", split_names));
+  if (options.inside)
+    reading.inside = static_cast<Inside>(parse_choice(*options.inside, "--inside", inside_names));
   if (options.unit) reading.unit = parse_unit(*options.unit, "--unit");
   if (options.export_path) require_export_path(*options.export_path, options.paths);
 
@@ -139,13 +143,14 @@ ExitStatus run_clash(const ClashArguments& options, Threads threads) {
 constexpr std::string_view details =
     "A pair grazes if its surfaces come within T, and no point of either body lies deeper than T\n"
     "inside the other. Depth is the distance to the nearest facet; beside an edge or a corner it\n"
-    "may be taken as little as 0.57 of that. The relation stays exact. An open mesh has no known\n"
-    "inside, and overlap with one never grazes.\n\n"
+    "may be taken as little as 0.57 of that. The relation stays exact. Overlap with a sheet, "
+    "which\n"
+    "has no inside, never grazes.\n\n"
     "WHAT is one or more of these, with commas between:\n"
     "  overlapping  a pair overlaps or is nested, and does more than graze\n"
     "  touching     a pair touches, overlaps or is nested\n"
     "  any          a pair is listed\n"
-    "  open         a mesh is open, so that a body inside it would be missed\n\n"
+    "  open         a mesh has a hole or a crack, so that its inside is not exact\n\n"
     "Examples:\n"
     "  abut clash examples/gearbox.json --within 10\n"
     "  abut clash assembly.stl --tolerance 1e-4 --fail-on overlapping\n"
@@ -160,22 +165,23 @@ Command clash_command() {
       .name = "clash",
       .summary = "List the bodies of an assembly that touch, overlap, are nested or are close",
       .examples = std::string(details),
-      .arguments = {{"FILE", "", "Mesh files of one or more bodies each, or one scene in JSON",
-                     &options->paths},
-                    {"--within", "D", "Also list the pairs that are at most D apart (default: 0)",
-                     &options->within},
-                    {"--tolerance", "T",
-                     "Set apart the listed pairs that only graze, as defined below",
-                     &options->tolerance},
-                    {"--fail-on", "WHAT", "Exit with 1 if this is found", &options->fail_on},
-                    {"--split", "BY",
-                     "bodies (joined facets; the default), names (named parts) or files",
-                     &options->split},
-                    {"--unit", "UNIT", "Convert files that state a unit to um, mm, cm, m, in or ft",
-                     &options->unit},
-                    export_argument(options->export_path),
-                    {"--json", "", "Print one JSON object", &options->json},
-                    {"--csv", "", "Print one row for each pair", &options->csv}},
+      .arguments =
+          {{"FILE", "", "Mesh files of one or more bodies each, or one scene in JSON",
+            &options->paths},
+           {"--within", "D", "Also list the pairs that are at most D apart (default: 0)",
+            &options->within},
+           {"--tolerance", "T", "Set apart the listed pairs that only graze, as defined below",
+            &options->tolerance},
+           {"--fail-on", "WHAT", "Exit with 1 if this is found", &options->fail_on},
+           {"--split", "BY", "bodies (joined facets; the default), names (named parts) or files",
+            &options->split},
+           {"--inside", "KIND", "Take every mesh as a sheet or as a solid, whatever its holes",
+            &options->inside},
+           {"--unit", "UNIT", "Convert files that state a unit to um, mm, cm, m, in or ft",
+            &options->unit},
+           export_argument(options->export_path),
+           {"--json", "", "Print one JSON object", &options->json},
+           {"--csv", "", "Print one row for each pair", &options->csv}},
       .run = [options](Threads threads) { return run_clash(*options, threads); }};
 }
 

@@ -26,12 +26,26 @@ std::string_view relation_name(const Finding& finding) {
 
 std::vector<std::string> notes_of(const ClashReport& report) {
   std::vector<std::string> notes = report.assembly.notes;
-  const std::vector<BodyId> open = report.open_bodies();
-  if (open.empty()) return notes;
-  notes.push_back(
-      fmt::format("{} {} {} open, so inside is unknown: what lies within {} is not found.",
-                  open.size() == 1 ? "Body" : "Bodies", first_few(open),
-                  open.size() == 1 ? "is" : "are", open.size() == 1 ? "it" : "them"));
+  std::vector<BodyId> estimated;
+  std::vector<BodyId> sheets;
+  for (const BodyId id : report.open_bodies())
+    (report.assembly.scene.body(id).has_inside() ? estimated : sheets).push_back(id);
+  const auto note = [&](const std::vector<BodyId>& ids, std::string_view one,
+                        std::string_view many) {
+    if (ids.empty()) return;
+    notes.push_back(fmt::format("{} {} {}", ids.size() == 1 ? "Body" : "Bodies", first_few(ids),
+                                ids.size() == 1 ? one : many));
+  };
+  note(estimated, "is open, so its inside is estimated from its winding number.",
+       "are open, so their insides are estimated from their winding numbers.");
+  note(sheets, "is a sheet, or faces inward, and so has no inside: --inside solid gives it one.",
+       "are sheets, or face inward, and so have no inside: --inside solid gives them one.");
+  if (std::ranges::any_of(report.findings,
+                          [](const Finding& f) { return f.separation.inside_unknown; })) {
+    notes.emplace_back(
+        "Where the inside is unknown, a mesh is so open that it may be meant as a sheet. "
+        "It is taken as a solid: --inside, or a scene's \"inside\", says which it is.");
+  }
   return notes;
 }
 
@@ -104,7 +118,9 @@ JsonObject body_entry(const Assembly& assembly, BodyId id) {
   const Member& member = assembly.members[id];
   const Body body = assembly.scene.body(id);
   JsonObject json;
-  json.add("name", member.name).add("closed", body.is_closed());
+  json.add("name", member.name)
+      .add("closed", body.is_closed())
+      .add("has_inside", body.has_inside());
   if (const Mesh* mesh = body.mesh()) {
     json.add("file", member.path)
         .add("first_facet", member.file_facet(0))
@@ -150,6 +166,7 @@ void ClashReport::print_json() const {
         .add("distance", found.distance)
         .add("grazes", finding.grazes)
         .add("inside_unknown", found.inside_unknown)
+        .add("inside_estimated", found.inside_estimated)
         .add("facet_a", a.file_facet(found.facet_a))
         .add("facet_b", b.file_facet(found.facet_b))
         .add("point_a", found.point_a)

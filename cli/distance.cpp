@@ -105,10 +105,11 @@ class Measurement {
   [[nodiscard]] ExitStatus verdict() const {
     if (too_close_ == 0) return ExitStatus::answered;
     flush_output();
-    report(fmt::format("the distance is less than --min {}{}", min_,
+    report(fmt::format("the distance is less than --min {}{}{}", min_,
                        answers_ == 1 ? fmt::format(": it is {}", least_)
                                      : fmt::format(" in {} of {} cases; the least is {}, {}",
-                                                   too_close_, answers_, least_, least_case_)));
+                                                   too_close_, answers_, least_, least_case_),
+                       least_is_nested_ ? ", as one lies inside the other" : ""));
     return ExitStatus::check_failed;
   }
 
@@ -142,7 +143,16 @@ class Measurement {
                           std::get<typename Queries::Body>(b_.body),
                           std::span(poses_b).subspan(begin, count), options_.brute, threads_);
       bar.erase();
-      for (std::size_t i = 0; i < count; ++i) record(closest(answers[i]), a, begin + i);
+      std::vector<bool> is_nested(count);
+      if constexpr (std::same_as<Queries, MeshQueries>) {
+        // Text for one pose says so too. Otherwise only --min needs to know.
+        if (min_ > 0 || (!options_.json && !options_.poses)) {
+          is_nested = collides_batch(std::get<Mesh>(a.body), {&pose_a, 1}, std::get<Mesh>(b_.body),
+                                     std::span(poses_b).subspan(begin, count), threads_);
+        }
+      }
+      for (std::size_t i = 0; i < count; ++i)
+        record(closest(answers[i]), is_nested[i] && !answers[i].intersecting, a, begin + i);
     });
     if constexpr (std::same_as<Queries, MeshQueries>) {
       if (options_.export_path) export_pair(a, pose_a, poses_b.at(least_pose_));
@@ -158,7 +168,7 @@ class Measurement {
   }
 
   template <class Point>
-  void record(const Closest<Point>& found, const Model& a, std::size_t pose) {
+  void record(const Closest<Point>& found, bool is_nested, const Model& a, std::size_t pose) {
     if (options_.json) {
       JsonObject json;
       if (!options_.inputs.empty()) json.add("file_a", a.path);
@@ -170,11 +180,15 @@ class Measurement {
     } else {
       if (answers_ > 0) print("\n");
       found.print_text(a, b_);
+      if (is_nested) print_field("nested", "yes: one lies inside the other");
     }
     ++answers_;
-    if (found.distance < min_) ++too_close_;
-    if (found.distance < least_) {
-      least_ = found.distance;
+    // A nested body has no clearance.
+    const double clearance = is_nested ? 0 : found.distance;
+    if (clearance < min_) ++too_close_;
+    if (clearance < least_) {
+      least_ = clearance;
+      least_is_nested_ = is_nested;
       least_pose_ = pose;
       least_case_ = options_.poses ? fmt::format("at pose {}", pose) : "for " + a.path;
     }
@@ -187,6 +201,7 @@ class Measurement {
   std::size_t answers_ = 0;
   std::size_t too_close_ = 0;
   double least_ = std::numeric_limits<double>::infinity();
+  bool least_is_nested_ = false;
   std::size_t least_pose_ = 0;
   std::string least_case_;
 };
@@ -233,7 +248,8 @@ std::vector<Argument> with_common_arguments(std::vector<Argument> arguments,
        {"--pose-b", "POSE", "Place B", &options.pose_b},
        options.scale_a.argument("A"),
        options.scale_b.argument("B"),
-       {"--min", "D", "Exit with 1 if a distance is less than D", &options.min},
+       {"--min", "D", "Exit with 1 if a distance is less than D, or one lies inside the other",
+        &options.min},
        {"--brute", "", "Try all pairs of facets: the same answer, slowly", &options.brute},
        {"--json", "", "Print one JSON object for each answer", &options.json}});
   return arguments;

@@ -23,12 +23,15 @@ Curve scaled(const Curve& curve, const Vec2& scale) {
 
 }  // namespace
 
-std::string_view Model::part_name(std::size_t facet) const {
+const MeshPart* Model::part_of(std::size_t facet) const {
   const auto part = std::partition_point(parts.begin(), parts.end(), [&](const MeshPart& before) {
     return before.first_facet + before.facet_count <= facet;
   });
-  if (part == parts.end() || part->first_facet > facet) return {};
-  return part->name;
+  return part == parts.end() || part->first_facet > facet ? nullptr : &*part;
+}
+
+std::string_view Model::part_name(std::size_t facet) const {
+  return part_of(facet) ? std::string_view(part_of(facet)->name) : "";
 }
 
 Argument ScaleOption::argument(std::string_view whose) {
@@ -45,8 +48,12 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
     }
     auto& file = std::get<MeshFile>(content);
     const MeshOptions options = {parse_scale(factors, scale.name), threads};
-    return {path, Mesh(std::move(file.vertices), std::move(file.facets), options), file.format,
-            scale.text ? std::nullopt : file.metres_per_unit, std::move(file.parts)};
+    return {path,
+            make_mesh({.vertices = std::move(file.vertices),
+                       .facets = std::move(file.facets),
+                       .parts = file.parts},
+                      options),
+            file.format, scale.text ? std::nullopt : file.metres_per_unit, std::move(file.parts)};
   } catch (const InvalidInput& error) {
     if (error.field() == scale.name) throw;
     throw FileError(path, std::nullopt,

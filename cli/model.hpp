@@ -27,7 +27,8 @@ struct Model {
   [[nodiscard]] std::string_view format_name() const {
     return format ? abut::format_name(*format) : "curve";
   }
-  /// The name of the part that has this facet, or nothing.
+  /// The part that has this facet, or null; and its name, or nothing.
+  [[nodiscard]] const MeshPart* part_of(std::size_t facet) const;
   [[nodiscard]] std::string_view part_name(std::size_t facet) const;
 };
 

@@ -22,21 +22,22 @@ struct QueryArguments {
 };
 
 std::vector<Answer> answer_all(const std::vector<Line>& lines, const QueryArguments& options,
-                               Threads threads) {
+                               MeshCache& meshes, Threads threads) {
   std::vector<Answer> answers(lines.size());
   for_each_index(lines.size(), threads, [&](std::size_t i) {
-    answers[i] = answer_query(lines[i].text, lines[i].number, options.fixed);
+    answers[i] = answer_query(lines[i].text, lines[i].number, options.fixed, meshes);
   });
   return answers;
 }
 
 ExitStatus run_query(const QueryArguments& options, Threads threads) {
   LineSource source(options.file);
+  MeshCache meshes(std::filesystem::path(options.file.value_or("")).parent_path(), threads);
   std::size_t queries = 0;
   std::size_t errors = 0;
   while (const auto lines = source.read_ready()) {
     queries += lines->size();
-    for (const Answer& answer : answer_all(*lines, options, threads)) {
+    for (const Answer& answer : answer_all(*lines, options, meshes, threads)) {
       print(answer.line);
       if (answer.error && ++errors <= most_reported_errors) {
         report(fmt::format("{}: {}", source.name(), *answer.error));
@@ -55,7 +56,7 @@ ExitStatus run_query(const QueryArguments& options, Threads threads) {
 Command query_command() {
   const auto options = std::make_shared<QueryArguments>();
   return {.name = "query",
-          .summary = "Find distance or depth between convex shapes: JSON Lines in and out",
+          .summary = "Find distance or depth between shapes or meshes: JSON Lines in and out",
           .examples =
               "Each line is one query, and is answered as soon as it is read:\n"
               R"(  {"id": 1, "a": {"type": "sphere", "radius": 1, "position": [0, 3, 0]},)"

@@ -8,6 +8,7 @@
 #include "abut/bounding.hpp"
 #include "abut/error.hpp"
 #include "abut/fixed_contact.hpp"
+#include "abut/gjk.hpp"
 #include "abut/proximity.hpp"
 #include "abut/query_format.hpp"
 #include "json.hpp"
@@ -19,6 +20,7 @@ namespace {
 // Each in the order of its enumeration.
 constexpr std::array<std::string_view, 4> relation_names = {"separated", "touching", "overlapping",
                                                             "degenerate"};
+constexpr std::array<std::string_view, 3> nesting_names = {"none", "a_inside_b", "b_inside_a"};
 constexpr std::array<std::string_view, 5> feature_names = {"vertex", "edge", "face", "rim", "side"};
 
 template <std::size_t count, class Enumeration>
@@ -37,7 +39,8 @@ void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query,
                 JsonObject& answer) {
   double size = std::abs(found.distance);
   for (const PosedShape& body : query) {
-    const auto [low, high] = bounds(std::get<Shape>(body.shape));
+    const auto [low, high] =
+        body.body().mesh ? body.body().mesh->bounds() : bounds(*body.body().shape);
     const double diagonal = std::hypot(high.x - low.x, high.y - low.y, high.z - low.z);
     if (std::isfinite(diagonal)) size += diagonal;
   }
@@ -49,11 +52,11 @@ void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query,
 }
 
 void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
-  const auto& a = std::get<Shape>(query[0].shape);
-  const auto& b = std::get<Shape>(query[1].shape);
+  const BodyRef a = query[0].body();
+  const BodyRef b = query[1].body();
   const Proximity found = proximity(a, query[0].pose, b, query[1].pose);
-  const bool in_doubt =
-      found.relation == Relation::overlapping && found.distance + found.error_bound > 0;
+  const bool in_doubt = found.is_proven && found.relation == Relation::overlapping &&
+                        found.distance + found.error_bound > 0;
   answer.add("relation", in_doubt ? "undecided" : name_in(relation_names, found.relation))
       .add("distance", found.distance)
       .add("normal", found.normal)
@@ -63,10 +66,17 @@ void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
       .add("half_axis", found.half_axis)
       .add("feature_a", described(found.feature_a))
       .add("feature_b", described(found.feature_b));
-  if (std::holds_alternative<Ellipsoid>(a.description()) ||
-      std::holds_alternative<Ellipsoid>(b.description())) {
-    add_bounds(found, query, answer);
+  if (found.nesting != Nesting::none) answer.add("nesting", name_in(nesting_names, found.nesting));
+  if (a.mesh || b.mesh) {
+    answer.add("facet_a", std::size_t{found.facet_a})
+        .add("facet_b", std::size_t{found.facet_b})
+        .add("is_proven", found.is_proven)
+        .add("error_bound", found.error_bound);
   }
+  const auto is_ellipsoid = [](BodyRef body) {
+    return body.shape && std::holds_alternative<Ellipsoid>(body.shape->description());
+  };
+  if (found.is_proven && (is_ellipsoid(a) || is_ellipsoid(b))) add_bounds(found, query, answer);
 }
 
 RawJson raw_values(const std::optional<fixed::Vec3>& point) {
@@ -94,7 +104,8 @@ void add_answer(const std::array<fixed::PosedShape, 2>& query, JsonObject& answe
 
 }  // namespace
 
-Answer answer_query(std::string_view query, std::size_t line_number, bool fixed) {
+Answer answer_query(std::string_view query, std::size_t line_number, bool fixed,
+                    MeshCache& meshes) {
   RawJson id = {"null"};
   const auto answered = [&](const auto& read) {
     JsonObject answer;
@@ -103,7 +114,7 @@ Answer answer_query(std::string_view query, std::size_t line_number, bool fixed)
   };
   try {
     return fixed ? answered(fixed::parse_query(query, id.text))
-                 : answered(parse_query(query, id.text));
+                 : answered(parse_query(query, id.text, &meshes));
   } catch (const Error& error) {
     const std::string message = fmt::format("line {}: {}", line_number, error.what());
     return {JsonObject().add("id", id).add("error", std::string_view(message)).line(), message};

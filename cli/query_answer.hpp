@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "abut/mesh_cache.hpp"
+
 namespace abut::cli {
 
 struct Answer {
@@ -14,6 +16,6 @@ struct Answer {
   std::optional<std::string> error;
 };
 
-Answer answer_query(std::string_view query, std::size_t line_number, bool fixed);
+Answer answer_query(std::string_view query, std::size_t line_number, bool fixed, MeshCache& meshes);
 
 }  // namespace abut::cli

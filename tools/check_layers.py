@@ -5,7 +5,7 @@ from pathlib import Path
 
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
-    "curve", "mesh", "contact", "sweep", "scene", "sim", "io", "c",
+    "curve", "mesh", "solid", "body", "contact", "ray", "sweep", "scene", "sim", "io", "c",
 ]  # fmt: skip
 PUBLIC_API_ONLY = ("cli", "python", "examples")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')

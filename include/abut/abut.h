@@ -49,6 +49,9 @@ ABUT_C_API const char* abut_last_error(void);
 /// The linked library's version, as "major.minor.patch".
 ABUT_C_API const char* abut_version(void);
 
+/// Frees an array that a function has made.
+ABUT_C_API void abut_free(void* array);
+
 // Poses
 
 /// Rotate, then translate. Any non-zero quaternion stands for its exact rotation.
@@ -105,6 +108,14 @@ ABUT_C_API abut_status abut_mesh_from_triangles(const double* corners, size_t fa
 /// Reads any format of docs/file-formats.md. `scale` multiplies each axis, and may be NULL.
 ABUT_C_API abut_status abut_mesh_read(const char* path, const double scale[3], uint32_t threads,
                                       abut_mesh** mesh);
+
+/// What a mesh encloses: see docs/solids.md.
+typedef int32_t abut_inside;
+enum { ABUT_INFERRED = 0, ABUT_SHEET = 1, ABUT_SOLID = 2 };
+
+/// A copy that is a sheet, with no inside, or a solid, however open it is.
+ABUT_C_API abut_status abut_mesh_declare(const abut_mesh* mesh, abut_inside inside,
+                                         uint32_t threads, abut_mesh** declared);
 
 /// Like every function that frees, it accepts NULL.
 ABUT_C_API void abut_mesh_free(abut_mesh* mesh);
@@ -287,7 +298,7 @@ typedef struct abut_separation {
   size_t facet_a;
   size_t facet_b;
   abut_relation relation;
-  /// An open mesh might hold the other body, so `relation` speaks of the surfaces alone.
+  /// One body lies in a mesh that is so open that it may be meant as a sheet.
   abut_bool inside_unknown;
 } abut_separation;
 
@@ -296,7 +307,7 @@ enum {
   ABUT_OUTSIDE = 0,
   ABUT_ON_SURFACE = 1,
   ABUT_INSIDE = 2,
-  /// Off the surface of an open mesh, which has no inside.
+  /// Just where the inside of an open mesh ends.
   ABUT_LOCATION_UNKNOWN = 3
 };
 
@@ -331,14 +342,134 @@ typedef struct abut_first_contact {
   abut_sweep_outcome outcome;
 } abut_first_contact;
 
-/// Examines the mesh's edges, so make it once and keep it.
+/// `abut_proximity`, with what any two bodies add to it.
+typedef struct abut_body_answer {
+  abut_proximity proximity;
+  /// How far the true signed distance may be from the one given. Zero if that is only rounded.
+  double error_bound;
+  /// Zero for a shape.
+  size_t facet_a;
+  size_t facet_b;
+  /// That of `proximity`, unless one body is inside the other.
+  abut_relation relation;
+  /// 0 if the depth of an overlap with a mesh is not known.
+  abut_bool is_proven;
+} abut_body_answer;
+
+/// A body at velocities v and w changes the distance at the rate linear . v + angular . w.
+typedef struct abut_gradient {
+  double distance;
+  double linear_a[3];
+  double angular_a[3];
+  double linear_b[3];
+  double angular_b[3];
+} abut_gradient;
+
+/// The rest is zero unless `found` is set.
+typedef struct abut_ray_hit {
+  /// The hit is at origin + t * direction.
+  double t;
+  double point[3];
+  /// Unit, and facing the ray.
+  double normal[3];
+  size_t facet;
+  abut_bool found;
+} abut_ray_hit;
+
 ABUT_C_API abut_status abut_body_from_mesh(const abut_mesh* mesh, abut_body** body);
 ABUT_C_API abut_status abut_body_from_shape(const abut_shape* shape, abut_body** body);
 ABUT_C_API void abut_body_free(abut_body* body);
 
+// Each query on two bodies has a batch form, whose lists are those of `abut_mesh_distance_batch`.
+
+/// How far apart any two bodies are, or how deeply they overlap.
+ABUT_C_API abut_status abut_body_proximity(const abut_body* a, const abut_pose* pose_a,
+                                           const abut_body* b, const abut_pose* pose_b,
+                                           abut_body_answer* result);
+ABUT_C_API abut_status abut_body_proximity_batch(const abut_body* a, const abut_pose* poses_a,
+                                                 size_t count_a, const abut_body* b,
+                                                 const abut_pose* poses_b, size_t count_b,
+                                                 uint32_t threads, abut_body_answer* results);
+
+/// The same without a depth, and with the distance between the surfaces of nested bodies.
 ABUT_C_API abut_status abut_body_separation(const abut_body* a, const abut_pose* pose_a,
                                             const abut_body* b, const abut_pose* pose_b,
                                             abut_separation* result);
+ABUT_C_API abut_status abut_body_separation_batch(const abut_body* a, const abut_pose* poses_a,
+                                                  size_t count_a, const abut_body* b,
+                                                  const abut_pose* poses_b, size_t count_b,
+                                                  uint32_t threads, abut_separation* results);
+
+/// Whether the bodies touch, overlap or are nested.
+ABUT_C_API abut_status abut_body_collides(const abut_body* a, const abut_pose* pose_a,
+                                          const abut_body* b, const abut_pose* pose_b,
+                                          abut_bool* result);
+ABUT_C_API abut_status abut_body_collides_batch(const abut_body* a, const abut_pose* poses_a,
+                                                size_t count_a, const abut_body* b,
+                                                const abut_pose* poses_b, size_t count_b,
+                                                uint32_t threads, abut_bool* results);
+
+/// Whether the signed distance is strictly below `limit`.
+ABUT_C_API abut_status abut_body_closer_than(const abut_body* a, const abut_pose* pose_a,
+                                             const abut_body* b, const abut_pose* pose_b,
+                                             double limit, abut_bool* result);
+ABUT_C_API abut_status abut_body_closer_than_batch(const abut_body* a, const abut_pose* poses_a,
+                                                   size_t count_a, const abut_body* b,
+                                                   const abut_pose* poses_b, size_t count_b,
+                                                   double limit, uint32_t threads,
+                                                   abut_bool* results);
+
+/// Whether the surfaces come within `tolerance`, and neither body is deeper in the other.
+ABUT_C_API abut_status abut_body_only_grazes(const abut_body* a, const abut_pose* pose_a,
+                                             const abut_body* b, const abut_pose* pose_b,
+                                             double tolerance, abut_bool* result);
+ABUT_C_API abut_status abut_body_only_grazes_batch(const abut_body* a, const abut_pose* poses_a,
+                                                   size_t count_a, const abut_body* b,
+                                                   const abut_pose* poses_b, size_t count_b,
+                                                   double tolerance, uint32_t threads,
+                                                   abut_bool* results);
+
+/// The signed distance, and how it changes as the bodies move.
+ABUT_C_API abut_status abut_body_distance_gradient(const abut_body* a, const abut_pose* pose_a,
+                                                   const abut_body* b, const abut_pose* pose_b,
+                                                   abut_gradient* result);
+ABUT_C_API abut_status abut_body_distance_gradient_batch(const abut_body* a,
+                                                         const abut_pose* poses_a, size_t count_a,
+                                                         const abut_body* b,
+                                                         const abut_pose* poses_b, size_t count_b,
+                                                         uint32_t threads, abut_gradient* results);
+
+/// One of the contacts of two bodies: see docs/contacts.md.
+typedef struct abut_contact {
+  double distance;
+  /// Unit, from `b` toward `a`: point_a - point_b = distance * normal.
+  double normal[3];
+  double point_a[3];
+  double point_b[3];
+  /// One that holds the mesh's point.
+  size_t facet;
+  abut_relation relation;
+} abut_contact;
+
+/// Give the new array to `abut_free`.
+ABUT_C_API abut_status abut_body_contacts(const abut_body* a, const abut_pose* pose_a,
+                                          const abut_body* b, const abut_pose* pose_b,
+                                          abut_contact** contacts, size_t* count);
+
+/// A box that holds the body: its least corner, and then its greatest.
+ABUT_C_API abut_status abut_body_bounds(const abut_body* body, const abut_pose* pose,
+                                        double box[6]);
+
+/// One result for each ray, up to `max_t`, which may be INFINITY. A ray is an origin and then a
+/// direction, in the world frame.
+ABUT_C_API abut_status abut_body_cast_rays(const abut_body* body, const abut_pose* pose,
+                                           const double* rays, size_t count, double max_t,
+                                           uint32_t threads, abut_ray_hit* results);
+
+/// The `location` of `abut_body_surface_points` alone, which is quicker.
+ABUT_C_API abut_status abut_body_locate(const abut_body* body, const abut_pose* pose,
+                                        const double* points, size_t count, uint32_t threads,
+                                        abut_location* results);
 
 /// One result for each point, which has three coordinates in the world frame.
 ABUT_C_API abut_status abut_body_surface_points(const abut_body* body, const abut_pose* pose,
@@ -400,6 +531,28 @@ ABUT_C_API abut_status abut_scene_pairs_within(const abut_scene* scene, double l
                                                uint32_t threads, abut_scene_pair** pairs,
                                                size_t* count);
 ABUT_C_API void abut_scene_pairs_free(abut_scene_pair* pairs);
+
+typedef struct abut_scene_answer {
+  size_t a;
+  size_t b;
+  abut_body_answer answer;
+} abut_scene_answer;
+
+/// The same pairs, each with the answer of `abut_body_proximity`. Give the new array to
+/// `abut_free`.
+ABUT_C_API abut_status abut_scene_proximities_within(const abut_scene* scene, double limit,
+                                                     uint32_t threads, abut_scene_answer** pairs,
+                                                     size_t* count);
+
+typedef struct abut_index_pair {
+  uint32_t a;
+  uint32_t b;
+} abut_index_pair;
+
+/// The candidate pairs among boxes, laid out as `abut_body_bounds` gives them: those that share a
+/// point, with `a` < `b`, in order. Give the new array to `abut_free`.
+ABUT_C_API abut_status abut_overlapping_pairs(const double* boxes, size_t box_count,
+                                              abut_index_pair** pairs, size_t* count);
 
 /// Writes the first pair with the least clearance, unless there is no pair to consider.
 ABUT_C_API abut_status abut_scene_nearest_pair(const abut_scene* scene, uint32_t threads,

@@ -37,12 +37,6 @@ namespace abut {
     const Support& a, std::span<const Pose> poses_a, const Support& b,
     std::span<const Pose> poses_b, const GjkOptions& options = {}, Threads threads = {});
 
-[[nodiscard]] ABUT_API std::vector<bool> only_grazes_batch(const Body& a,
-                                                           std::span<const Pose> poses_a,
-                                                           const Body& b,
-                                                           std::span<const Pose> poses_b,
-                                                           double tolerance, Threads threads = {});
-
 [[nodiscard]] ABUT_API std::vector<FirstContact> first_contact_batch(
     const Body& a, std::span<const Motion> motions_a, const Body& b,
     std::span<const Motion> motions_b, const SweepOptions& options = {}, Threads threads = {});

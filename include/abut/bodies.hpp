@@ -20,12 +20,9 @@ struct Bodies {
   std::vector<std::uint32_t> facet_body;
 };
 
-/// Groups facets into shells, and shells into bodies.
-///
-/// A shell is a set of facets joined by edges, equal coordinates being one vertex. A closed shell
-/// that lies inside a body's outer shell and is wound the opposite way is a cavity of that body.
-/// Every other shell starts a body: a buried part, an island in a cavity, an open sheet.
-/// A facet that is a single point joins the first facet with that vertex.
+/// Groups facets into shells, and shells into bodies: each shell with its cavities, its repeated
+/// facets and its loose faces. A buried part, a copy, and an island in a cavity are bodies of their
+/// own. docs/solids.md gives the rules.
 [[nodiscard]] ABUT_API Bodies find_bodies(const Mesh& mesh, Threads threads = {});
 
 /// One mesh for each body of `find_bodies`, its facets in their order in `mesh`.

@@ -2,54 +2,78 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
+#include <span>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
 
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/mesh.hpp"
 #include "abut/pose.hpp"
 #include "abut/shape.hpp"
+#include "abut/threads.hpp"
 
 namespace abut {
 
 namespace detail {
-struct BodyData;
-}
+template <class Kind, class Variant>
+inline constexpr bool is_alternative = false;
+template <class Kind, class... Kinds>
+inline constexpr bool is_alternative<Kind, std::variant<Kinds...>> = (std::is_same_v<Kind, Kinds> ||
+                                                                      ...);
+template <class Kind>
+concept ShapeDescription = is_alternative<Kind, Shape::Description>;
+}  // namespace detail
 
 /// A mesh or a convex shape, taken as a solid. It is immutable, and copies share their data.
-///
-/// A mesh is closed if each edge is used an even number of times, equal coordinates being one
-/// vertex. Its inside is then where its winding number is not zero, so cavities are outside. If its
-/// facets are not wound alike, the inside is where a ray out crosses an odd number of them.
+/// docs/solids.md says what is inside a mesh.
 class ABUT_API Body {
  public:
-  /// Examines the mesh's edges, so make it once and keep it.
-  explicit Body(const Mesh& mesh);
-  explicit Body(const Shape& shape);
-
-  // Without move operations, no body is ever left empty.
-  Body(const Body&) = default;
-  Body& operator=(const Body&) = default;
+  Body(const Mesh& mesh) : content_(mesh) {}
+  Body(const Shape& shape) : content_(shape) {}
+  template <detail::ShapeDescription Kind>
+  Body(Kind description) : content_(Shape(std::move(description))) {}
 
   /// One of the two is null.
-  [[nodiscard]] const Mesh* mesh() const noexcept;
-  [[nodiscard]] const Shape* shape() const noexcept;
+  [[nodiscard]] const Mesh* mesh() const noexcept { return std::get_if<Mesh>(&content_); }
+  [[nodiscard]] const Shape* shape() const noexcept { return std::get_if<Shape>(&content_); }
 
-  /// Whether it has an inside. Every shape does.
-  [[nodiscard]] bool is_closed() const noexcept;
+  /// A world box that holds it at this pose.
+  [[nodiscard]] Bounds bounds(const Pose& pose = {}) const;
+
+  /// Whether its surface has no hole or crack, so that its inside is exact. Every shape is closed.
+  [[nodiscard]] bool is_closed() const;
+  /// False for a sheet, a terrain or a bin, and true for every shape.
+  [[nodiscard]] bool has_inside() const;
 
  private:
-  friend struct detail::BodyData;
-  std::shared_ptr<const detail::BodyData> data_;
+  std::variant<Mesh, Shape> content_;
+};
+
+/// How queries take a body, a mesh, a shape or a shape's description. Like a string_view, it
+/// borrows what it is made from.
+struct BodyRef {
+  BodyRef(const Body& body) : mesh(body.mesh()), shape(body.shape()) {}
+  BodyRef(const Mesh& borrowed) : mesh(&borrowed) {}
+  BodyRef(const Shape& borrowed) : shape(&borrowed) {}
+  /// The shape lasts to the end of the caller's expression.
+  template <detail::ShapeDescription Kind>
+  BodyRef(Kind description, std::optional<Shape>&& room = {})
+      : shape(&room.emplace(std::move(description))) {}
+
+  /// One of the two is null.
+  const Mesh* mesh = nullptr;
+  const Shape* shape = nullptr;
 };
 
 enum class BodyRelation : std::uint8_t {
   separated,
   /// The surfaces meet, and the insides do not.
   touching,
-  /// The insides meet, and neither body is nested in the other. Also two copies of one body, and
-  /// any two convex shapes whose insides meet.
+  /// The insides meet, and neither body is nested in the other. Also two copies of one body.
   overlapping,
   /// Nested. The surfaces may touch.
   a_inside_b,
@@ -58,43 +82,87 @@ enum class BodyRelation : std::uint8_t {
 
 /// How two bodies lie.
 struct Separation {
-  /// Exact, within the limits that docs/solids.md lists.
+  /// Exact, unless `inside_estimated` is set.
   BodyRelation relation = BodyRelation::separated;
-  /// An open mesh might hold the other body, or a part of it, and there is no telling. `separated`
-  /// and `touching` then speak of the surfaces alone.
+  /// One body lies in a mesh that is so open that it may be meant as a sheet. The relation takes it
+  /// as a solid: `MeshOptions::inside` settles it.
   bool inside_unknown = false;
   /// The room between the bodies: `distance` if they are separated, and otherwise zero.
   double clearance = 0;
-  /// Between the surfaces, at the two points, which are in the world frame.
+  /// Between the surfaces, at the two points, which are in the world frame. Bodies that overlap
+  /// have a common point there.
   double distance = 0;
   Vec3 point_a;
   Vec3 point_b;
   /// The facets that hold the points, the first of equals. Zero for a shape.
   std::size_t facet_a = 0;
   std::size_t facet_b = 0;
+  /// The relation rests on the inside of an open mesh, which its winding number estimates.
+  bool inside_estimated = false;
 
   friend bool operator==(const Separation&, const Separation&) = default;
 };
 
-/// For two meshes the distance, points and facets are those of `distance`. Against a shape they are
-/// as accurate as `proximity`, on its true curved surface.
-[[nodiscard]] ABUT_API Separation separation(const Body& a, const Pose& pose_a, const Body& b,
+/// For two meshes the distance, points and facets are those of `distance`, but for buried walls.
+/// Against a shape they are as accurate as `proximity`, on its true curved surface.
+[[nodiscard]] ABUT_API Separation separation(BodyRef a, const Pose& pose_a, BodyRef b,
                                              const Pose& pose_b);
 
 /// The answer of `separation` if its clearance is at most `limit`. Faster the smaller the limit.
-[[nodiscard]] ABUT_API std::optional<Separation> separation_within(
-    const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b, double limit);
+/// Throws InvalidInput if `limit` is NaN.
+[[nodiscard]] ABUT_API std::optional<Separation> separation_within(BodyRef a, const Pose& pose_a,
+                                                                   BodyRef b, const Pose& pose_b,
+                                                                   double limit);
 
 /// Whether the relation is anything but `separated`.
-[[nodiscard]] ABUT_API bool collides(const Body& a, const Pose& pose_a, const Body& b,
-                                     const Pose& pose_b);
+[[nodiscard]] ABUT_API bool collides(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b);
+
+/// Whether the signed distance of `proximity` is strictly below `limit`, so a nested body is closer
+/// than any positive limit. A limit of zero asks whether the bodies overlap, and one of -d whether
+/// they may overlap by more than d. Exact for two shapes. Throws InvalidInput if `limit` is NaN.
+[[nodiscard]] ABUT_API bool closer_than(BodyRef a, const Pose& pose_a, BodyRef b,
+                                        const Pose& pose_b, double limit);
+
+/// Whether the bodies share a point, a mesh being its facets alone: touching counts. Exact.
+[[nodiscard]] ABUT_API bool intersects(BodyRef a, const Pose& pose_a, BodyRef b,
+                                       const Pose& pose_b);
+[[nodiscard]] ABUT_API bool intersects(BodyRef a, BodyRef b);
 
 /// Whether the bodies only graze: their surfaces come within `tolerance`, and no point of either
 /// lies deeper than `tolerance` inside the other. Depth is the distance to the nearest facet. It is
 /// measured truly below a facet, and as little as 0.57 of it beside an edge or corner.
-/// Overlap with an open mesh has no depth, and never grazes.
+/// Overlap with a mesh that has no inside has no depth, and never grazes.
 /// Throws InvalidInput if `tolerance` is negative or not finite.
-[[nodiscard]] ABUT_API bool only_grazes(const Body& a, const Pose& pose_a, const Body& b,
+[[nodiscard]] ABUT_API bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b,
                                         const Pose& pose_b, double tolerance);
+
+// Batches give one answer for each pair of poses, the same as the single query's. A list of one
+// pose serves them all; otherwise lists of different lengths throw InvalidInput.
+
+[[nodiscard]] ABUT_API std::vector<Separation> separation_batch(BodyRef a,
+                                                                std::span<const Pose> poses_a,
+                                                                BodyRef b,
+                                                                std::span<const Pose> poses_b,
+                                                                Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<std::optional<Separation>> separation_within_batch(
+    BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<const Pose> poses_b,
+    double limit, Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> collides_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                        BodyRef b, std::span<const Pose> poses_b,
+                                                        Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> closer_than_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                           BodyRef b, std::span<const Pose> poses_b,
+                                                           double limit, Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> intersects_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                          BodyRef b, std::span<const Pose> poses_b,
+                                                          Threads threads = {});
+
+[[nodiscard]] ABUT_API std::vector<bool> only_grazes_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                           BodyRef b, std::span<const Pose> poses_b,
+                                                           double tolerance, Threads threads = {});
 
 }  // namespace abut

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/pose.hpp"
@@ -19,6 +22,8 @@ struct PoseGradient {
 struct DistanceGradient {
   PoseGradient a;
   PoseGradient b;
+  /// The signed distance.
+  double distance = 0;
 
   friend bool operator==(const DistanceGradient&, const DistanceGradient&) = default;
 };
@@ -29,5 +34,13 @@ struct DistanceGradient {
 /// has a kink. This is then the gradient for the ones in `found`.
 [[nodiscard]] ABUT_API DistanceGradient distance_gradient(const Pose& pose_a, const Pose& pose_b,
                                                           const Proximity& found);
+
+/// The same for the proximity of two bodies.
+[[nodiscard]] ABUT_API DistanceGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b,
+                                                          const Pose& pose_b);
+
+[[nodiscard]] ABUT_API std::vector<DistanceGradient> distance_gradient_batch(
+    BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<const Pose> poses_b,
+    Threads threads = {});
 
 }  // namespace abut

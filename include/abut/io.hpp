@@ -72,6 +72,9 @@ struct MeshFile {
 /// Reads a mesh file into plain arrays.
 [[nodiscard]] ABUT_API MeshFile read_mesh_file(const std::filesystem::path& path);
 
+/// The mesh of a file's arrays and parts. Throws InvalidInput if the scale is refused.
+[[nodiscard]] ABUT_API Mesh make_mesh(MeshFile file, MeshOptions options = {});
+
 /// Reads a mesh file and builds its tree. Throws InvalidInput if the scale is refused.
 [[nodiscard]] ABUT_API Mesh read_mesh(const std::filesystem::path& path,
                                       const MeshOptions& options = {});

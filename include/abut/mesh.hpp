@@ -24,11 +24,25 @@ inline constexpr std::size_t max_facets = 500'000'000;
 /// Three indices into a mesh's vertices.
 using Facet = std::array<std::uint32_t, 3>;
 
+/// What a mesh encloses. docs/solids.md gives the rules.
+enum class Inside : std::uint8_t {
+  /// What its shells and their windings show.
+  inferred,
+  /// Nothing, even if it is closed.
+  sheet,
+  /// What each shell wraps round, however wide its holes and whichever way it faces.
+  solid,
+};
+
 struct MeshOptions {
   /// Multiplies each vertex, axis by axis. A negative factor mirrors; an odd number of them also
   /// swaps each facet's last two corners, so that the outside stays the outside.
   Vec3 scale = {1, 1, 1};
   Threads threads;
+  Inside inside = Inside::inferred;
+  /// Ascending: the facets at which another part begins, as where a file starts an object. Closed
+  /// parts stay apart where they share an edge, and none is another's cavity.
+  std::vector<std::uint32_t> part_starts;
 };
 
 /// A set of triangles, with the tree that makes queries on it fast.
@@ -38,7 +52,8 @@ struct MeshOptions {
 class ABUT_API Mesh {
  public:
   /// Throws InvalidInput if there is no facet, an index is out of range, a scale factor is zero,
-  /// or a scaled coordinate is not finite or is beyond `max_coordinate`.
+  /// or a scaled coordinate is not finite or is beyond `max_coordinate`. If no facet uses such a
+  /// vertex, it becomes the origin instead.
   Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOptions& options = {});
 
   /// One facet for each triangle, in order. Equal corners become one vertex.
@@ -50,6 +65,8 @@ class ABUT_API Mesh {
 
   [[nodiscard]] std::span<const Vec3> vertices() const noexcept;
   [[nodiscard]] std::span<const Facet> facets() const noexcept;
+  [[nodiscard]] Inside inside() const noexcept;
+  [[nodiscard]] std::span<const std::uint32_t> part_starts() const noexcept;
 
   /// A facet's corners. Throws InvalidInput if there is no such facet.
   [[nodiscard]] Triangle triangle(std::size_t facet) const;

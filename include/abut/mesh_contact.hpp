@@ -23,9 +23,4 @@ namespace abut {
 [[nodiscard]] ABUT_API std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a,
                                                           const Body& b, const Pose& pose_b);
 
-[[nodiscard]] inline std::vector<PatchContact> contacts(const Shape& a, const Pose& pose_a,
-                                                        const Mesh& b, const Pose& pose_b) {
-  return contacts(Body(a), pose_a, Body(b), pose_b);
-}
-
 }  // namespace abut

@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "abut/body.hpp"
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/mesh.hpp"
@@ -36,11 +37,11 @@ struct MeshDistance {
   friend bool operator==(const MeshDistance&, const MeshDistance&) = default;
 };
 
-/// The distance between two surfaces. The same bits as `brute_force_distance`, and as the query
-/// on `a.moved(pose_a)` and `b.moved(pose_b)`.
-[[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Pose& pose_a, const Mesh& b,
+/// The distance between two bodies, a mesh being its facets alone. For two meshes it has the same
+/// bits as `brute_force_distance`, and as the query on `a.moved(pose_a)` and `b.moved(pose_b)`.
+[[nodiscard]] ABUT_API MeshDistance distance(BodyRef a, const Pose& pose_a, BodyRef b,
                                              const Pose& pose_b);
-[[nodiscard]] ABUT_API MeshDistance distance(const Mesh& a, const Mesh& b);
+[[nodiscard]] ABUT_API MeshDistance distance(BodyRef a, BodyRef b);
 
 /// What one distance query leaves for the next, for meshes that move a little between frames.
 ///
@@ -75,42 +76,21 @@ brute_force_distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pos
                      Threads threads, const std::function<void(std::size_t)>& progress);
 
 /// The answer of `distance` if its distance is less than `cutoff`. Faster the smaller the cutoff.
-[[nodiscard]] ABUT_API std::optional<MeshDistance> distance_below(const Mesh& a, const Pose& pose_a,
-                                                                  const Mesh& b, const Pose& pose_b,
+/// Throws InvalidInput if `cutoff` is NaN.
+[[nodiscard]] ABUT_API std::optional<MeshDistance> distance_below(BodyRef a, const Pose& pose_a,
+                                                                  BodyRef b, const Pose& pose_b,
                                                                   double cutoff);
 
-/// Whether `distance(...).distance < limit`. It stops at the first pair of facets that shows it.
-[[nodiscard]] ABUT_API bool closer_than(const Mesh& a, const Pose& pose_a, const Mesh& b,
-                                        const Pose& pose_b, double limit);
+// Batches, as in abut/body.hpp.
 
-/// Whether the surfaces share a point. Exact. A body wholly inside another shares none.
-[[nodiscard]] ABUT_API bool intersects(const Mesh& a, const Pose& pose_a, const Mesh& b,
-                                       const Pose& pose_b);
-[[nodiscard]] ABUT_API bool intersects(const Mesh& a, const Mesh& b);
-
-// Batches give one answer for each pair of poses, in order. A list of one pose serves every query;
-// otherwise lists of different lengths throw InvalidInput.
-
-[[nodiscard]] ABUT_API std::vector<MeshDistance> distance_batch(const Mesh& a,
+[[nodiscard]] ABUT_API std::vector<MeshDistance> distance_batch(BodyRef a,
                                                                 std::span<const Pose> poses_a,
-                                                                const Mesh& b,
+                                                                BodyRef b,
                                                                 std::span<const Pose> poses_b,
                                                                 Threads threads = {});
 
 [[nodiscard]] ABUT_API std::vector<std::optional<MeshDistance>> distance_below_batch(
-    const Mesh& a, std::span<const Pose> poses_a, const Mesh& b, std::span<const Pose> poses_b,
+    BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<const Pose> poses_b,
     double cutoff, Threads threads = {});
-
-[[nodiscard]] ABUT_API std::vector<bool> closer_than_batch(const Mesh& a,
-                                                           std::span<const Pose> poses_a,
-                                                           const Mesh& b,
-                                                           std::span<const Pose> poses_b,
-                                                           double limit, Threads threads = {});
-
-[[nodiscard]] ABUT_API std::vector<bool> intersects_batch(const Mesh& a,
-                                                          std::span<const Pose> poses_a,
-                                                          const Mesh& b,
-                                                          std::span<const Pose> poses_b,
-                                                          Threads threads = {});
 
 }  // namespace abut

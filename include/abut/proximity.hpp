@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "abut/body.hpp"
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/pose.hpp"
@@ -16,6 +17,9 @@ namespace abut {
 
 /// The exact sign of the signed distance.
 enum class Relation : std::uint8_t { separated, touching, overlapping };
+
+/// Whether one of two bodies that overlap lies wholly in the other.
+enum class Nesting : std::uint8_t { none, a_inside_b, b_inside_a };
 
 enum class FeatureKind : std::uint8_t {
   vertex,  ///< Also an apex, and a point where the surface curves every way.
@@ -46,7 +50,7 @@ struct PlanarConstraint {
   friend bool operator==(const PlanarConstraint&, const PlanarConstraint&) = default;
 };
 
-/// How two convex shapes lie, in the world frame. Errors are fractions of the pair's scale: the two
+/// How two bodies lie, in the world frame. Errors are fractions of the pair's scale: the two
 /// bounding radii plus the distance between the positions.
 struct Proximity {
   /// Exact, but see `error_bound`.
@@ -68,6 +72,13 @@ struct Proximity {
   /// How far the true signed distance may be from `distance`. Zero if that is the true value,
   /// rounded. Where the bound leaves the sign in doubt, `relation` is `overlapping`.
   double error_bound = 0;
+  /// The facets that hold the points. Zero for a shape.
+  std::uint32_t facet_a = 0;
+  std::uint32_t facet_b = 0;
+  Nesting nesting = Nesting::none;
+  /// False if the depth of an overlap with a mesh is not known. The distance and the normal are
+  /// then zero, `error_bound` is infinite, and the points are those of `separation`.
+  bool is_proven = true;
 
   [[nodiscard]] PlanarConstraint planar_constraint() const { return {midpoint, normal}; }
   explicit operator PlanarConstraint() const { return planar_constraint(); }
@@ -86,23 +97,13 @@ struct NearestPoints {
   friend bool operator==(const NearestPoints&, const NearestPoints&) = default;
 };
 
-/// How far apart two convex shapes are, or how deeply they overlap.
+/// How far apart two bodies are, or how deeply they overlap.
 ///
 /// Equally good answers are settled by feature order, the same way on every platform. Two
 /// half-spaces that do not face each other overlap without bound: their distance is -infinity,
 /// their normal is that of `b`, their points are `b`'s position and their half axis is zero.
-[[nodiscard]] ABUT_API Proximity proximity(const Shape& a, const Pose& pose_a, const Shape& b,
+[[nodiscard]] ABUT_API Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b,
                                            const Pose& pose_b);
-
-/// Whether the shapes share a point: touching counts. Exact.
-[[nodiscard]] ABUT_API bool intersects(const Shape& a, const Pose& pose_a, const Shape& b,
-                                       const Pose& pose_b);
-
-/// Whether the signed distance is strictly below `limit`. Exact. A limit of zero asks whether the
-/// shapes overlap, and one of -d whether they overlap by more than d.
-/// Throws InvalidInput if `limit` is NaN.
-[[nodiscard]] ABUT_API bool closer_than(const Shape& a, const Pose& pose_a, const Shape& b,
-                                        const Pose& pose_b, double limit);
 
 /// Empty exactly when the shapes intersect. In a clear overlap it does not search for the depth.
 [[nodiscard]] ABUT_API std::optional<NearestPoints> nearest_points(const Shape& a,
@@ -110,26 +111,13 @@ struct NearestPoints {
                                                                    const Shape& b,
                                                                    const Pose& pose_b);
 
-// One answer for each pair of poses, the same as the single query's. A list of one pose serves
-// them all; otherwise lists of different lengths throw InvalidInput.
+// Batches, as in abut/body.hpp.
 
-[[nodiscard]] ABUT_API std::vector<Proximity> proximity_batch(const Shape& a,
+[[nodiscard]] ABUT_API std::vector<Proximity> proximity_batch(BodyRef a,
                                                               std::span<const Pose> poses_a,
-                                                              const Shape& b,
+                                                              BodyRef b,
                                                               std::span<const Pose> poses_b,
                                                               Threads threads = {});
-
-[[nodiscard]] ABUT_API std::vector<bool> intersects_batch(const Shape& a,
-                                                          std::span<const Pose> poses_a,
-                                                          const Shape& b,
-                                                          std::span<const Pose> poses_b,
-                                                          Threads threads = {});
-
-[[nodiscard]] ABUT_API std::vector<bool> closer_than_batch(const Shape& a,
-                                                           std::span<const Pose> poses_a,
-                                                           const Shape& b,
-                                                           std::span<const Pose> poses_b,
-                                                           double limit, Threads threads = {});
 
 [[nodiscard]] ABUT_API std::vector<std::optional<NearestPoints>> nearest_points_batch(
     const Shape& a, std::span<const Pose> poses_a, const Shape& b, std::span<const Pose> poses_b,

@@ -14,6 +14,7 @@
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/pose.hpp"
+#include "abut/proximity.hpp"
 #include "abut/threads.hpp"
 
 namespace abut {
@@ -30,6 +31,7 @@ struct ScenePair {
   BodyId a = 0;
   BodyId b = 0;
   Separation separation;
+  Proximity proximity;
 
   friend bool operator==(const ScenePair&, const ScenePair&) = default;
 };
@@ -72,6 +74,7 @@ class ABUT_API Scene {
   [[nodiscard]] Pose pose(BodyId id) const;
 
   /// The pairs whose clearance is at most `limit`, and so all nested ones, ordered by (a, b).
+  /// Throws InvalidInput if `limit` is NaN.
   [[nodiscard]] std::vector<ScenePair> pairs_within(double limit, Threads threads = {}) const;
 
   /// The first pair with the least clearance, unless there is no pair to consider.

@@ -155,7 +155,6 @@ class ABUT_API World {
 
   /// Bodies are numbered 0, 1, 2 as they are added. A removed body's number is never used again.
   BodyId add(const Body& body, const Pose& pose = {}, const Properties& properties = {});
-  BodyId add(const Shape& shape, const Pose& pose = {}, const Properties& properties = {});
 
   // Each of these wakes the bodies that it concerns.
 

@@ -26,6 +26,7 @@ from abut._answers import (
     Manifold,
     MeshDistance,
     NearestPoints,
+    Nesting,
     PatchContact,
     Proximity,
     RayHit,
@@ -40,12 +41,9 @@ from abut._answers import (
 )
 from abut._bounding import OrientedBox, bounds, fit_box, overlapping_pairs
 from abut._convex import (
-    contacts,
-    distance_gradient,
     manifold,
     nearest_points,
     patch_contact,
-    proximity,
 )
 from abut._curve import Curve
 from abut._distance import (
@@ -96,9 +94,12 @@ from abut._solids import (
     cast_ray,
     closest_surface_point,
     collides,
+    contacts,
+    distance_gradient,
     first_contact,
     locate,
     only_grazes,
+    proximity,
     separation,
     separation_within,
 )
@@ -114,8 +115,8 @@ __all__ = [
     "CurveDistance", "DistanceGradient", "Error", "Feature", "FeatureKind", "FileError",
     "FirstContact", "FlatPatch", "GjkStatus", "InvalidInput", "Line", "Location", "MAX_COORDINATE",
     "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance", "MeshFile", "MeshPart",
-    "MissingFileError", "Motion", "NearestPoints", "OrientedBox", "PatchContact", "Pose", "Pose2",
-    "PoseLike", "Proximity", "Ray", "RayHit", "Relation", "Result", "Scene", "SceneFile",
+    "MissingFileError", "Motion", "NearestPoints", "Nesting", "OrientedBox", "PatchContact", "Pose",
+    "Pose2", "PoseLike", "Proximity", "Ray", "RayHit", "Relation", "Result", "Scene", "SceneFile",
     "ScenePair", "Separation", "Simplex", "SurfaceHit", "SurfacePoint", "SweepOutcome",
     "Tetrahedron", "TriangleRelation", "WarmStart", "bounds", "brute_force_distance", "cast_ray",
     "classify_triangles", "close_pairs", "closer_than", "closest_points", "closest_surface_point",

@@ -19,6 +19,14 @@ class Relation(StrEnum):
     DEGENERATE = auto()
 
 
+class Nesting(StrEnum):
+    """Whether one of two bodies that overlap lies wholly in the other."""
+
+    NONE = auto()
+    A_INSIDE_B = auto()
+    B_INSIDE_A = auto()
+
+
 class FeatureKind(StrEnum):
     """The kind of part of a convex shape that holds a witness."""
 
@@ -30,7 +38,7 @@ class FeatureKind(StrEnum):
 
 
 class Location(StrEnum):
-    """Where a point is. UNKNOWN is off the surface of an open mesh, which has no inside."""
+    """Where a point is. UNKNOWN is just where the inside of an open mesh ends."""
 
     OUTSIDE = auto()
     ON_SURFACE = auto()
@@ -89,7 +97,7 @@ class Feature(Result):
 
 
 class Proximity(Result):
-    """How two convex shapes lie, in the world frame."""
+    """How two bodies lie, in the world frame."""
 
     relation = Choice("Separated, touching or overlapping. Exact.", CONVEX_RELATIONS)
     distance = Real("The gap, or minus the length of the shortest move that ends the overlap.")
@@ -103,6 +111,12 @@ class Proximity(Result):
     error_bound = Real(
         "How far the true signed distance may be from `distance`. Zero if that is only rounded."
     ).if_not_stored(lambda old: 0)
+    facet_a = Index("The face that holds `point_a`, or 0.", np.uint32).if_not_stored(lambda old: 0)
+    facet_b = Index("The face that holds `point_b`, or 0.", np.uint32).if_not_stored(lambda old: 0)
+    nesting = Choice("A Nesting.", list(Nesting)).if_not_stored(lambda old: "none")
+    is_proven = Flag("False if the depth of an overlap with a mesh is not known.").if_not_stored(
+        lambda old: True
+    )
 
 
 class NearestPoints(Result):
@@ -120,11 +134,11 @@ class DistanceGradient(Result):
     Both are along the world's axes, and the body turns about its position.
     """
 
-    distance = Real("The signed distance of `proximity`.")
     linear_a = Vector("For a's velocity.")
     angular_a = Vector("For a's angular velocity.")
     linear_b = Vector("For b's velocity.")
     angular_b = Vector("For b's angular velocity.")
+    distance = Real("The signed distance of `proximity`.")
 
 
 class ContactPoint(Result):
@@ -193,18 +207,43 @@ class Separation(Result):
     """How two solids lie."""
 
     relation = Choice("A Relation, which can also say that one is inside.", _BODY_RELATIONS)
-    inside_unknown = Flag("An open mesh might hold the other body, and there is no telling.")
+    inside_unknown = Flag("One body lies in a mesh that is so open that it may be a sheet.")
     clearance = Real("The room between the bodies: `distance` if separated, and otherwise zero.")
     distance = Real("Between the surfaces, at the two points.")
     point_a = Vector("On a, in the world frame.")
     point_b = Vector("On b.")
     facet_a = Index("The face that holds `point_a`. Zero for a shape.")
     facet_b = Index("The face that holds `point_b`. Zero for a shape.")
+    inside_estimated = Flag("The relation rests on the inside of an open mesh.").if_not_stored(
+        lambda old: False
+    )
+
+
+def _proximity_of(old: dict[str, Any]) -> dict[str, Any]:
+    """What a stored separation tells of the proximity. It has no depth, nor a normal in contact."""
+    relation, gap = old["relation"], old["clearance"][:, np.newaxis]
+    overlaps = ~np.isin(relation, ["separated", "touching"])
+    span = old["point_a"] - old["point_b"]
+    feature = {"kind": "vertex", "count": 1, "parts": 0}
+    return {
+        **{name: old[name] for name in ("point_a", "point_b", "facet_a", "facet_b")},
+        "relation": np.where(overlaps, "overlapping", relation),
+        "distance": old["clearance"],
+        "normal": span / np.where(gap > 0, gap, np.inf),
+        "midpoint": (old["point_a"] + old["point_b"]) / 2,
+        "half_axis": np.where(gap > 0, span / -2, 0),
+        "feature_a": feature,
+        "feature_b": feature,
+        "error_bound": np.where(overlaps, np.inf, 0),
+        "nesting": np.where(np.isin(relation, list(Nesting)), relation, "none"),
+        "is_proven": ~overlaps,
+    }
 
 
 class ScenePair(Separation):
     """Two bodies of a scene, and how they lie."""
 
+    proximity = Nested("Their Proximity.", Proximity).if_not_stored(_proximity_of)
     a = Name("The name of the one that was added first.")
     b = Name("The other's name.")
 
@@ -230,10 +269,13 @@ class SurfacePoint(Result):
     signed_distance = Real("To the surface; negative inside.")
     closest = Vector("In the world frame.")
     facet = Index("The first of the nearest faces. Zero for a shape.")
+    inside_estimated = Flag("The body is an open mesh, whose inside is estimated.").if_not_stored(
+        lambda old: False
+    )
 
 
 class RayHit(Result):
-    """Where a ray first meets a mesh."""
+    """Where a ray first meets a body."""
 
     t = Real("The hit is at origin + t * direction.")
     point = Vector("In the world frame.")

@@ -1,12 +1,11 @@
 """The queries that take any two things: meshes, curves, convex shapes, or a mesh and a shape."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias, overload
 
 from abut import _core
 from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
 from abut._arguments import Data, instance, number, pair_reader, thread_count, verdicts, wrong_type
-from abut._convex import native_shape
 from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._mesh import Mesh, conversion_advice, native_body, native_mesh
@@ -18,7 +17,6 @@ from abut._shortcuts import with_shortcut
 
 Thing: TypeAlias = Mesh | Shape | Curve
 AnyPose: TypeAlias = PoseLike | Pose2Like
-_Query: TypeAlias = Callable[..., Any]
 
 
 class WarmStart(Stored):
@@ -43,29 +41,16 @@ def _native_curve(curve: object, name: str) -> _core.Curve:
 
 _curves = pair_reader(_native_curve, _native_curve, pose2_data)
 _meshes = pair_reader(native_mesh, native_mesh, pose_data)
-_shapes = pair_reader(native_shape, native_shape, pose_data)
-_solids = pair_reader(native_body, native_body, pose_data)
+_bodies = pair_reader(native_body, native_body, pose_data)
 
 
 def _pair(
     a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None
 ) -> tuple[Any, Any, Data, Data, int]:
-    """The native arguments: two of a kind as they are, and a mesh and a shape as solids."""
-    arguments = a, b, pose_a, pose_b, threads
-    if isinstance(a, Curve):
-        return _curves(*arguments)
-    if not isinstance(a, Shape | Mesh):
+    """The native arguments for two curves or two bodies."""
+    if not isinstance(a, Shape | Mesh | Curve):
         raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
-    if isinstance(a, Mesh) and isinstance(b, Mesh):
-        return _meshes(*arguments)
-    if isinstance(a, Shape) and isinstance(b, Shape):
-        return _shapes(*arguments)
-    return _solids(*arguments)
-
-
-def _surfaces(a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None) -> Any:
-    """The same for two meshes or two curves only."""
-    return (_curves if isinstance(a, Curve) else _meshes)(a, b, pose_a, pose_b, threads)
+    return (_curves if isinstance(a, Curve) else _bodies)(a, b, pose_a, pose_b, threads)
 
 
 @overload
@@ -118,7 +103,7 @@ def distance(
     """How far apart two things are, and where: `.distance`, `.point_a`, `.point_b` and more.
 
     A shape is solid, but a mesh or a curve is its surface alone, so what lies wholly inside one is
-    at a distance from it: for meshes as solids, see `separation`. Two shapes give a Proximity,
+    at a distance from it: for meshes as solids, see `proximity`. Two shapes give a Proximity,
     whose distance is negative in overlap. A mesh and a mesh or shape give a MeshDistance, and two
     curves a CurveDistance.
 
@@ -130,32 +115,30 @@ def distance(
         memory = instance(warm_start, "warm_start", WarmStart)._native
         return MeshDistance(memory.distance(*_meshes(a, b, pose_a, pose_b, threads)[:4]))
     pair = _pair(a, b, pose_a, pose_b, threads)
-    if isinstance(pair[0], _core.Shape):
-        return Proximity(_core.proximity(*pair))
-    if isinstance(pair[0], _core.Mesh):
-        return MeshDistance(_core.mesh_distance(*pair))
     if isinstance(a, Curve):
         return CurveDistance(_core.curve_distance(*pair))
-    return MeshDistance(_core.surface_distance(*pair))
+    if isinstance(a, Shape) and isinstance(b, Shape):
+        return Proximity(_core.proximity(*pair))
+    return MeshDistance(_core.distance(*pair))
 
 
 def distance_below(
-    a: Mesh | Curve,
-    b: Mesh | Curve,
+    a: Thing,
+    b: Thing,
     cutoff: float,
     pose_a: AnyPose = None,
     pose_b: AnyPose = None,
     *,
     threads: int | None = None,
 ) -> Any:
-    """The answer of `distance` for two meshes or two curves if it is below `cutoff`, or else None.
+    """A MeshDistance or CurveDistance if the distance is below `cutoff`, or else None.
 
     It is faster the smaller the cutoff. In a batch, `found` tells the rows that have an answer.
     """
-    arguments = *_surfaces(a, b, pose_a, pose_b, threads), number(cutoff, "cutoff")
+    arguments = *_pair(a, b, pose_a, pose_b, threads), number(cutoff, "cutoff")
     if isinstance(a, Curve):
         return CurveDistance._maybe(_core.curve_distance_below(*arguments))
-    return MeshDistance._maybe(_core.mesh_distance_below(*arguments))
+    return MeshDistance._maybe(_core.distance_below(*arguments))
 
 
 def brute_force_distance(
@@ -167,26 +150,12 @@ def brute_force_distance(
     threads: int | None = None,
 ) -> Any:
     """The answer of `distance` for two meshes or two curves, from a loop over all pairs."""
-    pair = _surfaces(a, b, pose_a, pose_b, threads)
+    pair = (_curves if isinstance(a, Curve) else _meshes)(a, b, pose_a, pose_b, threads)
     if isinstance(a, Curve):
         return CurveDistance(_core.curve_brute_force(*pair))
     # The poses go one after another, and the threads share each loop.
     first, second, poses_a, poses_b, count = pair
     return MeshDistance(_core.mesh_brute_force(first, second, poses_a, poses_b, 1, count))
-
-
-_INTERSECTS: dict[type, _Query] = {
-    _core.Shape: _core.shapes_intersect,
-    _core.Mesh: _core.meshes_intersect,
-    _core.Curve: _core.curves_intersect,
-    _core.Body: _core.meets_surface,
-}
-_CLOSER_THAN: dict[type, _Query] = {
-    _core.Shape: _core.shapes_closer_than,
-    _core.Mesh: _core.meshes_closer_than,
-    _core.Curve: _core.curves_closer_than,
-    _core.Body: _core.is_near_surface,
-}
 
 
 @with_shortcut
@@ -204,7 +173,7 @@ def intersects(
     does not intersect it. For meshes as solids, see `collides`.
     """
     pair = _pair(a, b, pose_a, pose_b, threads)
-    return verdicts(_INTERSECTS[type(pair[0])](*pair))
+    return verdicts((_core.curves_intersect if isinstance(a, Curve) else _core.intersects)(*pair))
 
 
 @with_shortcut
@@ -219,11 +188,12 @@ def closer_than(
 ) -> Any:
     """Whether the distance is strictly below `limit`. A bool, or an array of N.
 
-    For two shapes it is the exact signed distance, so a limit of -d asks whether they overlap by
-    more than d. A mesh or a curve is its surface alone, as in `intersects`.
+    For bodies it is the signed distance of `proximity`: a nested body is closer than any positive
+    limit, and a limit of -d asks whether they overlap by more than d. A curve is its line alone.
     """
     pair = _pair(a, b, pose_a, pose_b, threads)
-    return verdicts(_CLOSER_THAN[type(pair[0])](*pair, number(limit, "limit")))
+    test = _core.curves_closer_than if isinstance(a, Curve) else _core.closer_than
+    return verdicts(test(*pair, number(limit, "limit")))
 
 
 def close_pairs(

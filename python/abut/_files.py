@@ -11,11 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from abut import _core
 from abut._arguments import Floats, PathLike, path_bytes, text, thread_count, unpacked
 from abut._curve import Curve
-from abut._mesh import Mesh, scale_data
+from abut._mesh import Mesh, mesh_options
 from abut._pose import Pose
 from abut._pose2 import Pose2
-from abut._scene import Scene
-from abut._shapes import Shape
+from abut._scene import Scene, body_from
 
 
 class MeshPart(NamedTuple):
@@ -38,6 +37,12 @@ class MeshFile:
     vertices: Floats = field(repr=False)
     faces: NDArray[np.uint32] = field(repr=False)
     parts: list[MeshPart]
+
+    @property
+    def part_starts(self) -> list[int]:
+        """The faces at which a part begins or another has ended, for Mesh."""
+        ends = {face for _, first, count in self.parts for face in (first, first + count)}
+        return sorted(ends - {0, len(self.faces)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +72,11 @@ def readable_formats() -> list[str]:
     return _core.readable_formats()
 
 
-def read_mesh(path: PathLike, *, scale: ArrayLike = 1.0, threads: int | None = None) -> Mesh:
-    """Reads a mesh file in any of `readable_formats()`. `scale` is as for Mesh."""
-    return Mesh._of(_core.read_mesh(path_bytes(path), scale_data(scale), thread_count(threads)))
+def read_mesh(
+    path: PathLike, *, scale: ArrayLike = 1.0, inside: str = "inferred", threads: int | None = None
+) -> Mesh:
+    """Reads a mesh file in any of `readable_formats()`. `scale` and `inside` are as for Mesh."""
+    return Mesh._of(_core.read_mesh(path_bytes(path), mesh_options(scale, threads, inside)))
 
 
 def read_mesh_file(path: PathLike) -> MeshFile:
@@ -117,4 +124,4 @@ def read_curve_poses(path: PathLike) -> list[Pose2]:
 def parse_query(line: str) -> tuple[Any, Any, Pose, Pose]:
     """A line of `abut query`'s JSON as (a, b, pose_a, pose_b), ready for `proximity(*query)`."""
     (a, pose_a), (b, pose_b) = _core.parse_query(text(line, "line"))
-    return Shape._of(a), Shape._of(b), Pose._of(pose_a), Pose._of(pose_b)
+    return body_from(a, {}), body_from(b, {}), Pose._of(pose_a), Pose._of(pose_b)

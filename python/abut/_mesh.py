@@ -1,7 +1,7 @@
 """Meshes of triangles."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,7 @@ from abut._arguments import (
     instance,
     one,
     shaped,
+    text,
     thread_count,
     unpacked,
     whole_number,
@@ -27,6 +28,8 @@ from abut._errors import InvalidInput
 from abut._pickling import State, Value
 from abut._pose import PoseLike, one_pose
 from abut._shapes import Hull, Shape
+
+NativeBody: TypeAlias = _core.Mesh | _core.Shape
 
 
 class Bounds(NamedTuple):
@@ -56,9 +59,19 @@ class HasFaces(Protocol):
     def faces(self) -> Any: ...
 
 
-def scale_data(scale: ArrayLike) -> bytes:
+_INSIDES = "inferred", "sheet", "solid"
+
+
+def mesh_options(
+    scale: ArrayLike, threads: int | None, inside: str, part_starts: ArrayLike = ()
+) -> _core.MeshOptions:
     factors = floats(scale, "scale")
-    return one(np.repeat(factors, 3) if factors.ndim == 0 else factors, "scale", (3,))
+    triple = one(np.repeat(factors, 3) if factors.ndim == 0 else factors, "scale", (3,))
+    if text(inside, "inside") not in _INSIDES:
+        raise InvalidInput("inside", f"must be 'inferred', 'sheet' or 'solid', not {inside!r}")
+    starts = [whole_number(start, "part_starts") for start in np.ravel(part_starts)]
+    rows = np.array(starts, np.uint32).reshape(-1, 1)
+    return _core.MeshOptions(triple, thread_count(threads), _INSIDES.index(inside), rows)
 
 
 def _indices(faces: object, vertex_count: int) -> NDArray[np.uint32]:
@@ -81,6 +94,8 @@ class Mesh(Value):
     Give `vertices` of shape (V, 3) and `faces` of shape (F, 3), or alone: a trimesh object, or
     triangles of shape (F, 3, 3). The arrays are copied. `scale`, one factor or three, multiplies
     each vertex; where it mirrors, the faces are wound anew so that the outside stays the outside.
+    `inside` declares it a "sheet", which encloses nothing, or a "solid", however open it is.
+    `part_starts` lists the faces at which another part begins; a MeshFile brings its own.
 
     A mesh may be open, non-manifold or self-crossing, and faces may be degenerate. It is immutable,
     and any number of threads may query it. In answers, `facet_a` and `facet_b` count its faces.
@@ -95,15 +110,19 @@ class Mesh(Value):
         faces: ArrayLike | None = None,
         *,
         scale: ArrayLike = 1.0,
+        inside: str = "inferred",
+        part_starts: ArrayLike | None = None,
         threads: int | None = None,
     ) -> None:
-        options = scale_data(scale), thread_count(threads)
         given: Any = vertices
+        if part_starts is None:
+            part_starts = getattr(given, "part_starts", ())
+        options = mesh_options(scale, threads, inside, part_starts)
         if faces is None and hasattr(given, "vertices") and hasattr(given, "faces"):
             given, faces = given.vertices, given.faces
         if faces is not None:
             points = shaped(given, "vertices", (-1, 3))
-            self._set(_native=_core.indexed_mesh(points, _indices(faces, len(points)), *options))
+            self._set(_native=_core.indexed_mesh(points, _indices(faces, len(points)), options))
             return
         if not isinstance(given, list | tuple) and not hasattr(given, "__array__"):
             advice = "Read a file with abut.read_mesh, and join a trimesh.Scene with its to_mesh()"
@@ -113,17 +132,13 @@ class Mesh(Value):
             raise wrong_shape(corners, "vertices", "come with faces, or be triangles (N, 3, 3)")
         if not len(corners):
             raise InvalidInput("vertices", "there are none")
-        self._set(_native=_core.triangle_mesh(corners, *options))
+        self._set(_native=_core.triangle_mesh(corners, options))
 
     @classmethod
     def _of(cls, native: _core.Mesh) -> Self:
         mesh = cls.__new__(cls)
         mesh._set(_native=native)
         return mesh
-
-    @cached_property
-    def _body(self) -> _core.Body:
-        return _core.mesh_body(self._native)
 
     @cached_property
     def vertices(self) -> Floats:
@@ -147,8 +162,24 @@ class Mesh(Value):
 
     @property
     def is_closed(self) -> bool:
-        """Whether it has an inside: each edge is used an even number of times."""
-        return self._body.is_closed()
+        """Whether it has no hole or crack, so that its inside is exact."""
+        return self._native.is_closed()
+
+    @property
+    def has_inside(self) -> bool:
+        """False for a sheet, a terrain or a bin."""
+        return self._native.has_inside()
+
+    @property
+    def inside(self) -> str:
+        """As it was declared: "inferred", "sheet" or "solid"."""
+        return _INSIDES[self._native.inside()]
+
+    @property
+    def part_starts(self) -> list[int]:
+        """The faces at which another part begins."""
+        starts: list[int] = unpacked(self._native.part_starts(), (), np.uint32).tolist()
+        return starts
 
     @property
     def nbytes(self) -> int:
@@ -160,12 +191,19 @@ class Mesh(Value):
         return Mesh._of(self._native.moved(one_pose(pose), thread_count(threads)))
 
     def _state(self) -> State:
-        return {"vertices": self.vertices.tobytes(), "faces": self.faces.tobytes()}
+        return {
+            "vertices": self.vertices.tobytes(),
+            "faces": self.faces.tobytes(),
+            "inside": self.inside,
+            "part_starts": self.part_starts,
+        }
 
     @classmethod
     def _from_state(cls, state: State) -> Self:
         vertices = np.frombuffer(state["vertices"], "<f8").reshape(-1, 3)
-        return cls(vertices, np.frombuffer(state["faces"], "<u4").reshape(-1, 3))
+        faces = np.frombuffer(state["faces"], "<u4").reshape(-1, 3)
+        inside, starts = state.get("inside", "inferred"), state.get("part_starts")
+        return cls(vertices, faces, inside=inside, part_starts=starts)
 
     def __hash__(self) -> int:
         return hash((len(self.faces), self.vertices[:8].tobytes()))
@@ -202,9 +240,9 @@ def conversion_advice(value: object) -> str:
     return ""
 
 
-def native_body(body: object, name: str) -> _core.Body:
+def native_body(body: object, name: str) -> NativeBody:
     if isinstance(body, Mesh | Shape):
-        return body._body
+        return body._native
     raise wrong_type(body, name, "a Mesh or a Shape", conversion_advice(body))
 
 
@@ -228,8 +266,8 @@ def tessellate(shape: Shape, segments: int = 32) -> Mesh:
 def find_bodies(mesh: Mesh, *, threads: int | None = None) -> Integers:
     """For each face, which separate part of the mesh it belongs to.
 
-    Parts are counted from 0 in the order of their first faces. A closed shell inside another, and
-    wound the opposite way, is a cavity of that part.
+    Parts are counted from 0 in the order of their first faces. Each is a shell with its cavities,
+    its repeated faces and its loose ones.
     """
     table = _core.facet_bodies(native_mesh(mesh), thread_count(threads))
     return unpacked(table, (), np.uint32).astype(np.int64)

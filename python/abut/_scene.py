@@ -10,22 +10,18 @@ from abut import _core
 from abut._answers import ScenePair
 from abut._arguments import number, text, thread_count, unpacked, wrong_type
 from abut._errors import InvalidInput
-from abut._mesh import Mesh, native_body
+from abut._mesh import Mesh, NativeBody, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, checked_poses, one_pose
 from abut._shapes import Shape
 
 
-def body_from(native: _core.Body, meshes: dict[int, Mesh]) -> Mesh | Shape:
+def body_from(native: NativeBody, meshes: dict[int, Mesh]) -> Mesh | Shape:
     """The Python object for a body. Those that share a mesh's data share one Mesh, in `meshes`."""
-    mesh = native.mesh()
-    body: Mesh | Shape
-    if mesh is None:
-        body = Shape._of(native.shape())
-    else:
-        body = meshes.setdefault(mesh.vertices().ctypes.data, Mesh._of(mesh))
-    body._set(_body=native)
-    return body
+    if isinstance(native, _core.Mesh):
+        return meshes.setdefault(native.vertices().ctypes.data, Mesh._of(native))
+    shape: Shape = Shape._of(native)
+    return shape
 
 
 class Scene(Stored):

@@ -1,6 +1,5 @@
 """The convex shapes."""
 
-from functools import cached_property
 from typing import Any, ClassVar
 
 from numpy.typing import ArrayLike
@@ -25,10 +24,6 @@ class Shape(DescribedShape):
     _native_class = _core.Shape
     _classes: ClassVar[dict[str, Any]] = {}
     _native: _core.Shape
-
-    @cached_property
-    def _body(self) -> _core.Body:
-        return _core.shape_body(self._native)
 
 
 class Point(Shape):

@@ -1,6 +1,6 @@
 """Meshes and shapes as solids: how two lie, when two moving ones meet, and points against one.
 
-A mesh has an inside if it is closed. The first such query on a mesh examines its edges.
+The first query that needs the inside of a mesh examines its edges.
 """
 
 import math
@@ -9,10 +9,18 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from abut import _core
-from abut._answers import FirstContact, Location, RayHit, Separation, SurfacePoint
+from abut._answers import (
+    DistanceGradient,
+    FirstContact,
+    Location,
+    PatchContact,
+    Proximity,
+    RayHit,
+    Separation,
+    SurfacePoint,
+)
 from abut._arguments import (
     Data,
-    instance,
     number,
     one_or_many,
     pair_reader,
@@ -21,12 +29,49 @@ from abut._arguments import (
     whole_number,
     wrong_type,
 )
-from abut._mesh import Mesh, conversion_advice, native_body
-from abut._pose import Motion, PoseLike, pose_data
+from abut._mesh import Mesh, NativeBody, native_body
+from abut._pose import Motion, PoseLike, one_pose, pose_data
 from abut._result import chosen
 from abut._shapes import Shape
+from abut._shortcuts import with_shortcut
 
 _pair = pair_reader(native_body, native_body, pose_data)
+
+
+@with_shortcut
+def proximity(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Proximity:
+    """How far apart two bodies are, or how deeply they overlap.
+
+    `relation` is exact. `distance` is within 1e-12 of the pair's size, and is rounded, so it can be
+    zero for bodies that are not touching. `normal` points from `b` toward `a`.
+
+    A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
+    fields are arrays of N rows, computed on up to `threads` threads, by default all.
+    """
+    return Proximity(_core.proximity(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def distance_gradient(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> DistanceGradient:
+    """The signed distance of two bodies, and how it changes as they move.
+
+    Where a face lies on a face the distance has a kink. This is then the gradient for the normal
+    and the witnesses that `proximity` gives.
+    """
+    return DistanceGradient(_core.distance_gradient(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def separation(
@@ -82,7 +127,7 @@ def only_grazes(
     """Whether the surfaces come within `tolerance`, and neither solid is deeper in the other.
 
     A bool, or an array of N. Beside an edge or a corner, depth is measured as little as 0.57 of
-    what it is. Overlap with an open mesh never grazes.
+    what it is. Overlap with a mesh that has no inside never grazes.
     """
     pair = _pair(a, b, pose_a, pose_b, threads)
     return verdicts(_core.only_grazes(*pair, number(tolerance, "tolerance")))
@@ -130,7 +175,7 @@ def first_contact(
 
 def _probe(
     body: object, points: ArrayLike, pose: PoseLike, threads: int | None
-) -> tuple[_core.Body, Data, Data, int]:
+) -> tuple[NativeBody, Data, Data, int]:
     rows = one_or_many(points, "points", (3,)), pose_data(pose, "pose")
     return native_body(body, "body"), *rows, thread_count(threads)
 
@@ -138,7 +183,7 @@ def _probe(
 def locate(
     body: Mesh | Shape, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
 ) -> Any:
-    """The exact Location of a point in the world frame, or an array of strings for N points."""
+    """The Location of a point in the world frame, or an array of strings for N points."""
     return chosen(list(Location), _core.locate(*_probe(body, points, pose, threads)))
 
 
@@ -150,7 +195,7 @@ def closest_surface_point(
 
 
 def cast_ray(
-    mesh: Mesh,
+    mesh: Mesh | Shape,
     origin: ArrayLike,
     direction: ArrayLike,
     pose: PoseLike = None,
@@ -158,15 +203,14 @@ def cast_ray(
     max_t: float = math.inf,
     threads: int | None = None,
 ) -> RayHit | Any:
-    """The first point of a mesh on the ray origin + t * direction, up to `max_t`, or else None.
+    """Where the ray origin + t * direction first meets a surface, up to `max_t`, or else None.
 
     N origins or directions give a batch. Whether a ray meets a face is exact, so none slips between
     two.
     """
-    advice = "For a shape use abut.crossing" if isinstance(mesh, Shape) else conversion_advice(mesh)
     return RayHit._maybe(
         _core.cast_ray(
-            instance(mesh, "mesh", Mesh, advice)._native,
+            native_body(mesh, "mesh"),
             one_or_many(origin, "origin", (3,)),
             one_or_many(direction, "direction", (3,)),
             pose_data(pose, "pose"),
@@ -174,3 +218,16 @@ def cast_ray(
             number(max_t, "max_t"),
         )
     )
+
+
+def contacts(
+    a: Mesh | Shape, b: Mesh | Shape, pose_a: PoseLike = None, pose_b: PoseLike = None
+) -> PatchContact:
+    """A batch of the contacts of two bodies, for a solver. It takes one pose for each side.
+
+    A shape and a mesh have one for each direction in which the shape must move to leave the mesh,
+    so a shape that slides over a floor meets none of its inner edges. Two shapes have the points of
+    their `manifold`.
+    """
+    poses = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
+    return PatchContact(_core.contacts(native_body(a, "a"), native_body(b, "b"), *poses))

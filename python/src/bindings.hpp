@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "body_casters.hpp"
+
 namespace abut::python {
 
 // The parts of the module abut._core. Each may use the classes of those above it.

@@ -46,7 +46,7 @@ auto read_unlocked(Reader reader, const nb::bytes& path, const Extra&... extra) 
 }
 
 Tuple contents_of(const PosedShape& posed) {
-  return nb::make_tuple(std::get<Shape>(posed.shape), bytes_of(row_of(posed.pose)));
+  return nb::make_tuple(posed.body(), bytes_of(row_of(posed.pose)));
 }
 
 }  // namespace
@@ -61,8 +61,8 @@ void bind_files(nb::module_& module) {
     }
     return names;
   });
-  module.def("read_mesh", [](Path path, nb::handle scale, unsigned threads) {
-    return read_unlocked(read_mesh, path, MeshOptions{value_of<Vec3>(scale, "scale"), {threads}});
+  module.def("read_mesh", [](Path path, const MeshOptions& options) {
+    return read_unlocked(read_mesh, path, options);
   });
   module.def("read_mesh_file",
              [](Path path) { return contents_of(read_unlocked(read_mesh_file, path)); });
@@ -84,7 +84,8 @@ void bind_files(nb::module_& module) {
              [](Path path) { return table_of(read_unlocked(read_curve_poses, path)); });
   module.def("parse_query", [](const std::string& line) {
     std::string id;
-    const auto [a, b] = parse_query(line, id);
+    MeshCache meshes;
+    const auto [a, b] = parse_query(line, id, &meshes);
     return std::pair(contents_of(a), contents_of(b));
   });
   module.def("fixed_parse_query", [](const std::string& line) {

@@ -69,22 +69,33 @@ void bind_meshes(nb::module_& module) {
           "faces", [](const Mesh& mesh) { return view_of<std::uint32_t>(mesh.facets()); },
           nb::rv_policy::reference_internal)
       .def("bounds", [](const Mesh& mesh) { return bytes_of(mesh.bounds()); })
+      .def("inside", [](const Mesh& mesh) { return static_cast<int>(mesh.inside()); })
+      .def("part_starts", [](const Mesh& mesh) { return table_of(mesh.part_starts()); })
+      .def("is_closed",
+           [](const Mesh& mesh) { return unlocked([&] { return Body(mesh).is_closed(); }); })
+      .def("has_inside",
+           [](const Mesh& mesh) { return unlocked([&] { return Body(mesh).has_inside(); }); })
       .def("area", &Mesh::area)
       .def("memory_bytes", &Mesh::memory_bytes)
       .def("moved", [](const Mesh& mesh, nb::handle pose, unsigned threads) {
         const auto motion = value_of<Pose>(pose, "pose");
         return unlocked([&] { return mesh.moved(motion, {threads}); });
       });
-  module.def("indexed_mesh",
-             [](nb::handle vertices, nb::handle faces, nb::handle scale, unsigned threads) {
-               auto points = values_of<Vec3>(vertices, "vertices");
-               auto facets = values_of<Facet>(faces, "faces");
-               const MeshOptions options = {value_of<Vec3>(scale, "scale"), {threads}};
-               return unlocked([&] { return Mesh(std::move(points), std::move(facets), options); });
-             });
-  module.def("triangle_mesh", [](nb::handle triangles, nb::handle scale, unsigned threads) {
+  nb::class_<MeshOptions>(module, "MeshOptions")
+      .def("__init__", [](MeshOptions* self, nb::handle scale, unsigned threads,
+                          std::uint8_t inside, nb::handle part_starts) {
+        new (self) MeshOptions{value_of<Vec3>(scale, "scale"),
+                               {threads},
+                               static_cast<Inside>(inside),
+                               values_of<std::uint32_t>(part_starts, "part_starts")};
+      });
+  module.def("indexed_mesh", [](nb::handle vertices, nb::handle faces, const MeshOptions& options) {
+    auto points = values_of<Vec3>(vertices, "vertices");
+    auto facets = values_of<Facet>(faces, "faces");
+    return unlocked([&] { return Mesh(std::move(points), std::move(facets), options); });
+  });
+  module.def("triangle_mesh", [](nb::handle triangles, const MeshOptions& options) {
     const auto corners = values_of<Triangle>(triangles, "triangles");
-    const MeshOptions options = {value_of<Vec3>(scale, "scale"), {threads}};
     return unlocked([&] { return Mesh(corners, options); });
   });
   module.def("facet_bodies", [](const Mesh& mesh, unsigned threads) {
@@ -132,18 +143,7 @@ void bind_curves(nb::module_& module) {
       });
 }
 
-void bind_bodies(nb::module_& module) {
-  nb::class_<Body>(module, "Body")
-      .def("is_closed", &Body::is_closed)
-      .def(
-          "mesh",
-          [](const Body& body) { return body.mesh() ? std::optional(*body.mesh()) : std::nullopt; })
-      .def("shape", [](const Body& body) {
-        return body.shape() ? std::optional(*body.shape()) : std::nullopt;
-      });
-  module.def("mesh_body", [](const Mesh& mesh) { return unlocked([&] { return Body(mesh); }); });
-  module.def("shape_body", [](const Shape& shape) { return Body(shape); });
-
+void bind_patches(nb::module_& module) {
   nb::class_<FlatPatch>(module, "FlatPatch").def("__init__", [](FlatPatch* self, nb::handle rows) {
     new (self) FlatPatch(values_of<Triangle>(rows, "triangles"));
   });
@@ -178,7 +178,7 @@ void bind_geometry(nb::module_& module) {
   def_shape_class<Shape>(module, "Shape");
   bind_meshes(module);
   bind_curves(module);
-  bind_bodies(module);
+  bind_patches(module);
   bind_boxes(module);
 }
 

@@ -12,39 +12,20 @@
 namespace abut::python {
 namespace {
 
-struct DistanceWithGradient {
-  double distance;
-  DistanceGradient gradient;
-};
-
-DistanceWithGradient gradient_at(const Shape& a, const Pose& pose_a, const Shape& b,
-                                 const Pose& pose_b) {
-  const Proximity found = proximity(a, pose_a, b, pose_b);
-  return {found.distance, distance_gradient(pose_a, pose_b, found)};
-}
-
 Manifold manifold_at(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b,
                      double margin) {
   return manifold(a, pose_a, b, pose_b, proximity(a, pose_a, b, pose_b), margin);
 }
 
 void bind_convex_queries(nb::module_& module) {
-  def_pair_query<Shape>(module, "proximity", Cost::light, proximity);
-  def_pair_query<Shape>(module, "shapes_intersect", Cost::light, intersects);
-  def_pair_query<Shape>(module, "shapes_closer_than", Cost::light, closer_than);
   def_pair_query<Shape>(module, "nearest_points", Cost::light, nearest_points);
-  def_pair_query<Shape>(module, "distance_gradient", Cost::light, gradient_at);
   def_pair_query<Shape>(module, "manifold", Cost::light, manifold_at);
   def_pair_query<Shape>(module, "patch_contact", Cost::heavy, patch_contact);
-  module.def("contacts", [](const Shape& a, const Mesh& b, nb::handle pose_a, nb::handle pose_b) {
+  module.def("contacts", [](const Body& a, const Body& b, nb::handle pose_a, nb::handle pose_b) {
     const auto p = value_of<Pose>(pose_a, "pose_a");
     const auto q = value_of<Pose>(pose_b, "pose_b");
     return table_of(unlocked([&] { return contacts(a, p, b, q); }));
   });
-}
-
-MeshDistance cold_distance(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b) {
-  return distance(a, pose_a, b, pose_b);
 }
 
 MeshDistance loop_over_facets(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
@@ -71,11 +52,7 @@ void bind_surface_queries(nb::module_& module) {
   nb::class_<GuardedWarmStart>(module, "WarmStart")
       .def(nb::init<>())
       .def("distance", warm_distance);
-  def_pair_query<Mesh>(module, "mesh_distance", Cost::heavy, cold_distance);
-  def_pair_query<Mesh>(module, "mesh_distance_below", Cost::heavy, distance_below);
   def_pair_query<Mesh>(module, "mesh_brute_force", Cost::heavy, loop_over_facets);
-  def_pair_query<Mesh>(module, "meshes_intersect", Cost::heavy, intersects);
-  def_pair_query<Mesh>(module, "meshes_closer_than", Cost::heavy, closer_than);
   def_pair_query<Curve>(module, "curve_distance", Cost::light, distance);
   def_pair_query<Curve>(module, "curve_distance_below", Cost::light, distance_below);
   def_pair_query<Curve>(module, "curve_brute_force", Cost::heavy, brute_force_distance);
@@ -83,57 +60,31 @@ void bind_surface_queries(nb::module_& module) {
   def_pair_query<Curve>(module, "curves_closer_than", Cost::light, closer_than);
 }
 
-/// The distance between a solid shape and a mesh's surface, in either order.
-double surface_gap(const Body& a, const Separation& found) {
-  const BodyRelation shape_inside = a.shape() ? BodyRelation::a_inside_b : BodyRelation::b_inside_a;
-  return found.relation == shape_inside ? found.distance : found.clearance;
+/// `def_pair_query` for any two bodies.
+template <class Answer, class... Extra>
+void def_body_query(nb::module_& module, const char* name,
+                    Answer (*query)(BodyRef, const Pose&, BodyRef, const Pose&, Extra...)) {
+  module.def(name, [=](BodyRef a, BodyRef b, nb::handle pose_a, nb::handle pose_b, unsigned threads,
+                       Extra... extra) {
+    const auto at = [&](const Pose& p, const Pose& q) { return query(a, p, b, q, extra...); };
+    return answer(a.shape && b.shape ? Cost::light : Cost::heavy, threads, at,
+                  Column<Pose>(pose_a, "pose_a"), Column<Pose>(pose_b, "pose_b"));
+  });
 }
 
-/// The first facet that begins at a point of the shape, and that point.
-MeshDistance common_corner(const Mesh& mesh, const Pose& pose, const Body& shape,
-                           const Pose& shape_pose) {
-  for (std::size_t facet = 0; facet < mesh.facets().size(); ++facet) {
-    const Vec3 corner = pose.to_world(mesh.triangle(facet).points[0]);
-    if (locate(shape, shape_pose, corner) != Location::outside)
-      return {0, true, facet, 0, corner, corner};
-  }
-  throw Error("no corner of a mesh that is inside a shape was found there");
-}
-
-MeshDistance surface_distance(const Body& a, const Pose& pose_a, const Body& b,
-                              const Pose& pose_b) {
-  const Separation found = separation(a, pose_a, b, pose_b);
-  if (surface_gap(a, found) == found.distance) {
-    return {found.distance, found.distance == 0, found.facet_a,
-            found.facet_b,  found.point_a,       found.point_b};
-  }
-  // The surfaces are apart, and a whole shell of the mesh is inside the shape.
-  if (a.mesh()) return common_corner(*a.mesh(), pose_a, b, pose_b);
-  MeshDistance mirrored = common_corner(*b.mesh(), pose_b, a, pose_a);
-  std::swap(mirrored.facet_a, mirrored.facet_b);
-  return mirrored;
-}
-
-bool meets_surface(const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b) {
-  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, 0);
-  return found && surface_gap(a, *found) == 0;
-}
-
-bool is_near_surface(const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b,
-                     double limit) {
-  if (limit <= 0) return false;
-  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
-  return found && surface_gap(a, *found) < limit;
-}
-
-void bind_solid_queries(nb::module_& module) {
-  def_pair_query<Body>(module, "separation", Cost::heavy, separation);
-  def_pair_query<Body>(module, "separation_within", Cost::heavy, separation_within);
-  def_pair_query<Body>(module, "collides", Cost::heavy, collides);
-  def_pair_query<Body>(module, "only_grazes", Cost::heavy, only_grazes);
-  def_pair_query<Body>(module, "surface_distance", Cost::heavy, surface_distance);
-  def_pair_query<Body>(module, "meets_surface", Cost::heavy, meets_surface);
-  def_pair_query<Body>(module, "is_near_surface", Cost::heavy, is_near_surface);
+void bind_body_queries(nb::module_& module) {
+  def_body_query(module, "proximity", proximity);
+  def_body_query(module, "distance_gradient", distance_gradient);
+  def_body_query(module, "separation", separation);
+  def_body_query(module, "separation_within", separation_within);
+  def_body_query(module, "collides", collides);
+  def_body_query(module, "closer_than", closer_than);
+  def_body_query(module, "only_grazes", only_grazes);
+  def_body_query(
+      module, "distance",
+      +[](BodyRef a, const Pose& p, BodyRef b, const Pose& q) { return distance(a, p, b, q); });
+  def_body_query(module, "distance_below", distance_below);
+  def_body_query(module, "intersects", intersects);
   module.def("first_contact", [](const Body& a, const Body& b, nb::handle start_a, nb::handle end_a,
                                  nb::handle start_b, nb::handle end_b, unsigned threads,
                                  bool has_tolerance, double tolerance, std::size_t max_steps) {
@@ -151,8 +102,8 @@ void bind_solid_queries(nb::module_& module) {
 /// Binds query(body, pose, point) as name(body, points, pose, threads).
 template <class Answer>
 void def_point_query(nb::module_& module, const char* name,
-                     Answer (*query)(const Body&, const Pose&, const Vec3&)) {
-  module.def(name, [=](const Body& body, nb::handle points, nb::handle pose, unsigned threads) {
+                     Answer (*query)(BodyRef, const Pose&, const Vec3&)) {
+  module.def(name, [=](BodyRef body, nb::handle points, nb::handle pose, unsigned threads) {
     const auto at = [&](const Vec3& point, const Pose& p) { return query(body, p, point); };
     return answer(Cost::light, threads, at, Column<Vec3>(points, "points"),
                   Column<Pose>(pose, "pose"));
@@ -183,10 +134,10 @@ Primitive primitive_of(std::size_t kind, nb::handle numbers) {
 void bind_probes(nb::module_& module) {
   def_point_query(module, "locate", locate);
   def_point_query(module, "closest_surface_point", closest_surface_point);
-  module.def("cast_ray", [](const Mesh& mesh, nb::handle origin, nb::handle direction,
-                            nb::handle pose, unsigned threads, double max_t) {
+  module.def("cast_ray", [](BodyRef body, nb::handle origin, nb::handle direction, nb::handle pose,
+                            unsigned threads, double max_t) {
     const auto cast = [&](const Vec3& from, const Vec3& along, const Pose& at) {
-      return cast_ray(mesh, at, {from, along}, max_t);
+      return cast_ray(body, at, {from, along}, max_t);
     };
     return answer(Cost::light, threads, cast, Column<Vec3>(origin, "origin"),
                   Column<Vec3>(direction, "direction"), Column<Pose>(pose, "pose"));
@@ -263,7 +214,7 @@ void bind_support_queries(nb::module_& module) {
 void bind_queries(nb::module_& module) {
   bind_convex_queries(module);
   bind_surface_queries(module);
-  bind_solid_queries(module);
+  bind_body_queries(module);
   bind_probes(module);
   bind_predicates(module);
   bind_support_queries(module);

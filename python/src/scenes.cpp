@@ -15,13 +15,28 @@
 namespace abut::python {
 namespace {
 
+/// In Python a pair is a Separation with more fields, which come first.
+struct PairRow {
+  BodyId a;
+  BodyId b;
+  Proximity proximity;
+  Separation separation;
+};
+
+Maybe<PairRow> row_of_pair(const std::optional<ScenePair>& pair) {
+  return pair ? std::optional(PairRow{pair->a, pair->b, pair->proximity, pair->separation})
+              : std::nullopt;
+}
+
 /// `poses` has a pose for each moving body in each configuration.
 nb::any nearest_pairs_of(const SharedScene& shared, const std::vector<BodyId>& moving,
                          nb::handle poses, unsigned threads) {
   const std::shared_ptr<const Scene> scene = shared.read();
   const auto all = values_of<Pose>(poses, "poses");
   const auto pairs = unlocked([&] { return scene->nearest_pairs(moving, all, {threads}); });
-  return table_of(std::vector<Maybe<ScenePair>>(pairs.begin(), pairs.end()));
+  std::vector<Maybe<PairRow>> rows(pairs.size());
+  std::ranges::transform(pairs, rows.begin(), row_of_pair);
+  return table_of(rows);
 }
 
 void def_scene_contents(nb::class_<SharedScene>& scenes) {
@@ -58,12 +73,17 @@ void def_scene_queries(nb::class_<SharedScene>& scenes) {
       .def("pairs_within",
            [](const SharedScene& shared, double limit, unsigned threads) {
              const std::shared_ptr<const Scene> scene = shared.read();
-             return table_of(unlocked([&] { return scene->pairs_within(limit, {threads}); }));
+             std::vector<PairRow> rows;
+             for (const ScenePair& pair :
+                  unlocked([&] { return scene->pairs_within(limit, {threads}); }))
+               rows.push_back(row_of_pair(pair).value);
+             return table_of(rows);
            })
       .def("nearest_pair",
            [](const SharedScene& shared, unsigned threads) {
              const std::shared_ptr<const Scene> scene = shared.read();
-             return to_python(unlocked([&] { return scene->nearest_pair({threads}); }));
+             const auto row = row_of_pair(unlocked([&] { return scene->nearest_pair({threads}); }));
+             return to_python(row.found ? std::optional(row.value) : std::nullopt);
            })
       .def("any_collision",
            [](const SharedScene& shared, unsigned threads) {

@@ -64,13 +64,6 @@ std::vector<BoundedDistance> gjk_signed_distance_batch(const Support& a,
                   [&](const auto&... pair) { return gjk_signed_distance(pair..., options); });
 }
 
-std::vector<bool> only_grazes_batch(const Body& a, std::span<const Pose> poses_a, const Body& b,
-                                    std::span<const Pose> poses_b, double tolerance,
-                                    Threads threads) {
-  return map_pair(a, poses_a, b, poses_b, slow_grain, threads,
-                  [&](const auto&... pair) { return only_grazes(pair..., tolerance); });
-}
-
 std::vector<FirstContact> first_contact_batch(const Body& a, std::span<const Motion> motions_a,
                                               const Body& b, std::span<const Motion> motions_b,
                                               const SweepOptions& options, Threads threads) {

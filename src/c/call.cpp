@@ -65,4 +65,6 @@ void refuse_part(const std::string& name, const InvalidInput& error) {
 const char* abut_last_error() { return abut::detail::c::last_error.data(); }
 
 // It views a string literal, so a zero follows.
+void abut_free(void* array) { ::operator delete(array); }
+
 const char* abut_version() { return abut::version().data(); }

@@ -21,18 +21,6 @@ Pose checked(const abut_pose& pose) {
   return {vec3(pose.position), {q[0], q[1], q[2], q[3]}};
 }
 
-std::vector<Pose> pose_list(const abut_pose* poses, std::size_t count, const char* name) {
-  std::vector<Pose> list(count);
-  for (std::size_t i = 0; poses != nullptr && i < count; ++i) {
-    try {
-      list[i] = checked(poses[i]);
-    } catch (const InvalidInput& error) {
-      refuse_part(name + ("[" + std::to_string(i)) + "]", error);
-    }
-  }
-  return list;
-}
-
 Pose2 pose2_of(const abut_pose2* pose, const char* name) {
   if (pose == nullptr) return {};
   try {
@@ -53,7 +41,7 @@ Triangle triangle_at(const double* corners) {
   return {{vec3(corners), vec3(corners + 3), vec3(corners + 6)}};
 }
 
-abut_closest_facets plain(const MeshDistance& found) {
+abut_closest_facets plain_facets(const MeshDistance& found) {
   abut_closest_facets result{.distance = found.distance,
                              .facet_a = found.facet_a,
                              .facet_b = found.facet_b,
@@ -63,7 +51,7 @@ abut_closest_facets plain(const MeshDistance& found) {
   return result;
 }
 
-abut_closest_segments plain(const CurveDistance& found) {
+abut_closest_segments plain_segments(const CurveDistance& found) {
   return {.distance = found.distance,
           .point_a = {found.point_a.x, found.point_a.y},
           .point_b = {found.point_b.x, found.point_b.y},
@@ -72,7 +60,28 @@ abut_closest_segments plain(const CurveDistance& found) {
           .intersecting = found.intersecting};
 }
 
-abut_proximity plain(const Proximity& found) {
+}  // namespace
+
+std::vector<Vec3> vec3_list(const double* xyz, std::size_t count, const char* name) {
+  required(xyz, count, name);
+  std::vector<Vec3> list(count);
+  for (std::size_t i = 0; i < count; ++i) list[i] = vec3(xyz + 3 * i);
+  return list;
+}
+
+std::vector<Pose> pose_list(const abut_pose* poses, std::size_t count, const char* name) {
+  std::vector<Pose> list(count);
+  for (std::size_t i = 0; poses != nullptr && i < count; ++i) {
+    try {
+      list[i] = checked(poses[i]);
+    } catch (const InvalidInput& error) {
+      refuse_part(name + ("[" + std::to_string(i)) + "]", error);
+    }
+  }
+  return list;
+}
+
+abut_proximity plain_proximity(const Proximity& found) {
   static_assert(int{ABUT_TOUCHING} == static_cast<int>(Relation::touching) &&
                 int{ABUT_OVERLAPPING} == static_cast<int>(Relation::overlapping));
   abut_proximity result{.distance = found.distance,
@@ -83,39 +92,6 @@ abut_proximity plain(const Proximity& found) {
   store(found.midpoint, result.midpoint);
   store(found.half_axis, result.half_axis);
   return result;
-}
-
-// A list as C gives it.
-struct PoseArray {
-  const abut_pose* poses;
-  std::size_t count;
-};
-
-template <class Handle, class Result, class Query>
-abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, PoseArray poses_b,
-                         Result* results, const Query& query) {
-  return call([&] {
-    // Against one pose, this would ask for no result where the caller expects one.
-    for (const auto& [list, name] :
-         {std::pair(poses_a, "count_a"), std::pair(poses_b, "count_b")}) {
-      if (list.poses == nullptr && list.count == 0 && poses_a.count != poses_b.count) {
-        throw InvalidInput(name, "is 0 for a NULL list: give 1 for a body that stays put");
-      }
-    }
-    required(results, std::min(poses_a.count, poses_b.count), "results");
-    const auto found = query(held(a, "a"), pose_list(poses_a.poses, poses_a.count, "poses_a"),
-                             held(b, "b"), pose_list(poses_b.poses, poses_b.count, "poses_b"));
-    for (std::size_t i = 0; i < found.size(); ++i) results[i] = plain(found[i]);
-  });
-}
-
-}  // namespace
-
-std::vector<Vec3> vec3_list(const double* xyz, std::size_t count, const char* name) {
-  required(xyz, count, name);
-  std::vector<Vec3> list(count);
-  for (std::size_t i = 0; i < count; ++i) list[i] = vec3(xyz + 3 * i);
-  return list;
 }
 
 abut_pose plain_pose(const Pose& pose) {
@@ -184,6 +160,21 @@ abut_status abut_mesh_from_triangles(const double* corners, size_t facet_count, 
   });
 }
 
+abut_status abut_mesh_declare(const abut_mesh* mesh, abut_inside inside, uint32_t threads,
+                              abut_mesh** declared) {
+  static_assert(int{ABUT_SOLID} == static_cast<int>(Inside::solid));
+  return create(declared, "declared", [&] {
+    if (inside < ABUT_INFERRED || inside > ABUT_SOLID)
+      throw InvalidInput("inside", "is no kind of inside");
+    const Mesh& from = held(mesh, "mesh");
+    return Mesh({from.vertices().begin(), from.vertices().end()},
+                {from.facets().begin(), from.facets().end()},
+                {.threads = {threads},
+                 .inside = static_cast<Inside>(inside),
+                 .part_starts = {from.part_starts().begin(), from.part_starts().end()}});
+  });
+}
+
 void abut_mesh_free(abut_mesh* mesh) { delete mesh; }
 
 abut_status abut_mesh_vertices(const abut_mesh* mesh, const double** vertices, size_t* count) {
@@ -207,8 +198,8 @@ abut_status abut_mesh_facets(const abut_mesh* mesh, const uint32_t** facets, siz
 abut_status abut_mesh_distance(const abut_mesh* a, const abut_pose* pose_a, const abut_mesh* b,
                                const abut_pose* pose_b, abut_closest_facets* result) {
   return answer(result, "result", [&] {
-    return plain(abut::distance(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
-                                pose_of(pose_b, "pose_b")));
+    return plain_facets(abut::distance(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
+                                       pose_of(pose_b, "pose_b")));
   });
 }
 
@@ -222,8 +213,8 @@ abut_status abut_mesh_distance_warm(const abut_mesh* a, const abut_pose* pose_a,
                                     const abut_pose* pose_b, abut_warm_start* warm,
                                     abut_closest_facets* result) {
   return answer(result, "result", [&] {
-    return plain(abut::distance(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
-                                pose_of(pose_b, "pose_b"), held(warm, "warm")));
+    return plain_facets(abut::distance(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
+                                       pose_of(pose_b, "pose_b"), held(warm, "warm")));
   });
 }
 
@@ -234,7 +225,8 @@ abut_status abut_mesh_distance_below(const abut_mesh* a, const abut_pose* pose_a
     required(result, "result");
     store_if_present(distance_below(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
                                     pose_of(pose_b, "pose_b"), cutoff),
-                     found, "found", [&](const MeshDistance& near) { *result = plain(near); });
+                     found, "found",
+                     [&](const MeshDistance& near) { *result = plain_facets(near); });
   });
 }
 
@@ -249,8 +241,9 @@ abut_status abut_mesh_intersects(const abut_mesh* a, const abut_pose* pose_a, co
 abut_status abut_mesh_distance_batch(const abut_mesh* a, const abut_pose* poses_a, size_t count_a,
                                      const abut_mesh* b, const abut_pose* poses_b, size_t count_b,
                                      uint32_t threads, abut_closest_facets* results) {
-  return answer_batch(a, {poses_a, count_a}, b, {poses_b, count_b}, results,
-                      [&](const auto&... pair) { return distance_batch(pair..., {threads}); });
+  return answer_batch(
+      a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+      [&](const auto&... pair) { return distance_batch(pair..., {threads}); }, plain_facets);
 }
 
 abut_status abut_curve_create(const double* points, const size_t* loop_sizes,
@@ -271,8 +264,8 @@ void abut_curve_free(abut_curve* curve) { delete curve; }
 abut_status abut_curve_distance(const abut_curve* a, const abut_pose2* pose_a, const abut_curve* b,
                                 const abut_pose2* pose_b, abut_closest_segments* result) {
   return answer(result, "result", [&] {
-    return plain(abut::distance(held(a, "a"), pose2_of(pose_a, "pose_a"), held(b, "b"),
-                                pose2_of(pose_b, "pose_b")));
+    return plain_segments(abut::distance(held(a, "a"), pose2_of(pose_a, "pose_a"), held(b, "b"),
+                                         pose2_of(pose_b, "pose_b")));
   });
 }
 
@@ -288,8 +281,8 @@ abut_status abut_curve_intersects(const abut_curve* a, const abut_pose2* pose_a,
 abut_status abut_shape_proximity(const abut_shape* a, const abut_pose* pose_a, const abut_shape* b,
                                  const abut_pose* pose_b, abut_proximity* result) {
   return answer(result, "result", [&] {
-    return plain(proximity(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
-                           pose_of(pose_b, "pose_b")));
+    return plain_proximity(proximity(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
+                                     pose_of(pose_b, "pose_b")));
   });
 }
 
@@ -316,7 +309,7 @@ abut_status abut_shape_manifold(const abut_shape* a, const abut_pose* pose_a, co
     const Pose at_a = pose_of(pose_a, "pose_a");
     const Pose at_b = pose_of(pose_b, "pose_b");
     const Proximity found = proximity(held(a, "a"), at_a, held(b, "b"), at_b);
-    abut_manifold spread{.proximity = plain(found)};
+    abut_manifold spread{.proximity = plain_proximity(found)};
     for (const ContactPoint& point : manifold(a->value, at_a, b->value, at_b, found, margin)) {
       store(point.point_a, spread.points_a[spread.count]);
       store(point.point_b, spread.points_b[spread.count]);
@@ -330,8 +323,9 @@ abut_status abut_shape_proximity_batch(const abut_shape* a, const abut_pose* pos
                                        size_t count_a, const abut_shape* b,
                                        const abut_pose* poses_b, size_t count_b, uint32_t threads,
                                        abut_proximity* results) {
-  return answer_batch(a, {poses_a, count_a}, b, {poses_b, count_b}, results,
-                      [&](const auto&... pair) { return proximity_batch(pair..., {threads}); });
+  return answer_batch(
+      a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+      [&](const auto&... pair) { return proximity_batch(pair..., {threads}); }, plain_proximity);
 }
 
 }  // extern "C"

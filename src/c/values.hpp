@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "abut/curve.hpp"
@@ -53,5 +55,51 @@ abut_pose plain_pose(const Pose& pose);
 
 /// The identity for null.
 Pose pose_of(const abut_pose* pose, const char* name);
+
+std::vector<Pose> pose_list(const abut_pose* poses, std::size_t count, const char* name);
+
+abut_proximity plain_proximity(const Proximity& found);
+abut_body_answer plain_body_answer(const Proximity& found);
+abut_separation plain_separation(const Separation& found);
+
+/// A list as C gives it.
+struct PoseArray {
+  const abut_pose* poses;
+  std::size_t count;
+};
+
+/// Stores `plain` of each answer of `query(a, poses_a, b, poses_b)`.
+template <class Handle, class Result, class Query, class Plain>
+abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, PoseArray poses_b,
+                         Result* results, const Query& query, const Plain& plain) {
+  return call([&] {
+    // Against one pose, this would ask for no result where the caller expects one.
+    for (const auto& [list, name] :
+         {std::pair(poses_a, "count_a"), std::pair(poses_b, "count_b")}) {
+      if (list.poses == nullptr && list.count == 0 && poses_a.count != poses_b.count) {
+        throw InvalidInput(name, "is 0 for a NULL list: give 1 for a body that stays put");
+      }
+    }
+    required(results, std::min(poses_a.count, poses_b.count), "results");
+    const auto found = query(held(a, "a"), pose_list(poses_a.poses, poses_a.count, "poses_a"),
+                             held(b, "b"), pose_list(poses_b.poses, poses_b.count, "poses_b"));
+    for (std::size_t i = 0; i < found.size(); ++i) results[i] = plain(found[i]);
+  });
+}
+
+/// Stores a new array with `plain` of each of what `query` returns, and its length.
+template <class Result, class Query, class Plain>
+abut_status answer_list(Result** list, const char* name, std::size_t* count, const Query& query,
+                        const Plain& plain) {
+  if (list != nullptr) *list = nullptr;
+  return answer(list, name, [&] {
+    required(count, "count");
+    const auto found = query();
+    auto* results = static_cast<Result*>(::operator new(found.size() * sizeof(Result)));
+    std::ranges::transform(found, results, plain);
+    *count = found.size();
+    return results;
+  });
+}
 
 }  // namespace abut::detail::c

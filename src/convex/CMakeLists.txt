@@ -1,4 +1,4 @@
-target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp proximity.cpp query.cpp)
+target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp nearest_points.cpp query.cpp)
 add_subdirectory(filter)
 add_subdirectory(exact)
 add_subdirectory(faces)

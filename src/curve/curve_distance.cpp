@@ -57,7 +57,8 @@ std::optional<CurveDistance> distance_below(const Curve& a, const Pose2& pose_a,
   const StrictFloats strict;
   const PlacedCurve first(a, pose_a);
   const PlacedCurve second(b, pose_b);
-  const ClosestPair pair = closest_pair(first.segments(), second.segments(), reach_below(cutoff));
+  const ClosestPair pair =
+      closest_pair(first.segments(), second.segments(), reach_below(cutoff, "cutoff"));
   if (!pair.is_found()) return std::nullopt;
   return answer_at(pair, first, second);
 }
@@ -66,7 +67,7 @@ bool closer_than(const Curve& a, const Pose2& pose_a, const Curve& b, const Pose
                  double limit) {
   const StrictFloats strict;
   return any_pair_within(PlacedCurve(a, pose_a).segments(), PlacedCurve(b, pose_b).segments(),
-                         reach_below(limit));
+                         reach_below(limit, "limit"));
 }
 
 bool intersects(const Curve& a, const Pose2& pose_a, const Curve& b, const Pose2& pose_b) {

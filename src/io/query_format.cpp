@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "io/json_builder.hpp"
-#include "io/shape_json.hpp"
+#include "io/scene_file.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut {
@@ -115,23 +115,25 @@ Json parse(std::string_view line, std::string& id) {
   return query;
 }
 
-template <class Kind>
-std::array<Kind, 2> read_pair(std::string_view line, std::string& id,
-                              Kind (*read_one)(const Json&)) {
+template <class Read>
+auto read_pair(std::string_view line, std::string& id, const Read& read_one) {
   const StrictFloats strict;
   const Json query = parse(line, id);
   if (!query.is_object()) throw Error("is not a JSON object; each line holds one query");
   const auto shape = [&](const std::string& key) {
     return read_object(required(query, key), key, "a shape: an object with a type", read_one);
   };
-  Kind a = shape("a");
-  return {std::move(a), shape("b")};
+  return std::array{shape("a"), shape("b")};
 }
 
 }  // namespace
 
-std::array<PosedShape, 2> parse_query(std::string_view line, std::string& id) {
-  return read_pair(line, id, read_shape);
+std::array<PosedShape, 2> parse_query(std::string_view line, std::string& id, MeshCache* meshes) {
+  return read_pair(line, id, [&](const Json& object) {
+    if (!object.contains("mesh") || meshes == nullptr) return read_shape(object);
+    require_known_keys(object, {"mesh", "scale", "inside", "position", "quat_wxyz", "quat_xyzw"});
+    return PosedShape{read_mesh_entry(object, *meshes).mesh, read_pose(object)};
+  });
 }
 
 std::array<fixed::PosedShape, 2> fixed::parse_query(std::string_view line, std::string& id) {

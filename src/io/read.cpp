@@ -76,9 +76,19 @@ MeshFile read_mesh_file(const std::filesystem::path& path) {
   return read_any_mesh(input, {});
 }
 
-Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
-  MeshFile file = read_mesh_file(path);
+Mesh make_mesh(MeshFile file, MeshOptions options) {
+  std::vector<std::uint32_t>& starts = options.part_starts = {};
+  for (const MeshPart& part : file.parts) {
+    for (const std::size_t facet : {part.first_facet, part.first_facet + part.facet_count}) {
+      if (facet > (starts.empty() ? 0 : starts.back()) && facet < file.facets.size())
+        starts.push_back(static_cast<std::uint32_t>(facet));
+    }
+  }
   return {std::move(file.vertices), std::move(file.facets), options};
+}
+
+Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  return make_mesh(read_mesh_file(path), options);
 }
 
 Curve read_curve(const std::filesystem::path& path) {

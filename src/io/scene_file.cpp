@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "io/json_builder.hpp"
@@ -107,7 +105,7 @@ void for_each_pair(const Json& document, const std::string& key, const Take& tak
 class SceneReader {
  public:
   SceneReader(std::filesystem::path folder, Threads threads)
-      : folder_(std::move(folder)), threads_(threads) {}
+      : meshes_(std::move(folder), threads) {}
 
   SceneFile read(const Json& document) {
     require_version(document);
@@ -130,13 +128,8 @@ class SceneReader {
   }
 
  private:
-  struct LoadedMesh {
-    Body body;
-    std::optional<double> metres_per_unit;
-  };
-
   void add_body(const Json& object, std::size_t index) {
-    require_known_keys(object, {"name", "mesh", "scale", "shape", "position", "quat_wxyz",
+    require_known_keys(object, {"name", "mesh", "scale", "inside", "shape", "position", "quat_wxyz",
                                 "quat_xyzw", "group", "note", "motion", "mass", "velocity", "drag",
                                 "restitution", "friction", "sensor"});
     std::string name = is_given(object, "name") ? read_text(object["name"], "name")
@@ -153,7 +146,7 @@ class SceneReader {
   }
 
   static std::pair<Body, Pose> shape_body(const Json& object) {
-    for (const char* key : {"mesh", "scale"}) {
+    for (const char* key : {"mesh", "scale", "inside"}) {
       if (object.contains(key)) throw InvalidInput(key, "cannot be given with shape");
     }
     const Json& description = object["shape"];
@@ -167,28 +160,12 @@ class SceneReader {
 
   std::pair<Body, Pose> mesh_body(const Json& object) {
     if (!object.contains("mesh")) throw InvalidInput("mesh", "is missing, and so is shape");
-    std::string name = read_text(object["mesh"], "mesh");
-    std::ranges::replace(name, '\\', '/');
-    const std::filesystem::path& path = file_.mesh_paths.back() = folder_ / name;
     const Pose pose = read_pose(object);
-    const bool is_scaled = object.contains("scale");
-    const LoadedMesh& mesh = load(path, is_scaled ? read_scale(object["scale"]) : Vec3{1, 1, 1});
-    if (!is_scaled && mesh.metres_per_unit) require_unit(*mesh.metres_per_unit, name);
-    return {mesh.body, pose};
-  }
-
-  const LoadedMesh& load(const std::filesystem::path& path, const Vec3& scale) {
-    const auto key = std::tuple(path.string(), scale.x, scale.y, scale.z);
-    if (const auto known = meshes_.find(key); known != meshes_.end()) return known->second;
-    try {
-      MeshFile file = read_mesh_file(path);
-      const Mesh mesh(std::move(file.vertices), std::move(file.facets), {scale, threads_});
-      return meshes_.emplace(key, LoadedMesh{Body(mesh), file.metres_per_unit}).first->second;
-    } catch (const FileError& error) {
-      throw InvalidInput("mesh", error.what());
-    } catch (const InvalidInput& error) {
-      throw InvalidInput("scale", error.field() == "scale" ? error.cause() : error.what());
-    }
+    const MeshCache::Entry& entry = read_mesh_entry(object, meshes_);
+    file_.mesh_paths.back() = entry.path;
+    if (!object.contains("scale") && entry.metres_per_unit)
+      require_unit(*entry.metres_per_unit, read_text(object["mesh"], "mesh"));
+    return {entry.mesh, pose};
   }
 
   void require_unit(double unit, const std::string& name) {
@@ -224,12 +201,10 @@ class SceneReader {
     });
   }
 
-  std::filesystem::path folder_;
-  Threads threads_;
   SceneFile file_;
   std::string unit_source_ = "the scene";
   std::set<std::string> groups_;
-  std::map<std::tuple<std::string, double, double, double>, LoadedMesh> meshes_;
+  MeshCache meshes_;
 };
 
 }  // namespace
@@ -249,6 +224,16 @@ const std::string& read_text(const Json& value, const std::string& field) {
     refuse(value, field, "a text in quotes, of one character or more");
   }
   return *text;
+}
+
+const MeshCache::Entry& read_mesh_entry(const Json& object, MeshCache& meshes) {
+  constexpr std::array names = {"inferred", "sheet", "solid"};
+  const Json given = object.value("inside", Json(names[0]));
+  const auto* inside = std::ranges::find(names, read_text(given, "inside"));
+  if (inside == names.end()) refuse(given, "inside", "sheet, solid or inferred");
+  return meshes.load(read_text(object["mesh"], "mesh"),
+                     object.contains("scale") ? read_scale(object["scale"]) : Vec3{1, 1, 1},
+                     static_cast<Inside>(inside - names.begin()));
 }
 
 SceneFile read_json_scene(Input& input, Threads threads) {

@@ -12,6 +12,8 @@ SceneFile read_json_scene(Input& input, Threads threads, Json& document);
 
 // These throw InvalidInput.
 void require_known_keys(const Json& object, std::initializer_list<std::string_view> known);
+/// From `mesh`, which it must have, `scale` and `inside`.
+const MeshCache::Entry& read_mesh_entry(const Json& object, MeshCache& meshes);
 const std::string& read_text(const Json& value, const std::string& field);
 
 }  // namespace abut::detail::io

@@ -30,6 +30,16 @@ inline double max_abs(const Bounds& a) { return std::max(max_abs(a.min), max_abs
 
 constexpr Vec3 centre(const Bounds& a) { return 0.5 * (a.min + a.max); }
 
+constexpr int longest_axis(const Bounds& a) {
+  const Vec3 size = a.max - a.min;
+  if (size.x >= std::max(size.y, size.z)) return 0;
+  return size.y >= size.z ? 1 : 2;
+}
+
+constexpr Vec3 with_coordinate(const Vec3& point, int axis, double value) {
+  return {axis == 0 ? value : point.x, axis == 1 ? value : point.y, axis == 2 ? value : point.z};
+}
+
 constexpr Bounds grown(const Bounds& a, double margin) {
   return {a.min - Vec3{margin, margin, margin}, a.max + Vec3{margin, margin, margin}};
 }

@@ -24,6 +24,10 @@ void require_index(std::size_t index, std::size_t count, std::string_view field)
                                              std::to_string(count));
 }
 
+void require_number(double value, std::string_view field) {
+  if (std::isnan(value)) throw InvalidInput(std::string(field), "must be a number, not NaN");
+}
+
 void require_finite(double value, std::string_view field) {
   if (!std::isfinite(value)) {
     throw InvalidInput(std::string(field), to_text(value) + " is not a finite number");

@@ -32,6 +32,9 @@ void require_length(double value, std::string_view field);
 /// Less than `count`.
 void require_index(std::size_t index, std::size_t count, std::string_view field);
 
+/// Not NaN.
+void require_number(double value, std::string_view field);
+
 /// Finite, of any size.
 void require_finite(double value, std::string_view field);
 

@@ -42,25 +42,35 @@ void require_scale(const Vec3& scale) {
   }
 }
 
-// Calls `field(i)` to name a vertex that is refused.
-template <class Field>
-void scale_vertices(std::span<Vec3> vertices, const Vec3& scale, const Field& field) {
-  for (std::size_t i = 0; i < vertices.size(); ++i) {
-    Vec3& vertex = vertices[i];
-    vertex = without_negative_zero({scale.x * vertex.x, scale.y * vertex.y, scale.z * vertex.z});
-    if (!is_coordinate(vertex)) require_coordinate(vertex, field(i));
+Vec3 scaled_vertex(const Vec3& vertex, const Vec3& scale) {
+  return without_negative_zero(stretched(scale, vertex));
+}
+
+// Scanners and exporters leave NaN where they have no point.
+void clear_unused_faults(std::span<Vec3> vertices, std::span<const Facet> facets) {
+  const auto is_sound = [](const Vec3& vertex) { return is_coordinate(vertex); };
+  if (std::ranges::all_of(vertices, is_sound)) return;
+  for (const Facet& facet : facets) {
+    for (const std::uint32_t i : facet) {
+      if (!is_sound(vertices[i])) require_coordinate(vertices[i], indexed("vertices", i));
+    }
   }
+  std::ranges::replace_if(vertices, std::not_fn(is_sound), Vec3{});
 }
 
 std::shared_ptr<const MeshData> make_data(std::vector<Vec3> vertices, std::vector<Facet> facets,
                                           const MeshOptions& options) {
+  const std::vector<std::uint32_t>& starts = options.part_starts;
+  if (!std::ranges::is_sorted(starts)) throw InvalidInput("part_starts", "must be ascending");
+  if (!starts.empty()) require_index(starts.back(), facets.size(), "part_starts");
+  if (options.inside > Inside::solid) throw InvalidInput("inside", "is no kind of inside");
   const Vec3& scale = options.scale;
   if (((scale.x < 0) != (scale.y < 0)) != (scale.z < 0)) {
     for (Facet& facet : facets) std::swap(facet[1], facet[2]);
   }
   vertices.shrink_to_fit();
   facets.shrink_to_fit();
-  return std::make_shared<const MeshData>(std::move(vertices), std::move(facets), options.threads);
+  return std::make_shared<const MeshData>(std::move(vertices), std::move(facets), options);
 }
 
 }  // namespace
@@ -70,7 +80,8 @@ Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOpti
   require_facet_count(facets.size());
   require_indices(facets, vertices.size());
   require_scale(options.scale);
-  scale_vertices(vertices, options.scale, [](std::size_t i) { return indexed("vertices", i); });
+  for (Vec3& vertex : vertices) vertex = scaled_vertex(vertex, options.scale);
+  clear_unused_faults(vertices, facets);
   data_ = make_data(std::move(vertices), std::move(facets), options);
 }
 
@@ -83,9 +94,11 @@ Mesh::Mesh(std::span<const Triangle> triangles, const MeshOptions& options) {
   {
     VertexWelder welder(triangles.size() / 2);
     for (std::size_t i = 0; i < triangles.size(); ++i) {
-      std::array corners = triangles[i].points;
-      scale_vertices(corners, options.scale, [&](std::size_t) { return indexed("triangles", i); });
-      for (std::size_t k = 0; k < 3; ++k) facets[i][k] = welder.add(corners[k], vertices);
+      for (std::size_t k = 0; k < 3; ++k) {
+        const Vec3 corner = scaled_vertex(triangles[i].points[k], options.scale);
+        if (!is_coordinate(corner)) require_coordinate(corner, indexed("triangles", i));
+        facets[i][k] = welder.add(corner, vertices);
+      }
     }
   }
   data_ = make_data(std::move(vertices), std::move(facets), options);
@@ -93,6 +106,8 @@ Mesh::Mesh(std::span<const Triangle> triangles, const MeshOptions& options) {
 
 std::span<const Vec3> Mesh::vertices() const noexcept { return data_->vertices; }
 std::span<const Facet> Mesh::facets() const noexcept { return data_->facets; }
+Inside Mesh::inside() const noexcept { return data_->inside; }
+std::span<const std::uint32_t> Mesh::part_starts() const noexcept { return data_->part_starts; }
 Bounds Mesh::bounds() const noexcept { return data_->tree.bounds; }
 
 Triangle Mesh::triangle(std::size_t facet) const {
@@ -119,7 +134,8 @@ Mesh Mesh::moved(const Pose& pose, Threads threads) const {
   const StrictFloats strict;
   std::vector<Vec3> vertices = data_->vertices;
   for (Vec3& vertex : vertices) vertex = to_world(pose, vertex);
-  return {std::move(vertices), data_->facets, {.threads = threads}};
+  return {
+      std::move(vertices), data_->facets, {{1, 1, 1}, threads, data_->inside, data_->part_starts}};
 }
 
 }  // namespace abut

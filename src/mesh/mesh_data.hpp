@@ -1,24 +1,39 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
-#include "abut/mesh.hpp"
+#include "abut/mesh_distance.hpp"
+#include "runtime/lazy.hpp"
 #include "tree/box_tree.hpp"
 #include "tree/closest_pair.hpp"
 
 namespace abut::detail {
 
+struct Solid;
+
 struct MeshData {
   std::vector<Vec3> vertices;
   std::vector<Facet> facets;
   BoxTree tree;
+  Inside inside;
+  std::vector<std::uint32_t> part_starts;
+  Lazy<Solid> solid;
 
-  MeshData(std::vector<Vec3> points, std::vector<Facet> indices, Threads threads)
-      : vertices(std::move(points)), facets(std::move(indices)), tree(vertices, facets, threads) {}
+  MeshData(std::vector<Vec3> points, std::vector<Facet> indices, const MeshOptions& options)
+      : vertices(std::move(points)),
+        facets(std::move(indices)),
+        tree(vertices, facets, options.threads),
+        inside(options.inside),
+        part_starts(options.part_starts) {}
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }
   static const std::shared_ptr<const MeshData>& owner_of(const Mesh& mesh) { return mesh.data_; }
+
+  [[nodiscard]] std::size_t part_of(std::uint32_t facet) const {
+    return std::ranges::upper_bound(part_starts, facet) - part_starts.begin();
+  }
 
   [[nodiscard]] Triangle triangle(std::size_t facet) const {
     const auto [a, b, c] = facets[facet];
@@ -30,6 +45,13 @@ struct MeshData {
 inline PlacedFacets<3> place(const Mesh& mesh, const Pose& pose) {
   const MeshData& data = MeshData::of(mesh);
   return {data.vertices, data.facets, data.tree, pose.rotation.matrix(), pose.position.vec()};
+}
+
+inline MeshDistance answer_at(const ClosestPair& pair, const PlacedFacets<3>& a,
+                              const PlacedFacets<3>& b) {
+  const ClosestPoints found = closest(a.corners(pair.facet_a), b.corners(pair.facet_b));
+  return {found.distance, found.distance == 0, pair.facet_a,
+          pair.facet_b,   found.point_a,       found.point_b};
 }
 
 }  // namespace abut::detail

@@ -17,7 +17,7 @@ Mesh submesh(const Mesh& mesh, std::span<const std::uint32_t> facets, Threads th
   std::vector<Triangle> triangles;
   triangles.reserve(facets.size());
   for (const std::uint32_t facet : facets) triangles.push_back(MeshData::of(mesh).triangle(facet));
-  return Mesh(triangles, {.threads = threads});
+  return Mesh(triangles, {.threads = threads, .inside = mesh.inside()});
 }
 
 std::vector<Mesh> submeshes(const Mesh& mesh, std::span<const std::vector<std::uint32_t>> facets,

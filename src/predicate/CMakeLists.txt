@@ -1,2 +1,3 @@
 target_sources(abut PRIVATE
-  orientation.cpp predicates.cpp ray_crossing.cpp ray_triangle.cpp triangle_intersection.cpp triangle_relation.cpp)
+  facet_cells.cpp orientation.cpp predicates.cpp rational_point.cpp
+  ray_crossing.cpp ray_triangle.cpp triangle_intersection.cpp triangle_relation.cpp)

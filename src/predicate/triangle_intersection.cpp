@@ -8,15 +8,10 @@
 #include "math/bounds.hpp"
 #include "number/dyadic.hpp"
 #include "predicate/orientation.hpp"
+#include "predicate/rational_point.hpp"
 
 namespace abut::detail {
 namespace {
-
-// The point `scaled / weight`. The weight is positive.
-struct RationalPoint {
-  DyadicVec scaled;
-  Dyadic weight;
-};
 
 // A convex polygon, or the ends of a segment, or a point: no corner comes twice.
 using Outline = std::vector<RationalPoint>;
@@ -34,7 +29,7 @@ bool has_area(const Triangle& t) { return !collinear(t.points[0], t.points[1], t
 
 Outline corners_of(const Triangle& triangle) {
   Outline corners;
-  for (const Vec3& point : triangle.points) corners.push_back({exactly(point), Dyadic(1)});
+  for (const Vec3& point : triangle.points) corners.emplace_back(point);
   if (has_area(triangle)) return corners;
   const auto [first, last] = std::minmax_element(corners.begin(), corners.end(), comes_before);
   return comes_before(*first, *last) ? Outline{*first, *last} : Outline{*first};
@@ -44,8 +39,8 @@ Outline corners_of(const Triangle& triangle) {
 void clip(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
   const Dyadic level = dot(normal, origin);
   std::vector<Dyadic> heights;
-  for (const auto& [scaled, weight] : corners)
-    heights.push_back(dot(normal, scaled) - level * weight);
+  for (const RationalPoint& corner : corners)
+    heights.push_back(dot(normal, corner.scaled) - level * corner.weight);
 
   Outline kept;
   for (std::size_t i = 0; i < corners.size(); ++i) {
@@ -53,9 +48,7 @@ void clip(Outline& corners, const DyadicVec& normal, const DyadicVec& origin) {
     const std::size_t next = (i + 1) % corners.size();
     const bool is_way_back = corners.size() == 2 && i == 1;
     if (is_way_back || heights[i].sign() * heights[next].sign() >= 0) continue;
-    const auto [in, out] = heights[i].sign() > 0 ? std::pair(i, next) : std::pair(next, i);
-    kept.push_back({heights[in] * corners[out].scaled - heights[out] * corners[in].scaled,
-                    heights[in] * corners[out].weight - heights[out] * corners[in].weight});
+    kept.push_back(zero_between(corners[i], heights[i], corners[next], heights[next]));
   }
   corners = std::move(kept);
 }
@@ -96,10 +89,7 @@ std::vector<Vec3> common_part(const Triangle& a, const Triangle& b) {
   }
 
   std::vector<Vec3> rounded;
-  for (const auto& [scaled, weight] : corners) {
-    rounded.push_back({rounded_quotient(scaled[0], weight), rounded_quotient(scaled[1], weight),
-                       rounded_quotient(scaled[2], weight)});
-  }
+  for (const RationalPoint& corner : corners) rounded.push_back(corner.rounded);
   return rounded;
 }
 

@@ -19,7 +19,7 @@ std::vector<ClosePair> close_pairs(std::span<const Mesh> meshes, std::span<const
     throw InvalidInput("poses", "there are " + std::to_string(poses.size()) + " for " +
                                     std::to_string(meshes.size()) + " meshes");
   }
-  if (!(cutoff > 0)) return {};
+  if (reach_below(cutoff, "cutoff") < 0) return {};
   std::vector<Bounds> boxes;
   for (std::size_t i = 0; i < meshes.size(); ++i)
     boxes.push_back(world_bounds(place(meshes[i], poses[i]).placed));

@@ -4,7 +4,8 @@
 
 #include "abut/error.hpp"
 #include "abut/scene.hpp"
-#include "mesh/body_data.hpp"
+#include "body/dispatch.hpp"
+#include "body/envelope.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "scene/broad_phase.hpp"
@@ -45,8 +46,9 @@ class Arrangement {
 
   [[nodiscard]] std::optional<ScenePair> measure(const IndexPair& pair, double limit) const {
     const auto [a, b] = pair;
-    const auto found = separation_within(body(a), *poses_[a], body(b), *poses_[b], limit);
-    return found ? std::optional(ScenePair{ids_[a], ids_[b], *found}) : std::nullopt;
+    const auto found = answer_within(body(a), *poses_[a], body(b), *poses_[b], limit);
+    return found ? std::optional(ScenePair{ids_[a], ids_[b], found->separation, found->proximity})
+                 : std::nullopt;
   }
 
   [[nodiscard]] bool collide(const IndexPair& pair) const {
@@ -137,7 +139,8 @@ void require_configurations(const SceneData& scene, std::span<const BodyId> movi
 
 std::vector<ScenePair> Scene::pairs_within(double limit, Threads threads) const {
   const StrictFloats strict;
-  if (!(limit >= 0)) return {};
+  require_number(limit, "limit");
+  if (limit < 0) return {};
   const Arrangement bodies(*data_, ids());
   const std::vector<IndexPair> candidates = bodies.candidates(limit);
   return collect_present<ScenePair>(candidates.size(), threads, [&](std::size_t i) {

@@ -86,10 +86,6 @@ BodyId World::add(const Body& body, const Pose& pose, const Properties& properti
   return data_->next_body++;
 }
 
-BodyId World::add(const Shape& shape, const Pose& pose, const Properties& properties) {
-  return add(Body(shape), pose, properties);
-}
-
 void World::remove(BodyId id) {
   Mover& body = data_->movers[require_body(*data_, id)];
   body.removed = body.placed = true;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "math/checks.hpp"
 #include "runtime/parallel.hpp"
 #include "tree/placed_facets.hpp"
 #include "tree/tie_search.hpp"
@@ -15,8 +16,11 @@ namespace abut::detail {
 /// again as `search_ties`.
 inline constexpr int most_plain_offers = 256;
 
-/// The greatest distance that is less than `cutoff`. Negative if there is none, as for NaN.
-inline double reach_below(double cutoff) { return cutoff > 0 ? std::nextafter(cutoff, 0.0) : -1; }
+/// The greatest distance that is less than `cutoff`. Negative if there is none.
+inline double reach_below(double cutoff, std::string_view field) {
+  require_number(cutoff, field);
+  return cutoff > 0 ? std::nextafter(cutoff, 0.0) : -1;
+}
 
 template <std::size_t N>
 void offer_pair(const PlacedFacets<N>& a, std::uint32_t i, const PlacedFacets<N>& b,

@@ -203,6 +203,56 @@ static void shape_queries(void) {
   abut_shape_free(cube);
 }
 
+static void any_two_bodies(void) {
+  abut_mesh *mesh = tetrahedron(), *skin;
+  abut_body *solid, *sheet, *bead = ball(0.125);
+  const abut_pose poses[] = {*AT(0.2, 0.2, -1), *AT(0.2, 0.2, 0.15)};
+  OK(abut_mesh_declare(mesh, ABUT_SHEET, 1, &skin));
+  OK(abut_body_from_mesh(mesh, &solid));
+  OK(abut_body_from_mesh(skin, &sheet));
+
+  abut_body_answer found[2];
+  OK(abut_body_proximity_batch(bead, poses, 2, solid, NULL, 1, 0, found));
+  CHECK(near(found[0].proximity.distance, 0.875) && is_at(found[0].proximity.normal, 0, 0, -1));
+  CHECK(found[0].is_proven && found[0].facet_b == 0 && found[1].relation == ABUT_A_INSIDE_B);
+  abut_bool verdicts[2];
+  OK(abut_body_collides_batch(bead, poses, 2, solid, NULL, 1, 0, verdicts));
+  CHECK(!verdicts[0] && verdicts[1]);
+  OK(abut_body_collides(bead, poses + 1, sheet, NULL, verdicts));
+  OK(abut_body_closer_than(bead, poses, sheet, NULL, 0.9, verdicts + 1));
+  CHECK(!verdicts[0] && verdicts[1]);
+  abut_gradient gradient;
+  OK(abut_body_distance_gradient(bead, poses, solid, NULL, &gradient));
+  CHECK(is_at(gradient.linear_a, 0, 0, -1) && is_at(gradient.angular_b, 0.2, -0.2, 0));
+
+  abut_ray_hit hits[2];
+  OK(abut_body_cast_rays(bead, NULL, VEC(1, 0, 0, -2, 0, 0, 1, 0, 0, 2, 0, 0), 2, INFINITY, 0,
+                         hits));
+  CHECK(hits[0].found && hits[0].t == 0.4375 && is_at(hits[0].normal, 1, 0, 0) && !hits[1].found);
+  abut_location place;
+  OK(abut_body_locate(solid, NULL, VEC(0.2, 0.2, 0), 1, 0, &place));
+  CHECK(place == ABUT_ON_SURFACE);
+
+  double boxes[18];
+  abut_index_pair* pairs;
+  size_t count;
+  OK(abut_body_bounds(bead, poses, boxes));
+  OK(abut_body_bounds(bead, poses + 1, boxes + 6));
+  OK(abut_body_bounds(solid, NULL, boxes + 12));
+  OK(abut_overlapping_pairs(boxes, 3, &pairs, &count));
+  CHECK(count == 1 && pairs[0].a == 1 && pairs[0].b == 2);
+  abut_free(pairs);
+  abut_contact* contacts;
+  OK(abut_body_contacts(bead, AT(0.2, 0.2, -0.1), solid, NULL, &contacts, &count));
+  CHECK(count == 1 && near(contacts[0].distance, -0.025) && is_at(contacts[0].normal, 0, 0, -1));
+  abut_free(contacts);
+  abut_mesh_free(mesh);
+  abut_mesh_free(skin);
+  abut_body_free(solid);
+  abut_body_free(sheet);
+  abut_body_free(bead);
+}
+
 static void bodies(void) {
   abut_mesh* mesh = tetrahedron();
   abut_body *solid, *bead = ball(0.125);
@@ -430,6 +480,7 @@ int main(int count, char** words) {
   shapes_have_their_sizes();
   shape_queries();
   bodies();
+  any_two_bodies();
   scenes();
   fixed_shapes_have_their_sizes();
   fixed_queries();

@@ -64,7 +64,7 @@ TEST(MeshDistance, CutoffsAreStrict) {
   EXPECT_TRUE(closer_than(cube, {}, cube, apart, INFINITY));
   EXPECT_EQ(distance_below(cube, {}, cube, apart, 0.25), std::nullopt);
   EXPECT_EQ(distance_below(cube, {}, cube, apart, INFINITY), distance(cube, {}, cube, apart));
-  for (const double nothing : {0.0, -1.0, double{NAN}}) {
+  for (const double nothing : {0.0, -1.0}) {
     EXPECT_FALSE(closer_than(cube, {}, cube, {}, nothing));
     EXPECT_EQ(distance_below(cube, {}, cube, {}, nothing), std::nullopt);
   }

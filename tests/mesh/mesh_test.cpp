@@ -38,6 +38,7 @@ TEST(Mesh, BadInputNamesItsField) {
   EXPECT_EQ(refused({}, {}), "facets");
   EXPECT_EQ(refused({}, {{0, 0, 1}, {0, 1, 2}}), "facets[1]");
   EXPECT_EQ(refused({NAN, 0, 0}, {{0, 0, 1}}), "vertices[1]");
+  EXPECT_EQ(Mesh({{1, 1, 1}, {NAN, 0, 0}}, {{0, 0, 0}}).vertices()[1], Vec3{});
   EXPECT_EQ(refused({1e100, 0, 0}, {{0, 0, 1}}), "accepted");
   EXPECT_EQ(refused({1e100, 0, 0}, {{0, 0, 1}}, {2, 1, 1}), "vertices[1]");
   EXPECT_EQ(refused({}, {{0, 0, 1}}, {1, 0, 1}), "scale");

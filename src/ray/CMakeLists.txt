@@ -1,0 +1,2 @@
+target_sources(abut PRIVATE
+  cast_ray.cpp)

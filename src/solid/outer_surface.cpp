@@ -1,0 +1,118 @@
+// The boundary of the union of shells. Few meshes have buried walls, so a query first tries the
+// facets as they are, and the mesh is cut only once a buried one turns up.
+
+#include <algorithm>
+
+#include "predicate/triangle_relation.hpp"
+#include "runtime/cancel.hpp"
+#include "solid/placed_solid.hpp"
+
+namespace abut::detail {
+namespace {
+
+// Ascending: each facet, with another that may divide it. Neighbours in a shell only meet.
+std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedSolid& body) {
+  const std::vector<std::uint32_t>& shell = body.solid().shells.facet_shell;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+  search_pairs(body.placed, body.placed, SearchOrder::depth_first, {0}, [&](auto i, auto j) {
+    if (i >= j) return;
+    const Triangle a = body.triangle(i);
+    const Triangle b = body.triangle(j);
+    const auto shared =
+        shell[i] != shell[j] ? 0 : std::ranges::count_if(a.points, [&](const Vec3& p) {
+          return std::ranges::count(b.points, p) > 0;
+        });
+    if (shared >= 2) return;
+    const TriangleRelation relation = relation_of(a, b);
+    if (relation == TriangleRelation::disjoint) return;
+    if (shared == 0 || relation != TriangleRelation::touching)
+      pairs.insert(pairs.end(), {{i, j}, {j, i}});
+  });
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
+// Nothing if none of the facet is buried.
+std::optional<std::vector<Triangle>> exposed_pieces(const PlacedSolid& body, const Triangle& facet,
+                                                    std::span<const Triangle> cutters) {
+  std::vector<Triangle> pieces;
+  // A facet without area adds nothing to a surface.
+  if (!view_of(facet)) return pieces;
+  bool is_whole = true;
+  for (const Cell& cell : cut_into_cells(rational_corners(facet), cutters)) {
+    if (body.sides_of(cell.middle(), facet).is_buried()) {
+      is_whole = false;
+      continue;
+    }
+    const auto& corners = cell.corners;
+    for (std::size_t i = 2; i < corners.size(); ++i)
+      pieces.push_back({{corners[0].rounded, corners[i - 1].rounded, corners[i].rounded}});
+  }
+  return is_whole ? std::nullopt : std::optional(pieces);
+}
+
+OuterSurface cut_outer_surface(const Mesh& mesh) {
+  const Pose unmoved;
+  const PlacedSolid body(mesh, unmoved);
+  const auto contacts = self_contacts(body);
+  auto contact = contacts.begin();
+  OuterSurface surface;
+  std::vector<Triangle> pieces;
+  bool is_whole = true;
+  for (std::uint32_t facet = 0; facet < body.facets.size(); ++facet) {
+    cancellation_point(facet);
+    std::vector<Triangle> cutters;
+    for (; contact != contacts.end() && contact->first == facet; ++contact)
+      cutters.push_back(body.triangle(contact->second));
+    const Triangle triangle = body.triangle(facet);
+    if (const auto exposed = exposed_pieces(body, triangle, cutters)) {
+      pieces.insert(pieces.end(), exposed->begin(), exposed->end());
+      is_whole = is_whole && !view_of(triangle);
+    } else {
+      pieces.push_back(triangle);
+    }
+    surface.facets.resize(pieces.size(), facet);
+  }
+  if (is_whole || pieces.empty()) return {};
+  surface.mesh.emplace(pieces, MeshOptions{.threads = {1}, .inside = Inside::sheet});
+  return surface;
+}
+
+}  // namespace
+
+const OuterSurface& PlacedSolid::surface() const {
+  return solid().outer_surface.get([&] { return cut_outer_surface(mesh); });
+}
+
+PlacedSolid PlacedSolid::outer_surface() const {
+  const std::optional<Mesh>& pieces = surface().mesh;
+  return {pieces ? *pieces : mesh, pose};
+}
+
+std::uint32_t PlacedSolid::source_of(std::uint32_t piece) const {
+  return surface().mesh ? surface().facets[piece] : piece;
+}
+
+bool PlacedSolid::is_exposed(std::uint32_t facet, const Vec3& point, const Vec3& from) const {
+  const double step = 4 * placed.rounding;
+  const Vec3 away = max_abs(point - from) > step
+                        ? normalized(point - from)
+                        : solid().outward(facet) * unit_normal(corners(facet));
+  return locate(point + step * away) == Location::outside;
+}
+
+SurfacePoint PlacedSolid::surface_point(const Vec3& point) const {
+  const Location location = locate(point);
+  std::uint32_t facet = nearest_facet(point, infinity).facet_a;
+  ClosestPoints found = closest(Corners<1>{point}, corners(facet));
+  if (location != Location::inside) return {location, found.distance, found.point_b, facet};
+  if (!is_exposed(facet, found.point_b, point)) {
+    const PlacedSolid outer = outer_surface();
+    const std::uint32_t piece = outer.nearest_facet(point, infinity).facet_a;
+    found = closest(Corners<1>{point}, outer.corners(piece));
+    facet = source_of(piece);
+  }
+  return {location, -found.distance, found.point_b, facet};
+}
+
+}  // namespace abut::detail

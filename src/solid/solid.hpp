@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solid/border.hpp"
+#include "solid/shells.hpp"
+
+namespace abut::detail {
+
+/// The boundary of a solid that has buried walls.
+struct OuterSurface {
+  /// The pieces of facets that are not buried, their new corners rounded. Nothing if that is all of
+  /// every facet.
+  std::optional<Mesh> mesh;
+  /// The facet of which each is a piece, ascending.
+  std::vector<std::uint32_t> facets;
+};
+
+/// What is inside a mesh. docs/solids.md gives the rules.
+///
+/// The solid is a union of lumps. A closed shell and its cavities make one; all shells with a
+/// border make one more, the open lump.
+struct Solid {
+  static constexpr std::uint32_t open_lump = no_facet;
+
+  explicit Solid(const Mesh& mesh);
+
+  /// Examines the mesh on first use. It is exported for abut::sim.
+  ABUT_API static const Solid& of(const Mesh& mesh);
+
+  /// 1 if the facet's normal points out of its lump, -1 if into it, and 0 if it bounds none.
+  [[nodiscard]] int outward(std::size_t facet) const {
+    const std::uint32_t shell = shells.facet_shell[facet];
+    const bool is_flat = shells.list[shell].volume == 0 && lumps[shell] != open_lump;
+    return is_flat ? 0 : turn(facet);
+  }
+  /// The same, but a closed shell counts even if its volume is lost in rounding.
+  [[nodiscard]] int turn(std::size_t facet) const {
+    return shells.facet_sign[facet] * turns[shells.facet_shell[facet]];
+  }
+
+  [[nodiscard]] bool is_estimated() const { return has_open_lump() && !is_closed; }
+  [[nodiscard]] bool has_open_lump() const { return open_bounds != empty_bounds; }
+
+  Shells shells;
+  /// For each shell: what its winding is multiplied by, and its lump's outer shell or `open_lump`.
+  std::vector<std::int8_t> turns;
+  std::vector<std::uint32_t> lumps;
+  /// Whether each shell has a cavity.
+  std::vector<bool> is_hollow;
+
+  /// Of the open lump, if there is one.
+  Bounds open_bounds = empty_bounds;
+  Border border;
+  std::optional<Mesh> lids;
+
+  /// No shell has a hole or a crack.
+  bool is_closed = true;
+  bool has_inside = false;
+  /// The open lump is so open that it may be meant as a sheet.
+  bool is_doubtful = false;
+
+  Lazy<OuterSurface> outer_surface;
+
+ private:
+  void orient_shells(Inside declared);
+  [[nodiscard]] bool open_lump_encloses(const MeshData& mesh);
+};
+
+}  // namespace abut::detail
