@@ -26,7 +26,7 @@ class ABUT_API Support {
   Support(const Shape& shape) : source_(&shape) {}
 
   /// Throws InvalidInput if a radius is negative, not finite or beyond `max_coordinate`.
-  Support(const Ellipsoid& ellipsoid);
+  Support(const Ellipsoid& ellipsoid) : source_(checked(ellipsoid.radii)) {}
 
   /// `farthest(direction)` returns a point of a bounded convex set that is farthest along a unit
   /// direction, both in the set's own frame. It may throw.
@@ -40,6 +40,8 @@ class ABUT_API Support {
 
  private:
   friend class detail::PosedSupport;
+  static Vec3 checked(const Vec3& radii);
+
   struct Function {
     const void* object;
     Vec3 (*call)(const void*, const Vec3&);

@@ -33,7 +33,7 @@ class Arena {
   Arena& operator=(const Arena&) = delete;
   ~Arena() {
     clear();
-    ::operator delete(spare_);
+    if (spare_ != nullptr) ::operator delete(spare_);
   }
 
   /// Room for `count` objects, not initialised.

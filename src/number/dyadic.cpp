@@ -3,36 +3,41 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <functional>
+#include <span>
 
 namespace abut::detail {
-namespace {
 
-struct DyadicScratch {
-  alignas(8) std::array<std::byte, 512> memory;
-  Arena arena{memory};
-};
-
-}  // namespace
-
-Dyadic::Dyadic(const BigFloat& value) : signed_size_(value.signed_size), exponent_(value.exponent) {
-  if (value.size() > std::ssize(few_)) many_.resize(value.size());
-  std::copy_n(value.limbs, value.size(), many_.empty() ? few_.data() : many_.data());
+// A result that fits is made where it stays.
+template <class Make>
+void Dyadic::become(const Make& make) {
+  Arena arena(std::as_writable_bytes(std::span(few_)));
+  const BigFloat result = make(arena);
+  signed_size_ = result.signed_size;
+  exponent_ = result.exponent;
+  if (result.signed_size == 0) return;
+  if (!std::less{}(result.limbs, few_.data()) &&
+      std::less{}(result.limbs, few_.data() + few_.size())) {
+    first_ = result.limbs - few_.data();
+  } else if (result.size() <= std::ssize(few_)) {
+    std::copy_n(result.limbs, result.size(), few_.data());
+  } else {
+    many_.assign(result.limbs, result.limbs + result.size());
+  }
 }
 
 Dyadic::Dyadic(double value) {
-  DyadicScratch scratch;
-  *this = Dyadic(BigFloat::from_double(value, scratch.arena));
+  if (value != 0) become([&](Arena& arena) { return BigFloat::from_double(value, arena); });
 }
 
-Dyadic Dyadic::of(Operation& operation, const BigFloat& a, const BigFloat& b) {
-  DyadicScratch scratch;
-  return Dyadic(operation(a, b, scratch.arena));
+Dyadic::Dyadic(Operation& operation, const BigFloat& a, const BigFloat& b) {
+  become([&](Arena& arena) { return operation(a, b, arena); });
 }
 
 double rounded_quotient(const Dyadic& numerator, const Dyadic& denominator) {
   if (numerator.sign() == 0) return 0;
-  DyadicScratch scratch;
-  Arena& arena = scratch.arena;
+  alignas(8) std::array<std::byte, 512> memory;
+  Arena arena(memory);
   const BigFloat top = numerator.sign() < 0 ? -numerator.value() : numerator.value();
   const BigFloat bottom = denominator.sign() < 0 ? -denominator.value() : denominator.value();
   const BigFloat quotient = divide(top, bottom, top.top() - bottom.top() - 2, arena);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <vector>
 
 #include "abut/geometry.hpp"
@@ -18,15 +19,14 @@ class Dyadic {
 
   [[nodiscard]] int sign() const { return value().sign(); }
 
-  friend Dyadic operator-(const Dyadic& a) { return Dyadic(-a.value()); }
-  friend Dyadic operator+(const Dyadic& a, const Dyadic& b) {
-    return of(add, a.value(), b.value());
+  friend Dyadic operator-(Dyadic a) {
+    a.signed_size_ = -a.signed_size_;
+    return a;
   }
-  friend Dyadic operator-(const Dyadic& a, const Dyadic& b) {
-    return of(add, a.value(), -b.value());
-  }
+  friend Dyadic operator+(const Dyadic& a, const Dyadic& b) { return {add, a.value(), b.value()}; }
+  friend Dyadic operator-(const Dyadic& a, const Dyadic& b) { return {add, a.value(), -b.value()}; }
   friend Dyadic operator*(const Dyadic& a, const Dyadic& b) {
-    return of(multiply, a.value(), b.value());
+    return {multiply, a.value(), b.value()};
   }
 
   /// The double nearest to the quotient, ties to even, or infinity.
@@ -35,15 +35,17 @@ class Dyadic {
  private:
   using Operation = BigFloat(const BigFloat&, const BigFloat&, Arena&);
 
-  explicit Dyadic(const BigFloat& value);
-  static Dyadic of(Operation& operation, const BigFloat& a, const BigFloat& b);
+  Dyadic(Operation& operation, const BigFloat& a, const BigFloat& b);
+  template <class Make>
+  void become(const Make& make);
 
   [[nodiscard]] BigFloat value() const {
-    return {many_.empty() ? few_.data() : many_.data(), signed_size_, exponent_};
+    return {many_.empty() ? few_.data() + first_ : many_.data(), signed_size_, exponent_};
   }
 
   /// Enough for an orientation of points of like size, which so stays off the heap.
-  std::array<BigFloat::Limb, 6> few_{};
+  std::array<BigFloat::Limb, 10> few_{};
+  std::ptrdiff_t first_ = 0;
   std::vector<BigFloat::Limb> many_;
   int signed_size_ = 0;
   int exponent_ = 0;

@@ -298,8 +298,8 @@ Choice choose_point(const Pair& pair, const std::array<Patch, 2>& patches, const
   }
 
   for (std::size_t own = 0; own < 2; ++own) {
-    const bool is_capsule_side = patches[own].is_segment() && !pair.bodies[own].ball.is(0);
-    if (is_capsule_side && patches[1 - own].radius.is(0)) {
+    const bool is_grown_segment = patches[own].is_segment() && !pair.bodies[own].ball.is(0);
+    if (is_grown_segment && patches[1 - own].radius.is(0)) {
       return {own, nearest_to_middle(patches[own], patches[1 - own], pair.offset, n)};
     }
   }

@@ -6,12 +6,13 @@
 namespace abut::detail::floating {
 namespace {
 
-/// Spheres and capsules have theirs at their position.
+/// A core with a ball has its centre at its position.
 Vec3 turned_centre(const Placed& body) {
   return body.core.centre == Vec3{} ? Vec3{} : body.pose.rotation.matrix() * body.core.centre;
 }
 
-/// What their centres add to the step from b's position to a's. Inline it would slow capsules.
+/// What their centres add to the step from b's position to a's. Inline it would slow those with
+/// balls.
 [[gnu::noinline]] Vec3 centres_apart(Placed a, Placed b) {
   return turned_centre(a) - turned_centre(b);
 }
@@ -191,7 +192,6 @@ Index crossing_edges(const Vec3& heights) {
 // slopes anywhere bracket its minimum. It cancels, and so has the noise of a square.
 [[gnu::flatten]] Verdict test_segments(Placed a, Placed b, double growth) {
   const Vec3 between = a.pose.position.vec() - b.pose.position.vec();
-  // Only spheres and capsules have a ball.
   const bool centred = std::min(a.core.ball, b.core.ball) > 0;
   const Vec3 offset = centred ? between : between + centres_apart(a, b);
   const Vec3 u = a.pose.rotation.matrix() * a.core.direction;

@@ -149,7 +149,7 @@ void LineCandidates::add_cone() {
 }
 
 [[gnu::flatten]] void LineCandidates::gather() {
-  // Between the halves: across the axis, where a cylinder's or slab's discs tie.
+  // Between the halves: across the axis, where equal discs tie.
   if (whole_) {
     add(1, 0);
     add(-1, 0);

@@ -48,7 +48,7 @@ class RoundPair {
     }
   }
 
-  /// The side of a cylinder, or a slab's two sides and four straight edges.
+  /// The side between equal discs. A slab has two, and four straight edges.
   void search_lines(const Round& own, const Round& partner) {
     if (own.has_apex) return;
     if (!own.is_slab) return search_line(partner, own.centre, own.axis, own.radius);

@@ -10,9 +10,10 @@
 
 namespace abut {
 
-Support::Support(const Ellipsoid& ellipsoid) : source_(ellipsoid.radii) {
+Vec3 Support::checked(const Vec3& radii) {
   const detail::StrictFloats strict;
-  detail::validate_fields(ellipsoid);
+  for (const double radius : {radii.x, radii.y, radii.z}) detail::require_length(radius, "radii");
+  return radii;
 }
 
 namespace detail {

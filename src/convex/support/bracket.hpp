@@ -48,6 +48,8 @@ struct Witness {
   SimplexNearest nearest;
 };
 
+inline constexpr unsigned most_heap_vertices = 2048;
+
 /// What is known so far of the signed distance. Its unit is a power of two near the pair's scale.
 class Bracket {
  public:
@@ -76,6 +78,8 @@ class Bracket {
 
   double upper = infinity;
   Witness witness;
+  /// Lets the search for a depth have `most_heap_vertices`.
+  bool may_allocate = false;
 
  private:
   const PosedSupport& a_;

@@ -3,6 +3,7 @@
 #include <bitset>
 #include <cmath>
 #include <cstdint>
+#include <memory>
 
 #include "convex/support/bracket.hpp"
 #include "predicate/orientation.hpp"
@@ -11,12 +12,10 @@ namespace abut::detail {
 
 namespace {
 
-constexpr std::size_t most_vertices = 256;
-
 __extension__ using Wide = __int128;
 
 struct Facet {
-  std::array<std::uint8_t, 3> corners;
+  std::array<std::uint16_t, 3> corners;
   Vec3 normal;
   /// Of its plane above the origin.
   double height;
@@ -24,6 +23,7 @@ struct Facet {
 
 // A polytope inside A - B. Its vertices are rounded to a lattice, where exact predicates keep it
 // convex, and normals are accurate on any sliver, without the heap.
+template <std::size_t most_vertices>
 class InnerPolytope {
  public:
   /// No coordinate is far beyond `reach`.
@@ -54,7 +54,7 @@ class InnerPolytope {
       if (dot(facet.normal, point) - facet.height * per_unit_ < -clear) return false;
       return side(lattice_[a], lattice_[b], lattice_[c], point) > 0;
     };
-    std::array<std::array<std::uint8_t, 3>, 2 * most_vertices> seen;
+    std::array<std::array<std::uint16_t, 3>, 2 * most_vertices> seen;
     std::size_t seen_count = 0;
     for (std::size_t i = facet_count_; i-- > 0;) {
       if (!is_seen(facets_[i])) continue;
@@ -122,10 +122,10 @@ class InnerPolytope {
       return static_cast<double>(step(b, u) * step(c, v) - step(b, v) * step(c, u));
     };
     const Vec3 normal = normalized({area(1, 2), area(2, 0), area(0, 1)});
-    facets_[facet_count_++] = {
-        {static_cast<std::uint8_t>(a), static_cast<std::uint8_t>(b), static_cast<std::uint8_t>(c)},
-        normal,
-        dot(normal, lattice_[a]) / per_unit_};
+    facets_[facet_count_++] = {{static_cast<std::uint16_t>(a), static_cast<std::uint16_t>(b),
+                                static_cast<std::uint16_t>(c)},
+                               normal,
+                               dot(normal, lattice_[a]) / per_unit_};
   }
 
   double per_unit_;
@@ -172,13 +172,9 @@ std::optional<Seed> find_seed(Bracket& bracket) {
   return seed;
 }
 
-}  // namespace
-
-GjkStatus search_depth(Bracket& bracket) {
-  const std::optional<Seed> seed = find_seed(bracket);
-  if (!seed) return bracket.stop().value_or(GjkStatus::stalled);
-  InnerPolytope polytope(seed->reach);
-  if (!polytope.start(seed->samples)) return bracket.stop().value_or(GjkStatus::stalled);
+template <class Polytope>
+GjkStatus expand(Polytope& polytope, const Seed& seed, Bracket& bracket) {
+  if (!polytope.start(seed.samples)) return bracket.stop().value_or(GjkStatus::stalled);
   for (unsigned i = 0; i < 4; ++i) {
     if ((bracket.witness.nearest.mask >> i & 1) != 0) polytope.add(bracket.witness.samples[i]);
   }
@@ -196,6 +192,19 @@ GjkStatus search_depth(Bracket& bracket) {
   if (bracket.upper < 0)
     bracket.witness = polytope.nearest_boundary(bracket.lower() * bracket.normal());
   return *status;
+}
+
+}  // namespace
+
+GjkStatus search_depth(Bracket& bracket) {
+  const std::optional<Seed> seed = find_seed(bracket);
+  if (!seed) return bracket.stop().value_or(GjkStatus::stalled);
+  if (bracket.may_allocate) {
+    return expand(*std::make_unique<InnerPolytope<most_heap_vertices>>(seed->reach), *seed,
+                  bracket);
+  }
+  InnerPolytope<256> polytope(seed->reach);
+  return expand(polytope, *seed, bracket);
 }
 
 }  // namespace abut::detail

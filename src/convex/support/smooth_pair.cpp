@@ -18,8 +18,11 @@ constexpr int most_newton_steps = 8;
 /// The turn over which Newton's method takes its derivatives.
 constexpr double probe_angle = 0x1p-26;
 
-/// Of the pair's scale: enough for the support route to start Newton's method, and then to end.
-constexpr std::array<double, 2> route_tolerances = {0x1p-14, 0x1p-42};
+/// The support route's tries: enough to start Newton's method, then to end, then with more room.
+constexpr std::array<GjkOptions, 3> route_tries = {
+    {{.tolerance = 0x1p-14},
+     {.tolerance = 0x1p-42},
+     {.tolerance = 0x1p-42, .max_iterations = 2 * most_heap_vertices}}};
 
 /// The point of a body's boundary that is nearest to another point.
 struct Foot {
@@ -67,23 +70,26 @@ class SmoothPair {
     const Vec3 start = -bound_from(centre);
     offer(start, centre);
     if (!is_done()) polish(start);
-    for (const double tolerance : route_tolerances) {
+    for (const GjkOptions& options : route_tries) {
       if (is_done()) return;
       const PosedSupport a(smooth_.core, smooth_.pose);
       const PosedSupport b(other_.core, other_.pose);
-      const GjkOptions options = {.tolerance = tolerance};
       Bracket bracket(a, b, options);
+      bracket.may_allocate = options.max_iterations > most_heap_vertices;
       const BoundedDistance found = narrow_bracket(bracket, normal, true);
       high_ = std::min(high_, found.upper_bound);
       offer(found.normal, found.point_b);
       polish(found.normal);
+      // At a sharp rim, only the smooth core's own witness may fit.
+      const auto foot = is_done() ? std::nullopt : foot_on(other_, found.point_a - gap * normal);
+      if (foot) offer(normal, foot->point);
     }
   }
 
   [[nodiscard]] floating::DistanceBounds bounds() const {
     const double noise =
         floating::noise_ratio * scale_ + 8 * std::numeric_limits<double>::denorm_min();
-    return {gap - noise, std::max(high_, gap) + noise};
+    return {low_ - noise, std::max(high_, low_) + noise};
   }
 
   /// The best direction from the other core toward the smooth one, the gap along it, and the other
@@ -158,9 +164,19 @@ class SmoothPair {
       if (!is_coordinate(turn)) break;
       n = normalized(n + turn);
     }
-    if (is_done()) return;
-    if (const auto foot = foot_on(other_, farthest_of(smooth_, -normal))) {
-      high_ = std::min(high_, foot->distance);
+    if (!is_done()) bound_by_inner_ball();
+  }
+
+  // The largest ball in the smooth core that touches its lowest point is no harder to pull out than
+  // the core is.
+  void bound_by_inner_ball() {
+    const Vec3 lowest = farthest_of(smooth_, -normal);
+    const double least = smooth_.core.inner_radius;
+    const double height = dot(normal, smooth_.pose.position.vec() - lowest);
+    const Vec3 centre =
+        lowest + (least * (least / std::max(height, least + least_square))) * normal;
+    if (const auto foot = foot_on(other_, centre)) {
+      high_ = std::min(high_, foot->distance + foot_on(smooth_, centre)->distance);
     }
   }
 
