@@ -9,7 +9,7 @@
 #include "abut/query_format.hpp"
 #include "convex/cases.hpp"
 #include "convex/fixed_pairs.hpp"
-#include "convex/q32/filter.hpp"
+#include "convex/q32/contact.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
 

@@ -1,8 +1,8 @@
 """Exact distance, contact and depth between bodies.
 
     >>> import abut
-    >>> drum, deck = abut.Cylinder(radius=0.5, height=2), abut.Box(half_extents=[4, 0.25, 4])
-    >>> abut.proximity(drum, deck, pose_a=[0, 1, 0]).distance
+    >>> ball, deck = abut.Sphere(radius=1), abut.Box(half_extents=[4, 0.25, 4])
+    >>> abut.proximity(ball, deck, pose_a=[0, 1, 0]).distance
     -0.25
 
 Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`. Q32.32 is in

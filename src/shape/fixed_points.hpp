@@ -7,9 +7,16 @@
 
 namespace abut::detail {
 
-/// The nearest doubles to the raw values.
+// A raw value is exactly the sum of these two.
+inline double nearest_part(Fixed64 a) { return static_cast<double>(a.raw); }
+inline double rest_part(Fixed64 a) {
+  return std::abs(nearest_part(a)) < 0x1p53
+             ? 0
+             : static_cast<double>(a.raw - static_cast<Int128>(nearest_part(a)));
+}
+
 inline Vec3 raw_doubles(const fixed::Vec3& a) {
-  return {static_cast<double>(a.x.raw), static_cast<double>(a.y.raw), static_cast<double>(a.z.raw)};
+  return {nearest_part(a.x), nearest_part(a.y), nearest_part(a.z)};
 }
 
 /// Points in Q32.32. It borrows them.

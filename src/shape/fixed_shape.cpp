@@ -13,11 +13,6 @@ namespace abut::detail {
 
 namespace {
 
-double nearest_part(Fixed64 a) { return static_cast<double>(a.raw); }
-double rest_part(Fixed64 a) {
-  return static_cast<double>(a.raw - static_cast<Int128>(nearest_part(a)));
-}
-
 /// Takes the points that two lists are the parts of.
 std::vector<fixed::Vec3> take_exact_points(std::vector<Vec3>& nearest, std::vector<Vec3>& rests) {
   const auto sum = [](double a, double b) {

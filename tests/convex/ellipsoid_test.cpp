@@ -52,7 +52,6 @@ TEST(EllipsoidShape, FindsAGapOrShallowDepthThatWasBuiltInAtAnyScale) {
 
 TEST(EllipsoidShape, KeepsThePromisesOfProximityAgainstEveryShape) {
   Random random(2);
-  int loose = 0;
   for (int i = 0; i < 2600; ++i) {
     const auto style = static_cast<Style>(i % 3);
     const int kind = i % (test::bounded_kinds + 1);
@@ -73,14 +72,13 @@ TEST(EllipsoidShape, KeepsThePromisesOfProximityAgainstEveryShape) {
       ASSERT_LE(test::distance_along(pair, random.direction()), found.distance + found.error_bound)
           << pair.json();
     }
-    loose += static_cast<int>(found.error_bound > 1e-12 * scale);
+    ASSERT_LE(found.error_bound, 1e-12 * scale) << pair.json();
     const double margin = found.error_bound + 1e-12 * scale;
     ASSERT_TRUE(closer_than(pair.a, pair.pose_a, pair.b, pair.pose_b, found.distance + margin));
     ASSERT_FALSE(closer_than(pair.a, pair.pose_a, pair.b, pair.pose_b, found.distance - margin));
     ASSERT_EQ(intersects(pair.a, pair.pose_a, pair.b, pair.pose_b),
               found.relation != Relation::separated);
   }
-  EXPECT_LE(loose, 13);
 }
 
 TEST(EllipsoidShape, OneUlpDecidesTheRelationOfBodiesThatStandSquare) {
@@ -151,6 +149,14 @@ TEST(EllipsoidShape, IsLeftFromItsCentreAlongItsShortestAxis) {
     EXPECT_NEAR(found.distance / size, -2, 1e-12);
     EXPECT_NEAR(proximity(Point{}, {}, shape, {}).distance / size, -1, 1e-15);
   }
+}
+
+TEST(EllipsoidShape, ACircleOfEqualExitsIsWithinItsBound) {
+  const Proximity found = proximity(Ellipsoid{{1, 3, 1}}, {}, Cone{0.5, 9}, {});
+  // The side's normal is (18, 1) / √325, and the apex supports it.
+  const double depth = (std::hypot(18, 3) + 4.5) / std::sqrt(325);
+  EXPECT_LE(std::abs(found.distance + depth), found.error_bound);
+  EXPECT_LT(found.error_bound, 1e-4);
 }
 
 TEST(EllipsoidShape, AFlatOneRestsOnItsFace) {

@@ -1,12 +1,10 @@
-#include "convex/q32/filter.hpp"
-
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <cstdlib>
 
 #include "convex/fixed_pairs.hpp"
-#include "convex/q32/exact_contact.hpp"
+#include "convex/q32/contact.hpp"
 #include "convex/random_pairs.hpp"
 
 namespace abut::test {

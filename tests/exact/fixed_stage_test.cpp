@@ -6,7 +6,7 @@
 
 #include "abut/fixed_contact.hpp"
 #include "abut/proximity.hpp"
-#include "convex/q32/exact_contact.hpp"
+#include "convex/q32/contact.hpp"
 #include "support/allocations.hpp"
 #include "support/random.hpp"
 #include "support/small_stack.hpp"
@@ -34,8 +34,8 @@ struct Posed {
 
   [[nodiscard]] Contact query() const { return contact(a, pose_a, b, pose_b); }
   [[nodiscard]] Contact unfiltered() const {
-    return detail::exact::contact_exhaustively(FixedShapeData::of(a), pose_a, FixedShapeData::of(b),
-                                               pose_b);
+    return detail::exact::contact(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b, {},
+                                  false);
   }
 };
 

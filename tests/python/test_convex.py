@@ -154,3 +154,13 @@ def test_boxes_around_things():
     assert sorted(box.half_extents) == pytest.approx([1, 2, 3])
     assert pose.position == pytest.approx([5, 0, 0], abs=1e-9)
     assert abut.fit_box(DRUM).box.half_extents.prod() == pytest.approx(0.25)
+
+
+def test_an_ellipsoid_is_a_shape_whose_distance_has_a_bound():
+    egg = abut.Ellipsoid([1, 2, 3])
+    poses = abut.pose_rows([[0, 0, 3 + BALL.radius + gap] for gap in (-0.25, 0.5)])
+    found = abut.proximity(egg, BALL, pose_a=poses)
+    assert (abs(found.distance - [-0.25, 0.5]) <= found.error_bound).all()
+    assert found.error_bound.max() < 1e-12 and abut.proximity(CUBE, BALL).error_bound == 0
+    line = json.dumps({"a": egg.as_dict(), "b": {"type": "point"}})
+    assert abut.parse_query(line)[0] == egg and abut.collides(egg, CUBE_MESH)

@@ -59,20 +59,24 @@ def surface_of(body: abut.Mesh | abut.Shape) -> Surface:
     """In the body's own frame. It must be bounded."""
     if isinstance(body, abut.Mesh):
         return Surface(body.vertices, body.faces)
-    is_smooth = isinstance(body, abut.Sphere | abut.Capsule | abut.Ellipsoid)
     mesh = abut.tessellate(body, 24 if isinstance(body, abut.Sphere) else 48)
-    fold = _ANY_FOLD if isinstance(body, abut.Hull | abut.Prism) else _SHARP_FOLD
-    return Surface(mesh.vertices, mesh.faces, is_smooth, fold)
+    if hasattr(body, "points") or hasattr(body, "footprint"):
+        return Surface(mesh.vertices, mesh.faces, fold=_ANY_FOLD)
+    surface = Surface(mesh.vertices, mesh.faces)
+    return surface._replace(is_smooth=len(surface.edges()) == 0)
 
 
 def outline_of(body: abut.Mesh | abut.Shape) -> Floats:
-    """Its edges, or for a capsule, which has none, its two seams and two profiles."""
-    if not isinstance(body, abut.Capsule):
-        return surface_of(body).edges()
-    axis = body.axis / np.linalg.norm(body.axis)
+    """Its edges, or for a smooth shape about a segment, its two seams and two profiles."""
+    surface = surface_of(body)
+    fields = body.as_dict() if isinstance(body, abut.Shape) and surface.is_smooth else {}
+    if "length" not in fields:
+        return surface.edges()
+    axis = np.array(fields["axis"]) / np.linalg.norm(fields["axis"])
     across, along = np.linalg.svd([axis])[2][1:]
     angles = (np.arange(48)[:, None] + 0.5) * np.pi / 24
-    cos, sin, end = body.radius * np.cos(angles), body.radius * np.sin(angles), body.length / 2
+    radius, end = fields["radius"], fields["length"] / 2
+    cos, sin = radius * np.cos(angles), radius * np.sin(angles)
     seams = [cos * across + sin * along + side * axis for side in (end, -end)]
     profiles = [cos * side + (sin + np.sign(sin) * end) * axis for side in (across, along)]
     loops = np.array(seams + profiles)

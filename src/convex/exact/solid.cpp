@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "math/vec.hpp"
+#include "shape/fixed_points.hpp"
 
 namespace abut::detail::exact {
 namespace {
@@ -20,12 +21,6 @@ Solid unposed(const Anatomy& shape, const Anatomy& rests, const Polytope& hull) 
 
 }  // namespace
 
-Scalar Scalar::of(Fixed64 value) {
-  constexpr std::int64_t limit = std::int64_t{1} << 53;
-  const std::int64_t rest = -limit <= value.raw && value.raw <= limit ? 0 : value.raw % 2048;
-  return {static_cast<double>(value.raw - rest), static_cast<double>(rest)};
-}
-
 Real Scalar::real(Reals& reals, double scale) const {
   const double scaled = scale * rounded;
   if (rounded != 0 && std::abs(scaled) < 0x1p-64) {
@@ -36,10 +31,8 @@ Real Scalar::real(Reals& reals, double scale) const {
 }
 
 ScalarVec ScalarVec::of(const fixed::Vec3& values) {
-  const Scalar x = Scalar::of(values.x);
-  const Scalar y = Scalar::of(values.y);
-  const Scalar z = Scalar::of(values.z);
-  return {{x.rounded, y.rounded, z.rounded}, {x.rest, y.rest, z.rest}};
+  const auto& [x, y, z] = values;
+  return {raw_doubles(values), {rest_part(x), rest_part(y), rest_part(z)}};
 }
 
 RealVec ScalarVec::real(Reals& reals, double scale) const {
@@ -62,7 +55,7 @@ Solid Solid::of(const FixedShapeData& shape, const fixed::Pose& pose) {
   solid.fixed_vertices = shape.vertices;
   const fixed::Quaternion& q = pose.rotation.quaternion();
   solid.position = ScalarVec::of(pose.position);
-  solid.quaternion_w = Scalar::of(q.w);
+  solid.quaternion_w = {nearest_part(q.w), rest_part(q.w)};
   solid.quaternion_xyz = ScalarVec::of(fixed::Vec3{q.x, q.y, q.z});
   return solid;
 }

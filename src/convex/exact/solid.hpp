@@ -17,9 +17,6 @@ struct Scalar {
   /// Below 2^-41 of `rounded`.
   double rest = 0;
 
-  /// In raw units.
-  static Scalar of(Fixed64 value);
-
   /// Times a power of two.
   [[nodiscard]] Real real(Reals& reals, double scale) const;
 };

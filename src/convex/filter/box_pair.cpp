@@ -16,17 +16,14 @@ using Triple = std::array<double, 3>;
 
 Triple triple(const Vec3& v) { return {v.x, v.y, v.z}; }
 
-Vec3 unit_axis(std::size_t i) {
-  constexpr std::array<Vec3, 3> axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-  return axes[i];
-}
+constexpr Matrix3 own_axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 /// The first three are the base's faces, the next three the other's, and the rest pairs of edges.
 constexpr std::size_t first_edge_pair = 6;
 
 Vec3 face_normal(const Pair& pair, std::size_t face) {
-  if (face < first_edge_pair) return face < 3 ? unit_axis(face) : pair.axes[face - 3];
-  return unit_or_up(cross(unit_axis(face / 3 - 2), pair.axes[face % 3]));
+  if (face < first_edge_pair) return face < 3 ? own_axes[face] : pair.axes[face - 3];
+  return unit_or_up(cross(own_axes[face / 3 - 2], pair.axes[face % 3]));
 }
 
 /// The face of M with the least h, either way along its normal. The value is h |h|.

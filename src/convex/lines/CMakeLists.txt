@@ -1,1 +1,1 @@
-target_sources(abut PRIVATE closest_primitives.cpp crossing.cpp passage.cpp straight.cpp)
+target_sources(abut PRIVATE closest_primitives.cpp crossing.cpp passage.cpp)

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "abut/lines.hpp"
+#include "math/checks.hpp"
 #include "math/exact_values.hpp"
+#include "shape/hull.hpp"
 
 namespace abut::detail {
 
@@ -14,9 +16,23 @@ struct Straight {
   bool has_end = false;
 
   // These throw InvalidInput.
-  static Straight of(Reals& reals, const Line& line);
-  static Straight of(Reals& reals, const Ray& ray);
-  static Straight of(Reals& reals, const Segment& segment);
+  static Straight of(Reals& reals, const Line& line) {
+    require_coordinate(line.origin, "origin");
+    require_direction(line.direction, "direction");
+    return {exactly(reals, line.origin), exactly(reals, line.direction)};
+  }
+
+  static Straight of(Reals& reals, const Ray& ray) {
+    Straight straight = of(reals, Line{ray.origin, ray.direction});
+    straight.has_start = true;
+    return straight;
+  }
+
+  static Straight of(Reals& reals, const Segment& segment) {
+    require_points(segment.points, "points");
+    const RealVec origin = exactly(reals, segment.points[0]);
+    return {origin, exactly(reals, segment.points[1]) - origin, true, true};
+  }
 
   [[nodiscard]] FractionVec at(const Fraction& t) const {
     return {t.denominator * origin + t.numerator * step, t.denominator};

@@ -1,14 +1,52 @@
-#include "abut/fixed_contact.hpp"
+#include "convex/q32/contact.hpp"
 
-#include "convex/q32/exact_contact.hpp"
-#include "convex/q32/filter.hpp"
+#include "convex/exact/optimum.hpp"
+#include "convex/exact/witnesses.hpp"
+#include "math/fixed_values.hpp"
+#include "number/fixed_rounding.hpp"
 #include "runtime/strict_floats.hpp"
+
+namespace abut::detail::exact {
+namespace {
+
+fixed::Anchor anchor_of(const Body& body, const fixed::Pose& pose, const Site& site,
+                        const RealVec& n, const FractionVec& arm) {
+  const bool is_cell = site.kind == Site::Kind::cell;
+  return nearest_anchor(pose, is_cell ? body.own_support(site.vertex, n) : body.in_own_frame(arm));
+}
+
+}  // namespace
+
+fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                       const FixedShapeData& shape_b, const fixed::Pose& pose_b, const Vec3& hint,
+                       bool culls) {
+  if (shape_a.is_degenerate || shape_b.is_degenerate) return {fixed::Relation::degenerate};
+  RoomyReals numbers;
+  Reals& reals = numbers.reals;
+  const Solid a = Solid::of(shape_a, pose_a);
+  const Solid b = Solid::of(shape_b, pose_b);
+  const Pair pair(reals, a, b);
+  const Candidate optimum = find_optimum(pair, {.hint = hint, .culls = culls, .rounds = true});
+
+  const auto [distance, per] = pair.distance(optimum.height);
+  const int side = sign(distance);
+  if (side > 0) return {fixed::Relation::separated};
+  const auto [arm_a, arm_b] = find_witnesses(pair, optimum);
+  return {
+      .relation = side == 0 ? fixed::Relation::touching : fixed::Relation::overlapping,
+      .depth = saturated(nearest_integer({-distance, per})),
+      .depth_is_clamped = sign(distance + reals.integer(Fixed64::max().raw) * per) < 0,
+      .normal = nearest_fixed({0x1p32 * optimum.direction, optimum.length}),
+      .anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a),
+      .anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b)};
+}
+
+}  // namespace abut::detail::exact
 
 namespace abut::fixed {
 
-using namespace detail;
-
 Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  using namespace detail;
   const StrictFloats strict;
   const FixedShapeData& data_a = FixedShapeData::of(a);
   const FixedShapeData& data_b = FixedShapeData::of(b);

@@ -1,4 +1,4 @@
-#include "convex/q32/filter.hpp"
+#include "convex/q32/contact.hpp"
 
 #include <algorithm>
 #include <cmath>

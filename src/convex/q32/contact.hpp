@@ -1,0 +1,25 @@
+#pragma once
+
+#include "abut/fixed_contact.hpp"
+#include "shape/fixed_shape_data.hpp"
+
+// The two stages of `fixed::contact`. Callers hold StrictFloats.
+namespace abut::detail::floating {
+
+/// Fills `contact`, which comes in as its default, if floating point can prove every bit of it:
+/// that the minimum is unique, and how each number rounds. Otherwise `hint` gets a guess at the
+/// normal, or stays as it is.
+bool filter_contact(const FixedShapeData& a, const fixed::Pose& pose_a, const FixedShapeData& b,
+                    const fixed::Pose& pose_b, fixed::Contact& contact, Vec3& hint);
+
+}  // namespace abut::detail::floating
+
+namespace abut::detail::exact {
+
+/// `hint` is a guess at the normal, of any length, or zero. It never changes the answer, and nor
+/// does `culls`, which tests turn off to try every candidate.
+fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                       const FixedShapeData& shape_b, const fixed::Pose& pose_b,
+                       const Vec3& hint = {}, bool culls = true);
+
+}  // namespace abut::detail::exact
