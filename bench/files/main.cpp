@@ -7,6 +7,7 @@
 #include <assimp/Importer.hpp>
 #include <cmath>
 #include <filesystem>
+#include <memory>
 #include <numbers>
 
 #include "abut/io.hpp"
@@ -52,11 +53,31 @@ double disagreement(const MeshFile& ours, const aiScene* scene) {
   return greatest;
 }
 
-bool compare_readers(const char* format, const std::string& path) {
-  constexpr int runs = 5;
-  const double ours = least_seconds(runs, 0, [&] { static_cast<void>(read_mesh_file(path)); });
+// The least processor time of a new process of this program that reads the file once. Within one
+// process, the time would depend on what the allocator has kept from the reader before.
+double seconds_to_read(const char* reader, const std::string& path) {
+  double least = INFINITY;
+  for (int run = 0; run < 9; ++run) {
+    const std::string command = fmt::format("/proc/{}/exe {} '{}'", getpid(), reader, path);
+    const std::unique_ptr<std::FILE, decltype(&pclose)> child(popen(command.c_str(), "r"), pclose);
+    double seconds = 0;
+    if (std::fread(&seconds, sizeof seconds, 1, child.get()) == 1) least = std::min(least, seconds);
+  }
+  return least;
+}
+
+void read_once(std::string_view reader, const char* path) {
+  const double start = now(Clock::thread);
+  if (reader == "abut") static_cast<void>(read_mesh_file(path));
   // Without post-processing, which is Assimp at its fastest: it places and joins no vertices.
-  const double theirs = least_seconds(runs, 0, [&] { Assimp::Importer().ReadFile(path, 0); });
+  if (reader == "assimp") Assimp::Importer().ReadFile(path, 0);
+  const double seconds = now(Clock::thread) - start;
+  std::fwrite(&seconds, sizeof seconds, 1, stdout);
+}
+
+bool compare_readers(const char* format, const std::string& path) {
+  const double ours = seconds_to_read("abut", path);
+  const double theirs = seconds_to_read("assimp", path);
   Assimp::Importer importer;
   const double apart = disagreement(read_mesh_file(path), importer.ReadFile(path, 0));
   fmt::print("| {} | {:.0f} | {:.0f} | {:.0f} | {:.2f} | {:.1g} |\n", format,
@@ -70,8 +91,9 @@ bool compare_readers(const char* format, const std::string& path) {
 }  // namespace
 }  // namespace abut::bench
 
-int main() {
+int main(int count, char** words) {
   using namespace abut::bench;
+  if (count == 3) return read_once(words[1], words[2]), 0;
   const FloatMesh mesh = float_torus(1000, 500);
   const std::string stem =
       std::filesystem::temp_directory_path() / fmt::format("abut-{}", getpid());
@@ -85,7 +107,6 @@ int main() {
   };
   row("glTF, binary", ".glb", write_glb);
   row("glTF, Base64", ".gltf", write_gltf);
-  row("glTF, Draco", ".glb", write_draco_glb);
   row("COLLADA", ".dae", write_collada);
   row("3MF", ".3mf", write_three_mf);
   return agree ? 0 : 1;

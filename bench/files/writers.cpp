@@ -1,6 +1,5 @@
 #include "files/writers.hpp"
 
-#include <draco/compression/encode.h>
 #include <fmt/format.h>
 #include <zip.h>
 
@@ -22,23 +21,16 @@ void save(const std::string& path, const std::string& content) {
   std::ofstream(path, std::ios::binary) << content;
 }
 
-std::string gltf_json(const FloatMesh& mesh, std::size_t bytes, const std::string& uri,
-                      bool is_draco) {
-  const std::size_t split = is_draco ? bytes : 12 * mesh.vertices.size();
-  const std::string draco = R"("KHR_draco_mesh_compression")";
-  return fmt::format(
-      R"({{"asset":{{"version":"2.0"}},{}"scene":0,"scenes":[{{"nodes":[0]}}],"nodes":[{{"mesh":0}}],)"
-      R"("meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":1{}}}]}}],)"
-      R"("accessors":[{{{}"componentType":5126,"count":{},"type":"VEC3"}},)"
-      R"({{{}"componentType":5125,"count":{},"type":"SCALAR"}}],)"
-      R"("bufferViews":[{{"buffer":0,"byteLength":{}}},{{"buffer":0,"byteOffset":{},"byteLength":{}}}],)"
-      R"("buffers":[{{"byteLength":{}{}}}]}})",
-      is_draco ? fmt::format(R"("extensionsUsed":[{0}],"extensionsRequired":[{0}],)", draco) : "",
-      is_draco ? R"(,"extensions":{)" + draco + R"(:{"bufferView":0,"attributes":{"POSITION":0}}})"
-               : "",
-      is_draco ? "" : R"("bufferView":0,)", mesh.vertices.size(),
-      is_draco ? "" : R"("bufferView":1,)", 3 * mesh.facets.size(), split, split, bytes - split,
-      bytes, uri.empty() ? "" : R"(,"uri":")" + uri + '"');
+std::string gltf_json(const FloatMesh& mesh, const std::string& uri_field) {
+  return fmt::format(R"({{"asset":{{"version":"2.0"}},"scene":0,"scenes":[{{"nodes":[0]}}],
+"nodes":[{{"mesh":0}}],"meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}},"indices":1}}]}}],
+"accessors":[{{"bufferView":0,"componentType":5126,"count":{0},"type":"VEC3"}},
+{{"bufferView":1,"componentType":5125,"count":{1},"type":"SCALAR"}}],
+"bufferViews":[{{"buffer":0,"byteLength":{2}}},{{"buffer":0,"byteOffset":{2},"byteLength":{3}}}],
+"buffers":[{{"byteLength":{4}{5}}}]}})",
+                     mesh.vertices.size(), 3 * mesh.facets.size(), 12 * mesh.vertices.size(),
+                     12 * mesh.facets.size(), 12 * (mesh.vertices.size() + mesh.facets.size()),
+                     uri_field);
 }
 
 void save_glb(const std::string& path, std::string json, std::string data) {
@@ -63,25 +55,7 @@ std::string rows_as(fmt::string_view format, const std::vector<Row>& rows) {
 
 void write_glb(const FloatMesh& mesh, const std::string& path) {
   const std::string data = bytes_of(mesh.vertices) + bytes_of(mesh.facets);
-  save_glb(path, gltf_json(mesh, data.size(), "", false), data);
-}
-
-void write_draco_glb(const FloatMesh& mesh, const std::string& path) {
-  const auto count = static_cast<std::uint32_t>(mesh.vertices.size());
-  draco::Mesh plain;
-  plain.set_num_points(count);
-  draco::GeometryAttribute kind;
-  kind.Init(draco::GeometryAttribute::POSITION, nullptr, 3, draco::DT_FLOAT32, false, 12, 0);
-  plain.attribute(plain.AddAttribute(kind, true, count))
-      ->buffer()
-      ->Write(0, mesh.vertices.data(), 12 * mesh.vertices.size());
-  using Point = draco::PointIndex;
-  for (const auto& [a, b, c] : mesh.facets) plain.AddFace({Point(a), Point(b), Point(c)});
-  draco::Encoder encoder;
-  encoder.SetAttributeQuantization(draco::GeometryAttribute::POSITION, 16);
-  draco::EncoderBuffer packed;
-  encoder.EncodeMeshToBuffer(plain, &packed);
-  save_glb(path, gltf_json(mesh, packed.size(), "", true), {packed.data(), packed.size()});
+  save_glb(path, gltf_json(mesh, ""), data);
 }
 
 void write_gltf(const FloatMesh& mesh, const std::string& path) {
@@ -89,7 +63,7 @@ void write_gltf(const FloatMesh& mesh, const std::string& path) {
   const std::string data = bytes_of(mesh.vertices) + bytes_of(mesh.facets);
   std::string text(base64::encoded_size(data.size()), ' ');
   base64::encode(text.data(), data.data(), data.size());
-  save(path, gltf_json(mesh, data.size(), "data:application/octet-stream;base64," + text, false));
+  save(path, gltf_json(mesh, R"(,"uri":"data:application/octet-stream;base64,)" + text + '"'));
 }
 
 void write_collada(const FloatMesh& mesh, const std::string& path) {

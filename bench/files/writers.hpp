@@ -15,7 +15,6 @@ struct FloatMesh {
 };
 
 void write_glb(const FloatMesh& mesh, const std::string& path);
-void write_draco_glb(const FloatMesh& mesh, const std::string& path);
 /// With its buffer inside it, in Base64.
 void write_gltf(const FloatMesh& mesh, const std::string& path);
 void write_collada(const FloatMesh& mesh, const std::string& path);

@@ -114,9 +114,7 @@ class ColladaPrimitive {
 void add_collada_mesh(Sources& sources, const ColladaDocument& document, Element mesh,
                       std::span<const double> coordinates, MeshBuilder& meshes) {
   const std::size_t first_vertex = meshes.vertex_count();
-  meshes.reserve(coordinates.size() / 3, 0);
-  for (std::size_t i = 0; i < coordinates.size(); i += 3)
-    meshes.add_vertex(vector_at(coordinates, i));
+  meshes.add_vertices(coordinates);
   for (const Element child : mesh.children()) {
     sources.spend(1, sizeof(Element));
     if (!is_among(child.name(), "triangles polylist polygons tristrips trifans")) continue;

@@ -238,9 +238,7 @@ class Gltf {
     sources_.spend(coordinates.size(), sizeof(double));
     MeshBuilder& meshes = graph_.meshes();
     const Vertices vertices = {meshes.vertex_count(), coordinates.size() / 3};
-    meshes.reserve(vertices.count, 0);
-    for (std::size_t i = 0; i < coordinates.size(); i += 3)
-      meshes.add_vertex(vector_at(coordinates, i));
+    meshes.add_vertices(coordinates);
     return vertices;
   }
 

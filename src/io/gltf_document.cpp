@@ -16,6 +16,8 @@ namespace abut::detail::io {
 
 namespace {
 
+constexpr std::string_view base64_mark = ";base64,";
+
 // Those that we read, and the families that bear only on looks, sound or animation.
 bool is_known_extension(std::string_view name) {
   for (const std::string_view family :
@@ -42,11 +44,16 @@ std::optional<std::string> path_to(const Json& value, const Json& from, int dept
   return std::nullopt;
 }
 
-std::optional<std::string> data_of_uri(std::string_view uri) {
+std::optional<std::string> data_of_uri(std::string_view uri,
+                                       std::span<const std::string_view> set_aside) {
   namespace base64 = boost::beast::detail::base64;
   const std::string_view header = uri.substr(0, uri.find(',') + 1);
-  const std::string_view text = uri.substr(header.size());
-  if (!header.ends_with(";base64,")) return percent_decoded(text);
+  std::string_view text = uri.substr(header.size());
+  if (!header.ends_with(base64_mark)) return percent_decoded(text);
+  if (text.starts_with('#')) {
+    const std::size_t number = parse_integer(text.substr(1)).value_or(-1);
+    if (number < set_aside.size()) text = set_aside[number];
+  }
   std::string data(base64::decoded_size(text.size() + 3), '\0');
   const auto [written, used] = base64::decode(data.data(), text.data(), text.size());
   if (text.find_first_not_of('=', used) != std::string_view::npos) return std::nullopt;
@@ -83,8 +90,8 @@ GltfDocument::GltfDocument(Sources& sources) : sources_(sources), file_(sources.
   std::string_view json = without_padding(is_binary ? split_container() : file_);
   if (json.find('\0') != std::string_view::npos) input.fail("its JSON has a NUL byte");
   // Some exporters write names in the code page of their machine.
-  std::string mended;
-  if (!utf8::is_valid(json)) json = mended = utf8::replace_invalid(json);
+  const std::string light = utf8::replace_invalid(without_base64(json));
+  json = light;
   try {
     root_ = Json::parse(json.data(), json.data() + json.size());
   } catch (const Json::exception& error) {
@@ -95,6 +102,26 @@ GltfDocument::GltfDocument(Sources& sources) : sources_(sources), file_(sources.
     input.fail_at(line, "it is truncated or is not JSON: " + syntax_fault(error));
   }
   refuse_extensions();
+}
+
+// Buffers and images in Base64 are most of a file, and the parser would copy them byte by byte. So
+// it is given a number in place of each.
+std::string GltfDocument::without_base64(std::string_view json) {
+  std::string light;
+  for (std::size_t at = 0; (at = json.find(base64_mark)) != std::string_view::npos;) {
+    light += json.substr(0, at + base64_mark.size());
+    json.remove_prefix(at + base64_mark.size());
+    const std::string_view data = json.substr(0, json.find('"'));
+    constexpr std::size_t worth_it = 1024;
+    if (data.size() < worth_it || contains(data, "\\")) {
+      light += data;
+    } else {
+      light += fmt::format("#{}", base64_.size());
+      base64_.push_back(data);
+    }
+    json.remove_prefix(data.size());
+  }
+  return light.append(json);
 }
 
 std::string_view GltfDocument::split_container() {
@@ -226,8 +253,10 @@ std::string_view GltfDocument::buffer(const Json& reference) {
   if (uri.empty() || reference == "binary_glTF") {
     if (reference == 0 || reference.is_string()) bytes = binary_chunk_;
   } else if (uri.starts_with("data:")) {
-    std::optional<std::string> data = data_of_uri(uri);
+    std::optional<std::string> data = data_of_uri(uri, base64_);
+
     if (!data) fail(get(buffer, "uri"), "is not valid Base64");
+    sources_.spend(data->size(), 1);
     bytes = decoded_[&buffer] = std::move(*data);
   } else {
     const std::string name = sources_.resolve(uri, sources_.input().path());
@@ -316,10 +345,12 @@ std::vector<Number> GltfDocument::stored(const Json& place, const Json& format, 
     } else {
       sources_.spend(count, width * sizeof(Number));
       values.resize(count * width);
-      for (std::size_t i = 0; i < count; ++i) {
-        const char* element = bytes.data() + offset + i * stride;
-        for (std::size_t k = 0; k < width; ++k)
-          values[i * width + k] = load<Stored>(element + k * sizeof(Stored));
+      // Elements without gaps are one long row.
+      const std::size_t row = stride == size ? values.size() : width;
+      for (std::size_t i = 0; i * row < values.size(); ++i) {
+        const char* start = bytes.data() + offset + i * stride;
+        for (std::size_t k = 0; k < row; ++k)
+          values[i * row + k] = load<Stored>(start + k * sizeof(Stored));
       }
     }
     if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Number>) {

@@ -49,6 +49,7 @@ class GltfDocument {
 
  private:
   std::string_view split_container();
+  std::string without_base64(std::string_view json);
   void refuse_extensions() const;
   std::string_view buffer(const Json& reference);
   std::string_view slice(const Json& view);
@@ -60,6 +61,7 @@ class GltfDocument {
   Sources& sources_;
   std::string file_;
   std::string_view binary_chunk_;
+  std::vector<std::string_view> base64_;
   Json root_;
   /// By the buffer or view that they stand for.
   std::map<const Json*, std::string_view> bytes_;

@@ -3,11 +3,11 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "io/polygon.hpp"
 #include "io/text.hpp"
-#include "math/checks.hpp"
 
 namespace abut::detail::io {
 
@@ -15,6 +15,15 @@ std::string bad_index(std::int64_t index, std::int64_t vertex_count) {
   if (vertex_count == 0) return fmt::format("vertex {} is used, and there is none", index);
   return fmt::format("vertex {} is used, and they are counted from 0 to {}", index,
                      vertex_count - 1);
+}
+
+std::string part_name(std::string_view name) {
+  return utf8::replace_invalid(
+      trimmed(name.substr(0, 2 * max_name_bytes)).substr(0, max_name_bytes));
+}
+
+void drop_lone_part(MeshFile& file) {
+  if (file.parts == std::vector<MeshPart>{{.facet_count = file.facets.size()}}) file.parts.clear();
 }
 
 void MeshBuilder::check_declared(std::int64_t count, std::string_view things,
@@ -27,34 +36,27 @@ void MeshBuilder::check_declared(std::int64_t count, std::string_view things,
   if (declared > limit) input_.fail("it declares {} {}, and the limit is {}", count, things, limit);
 }
 
-void MeshBuilder::require_few_vertices() const {
-  if (vertex_count() > max_vertices) {
-    input_.fail("it has more than the limit of {} vertices", max_vertices);
-  }
+void MeshBuilder::fail_many_vertices() const {
+  input_.fail("it has more than the limit of {} vertices", max_vertices);
 }
 
 void MeshBuilder::fail_many_facets() const {
   input_.fail("it has more than the limit of {} facets", max_facets);
 }
 
-void MeshBuilder::reserve(std::size_t vertices, std::size_t facets) {
-  const auto grow = [](auto& list, std::size_t more) {
-    if (list.size() + more > list.capacity())
-      list.reserve(list.size() + std::max(more, list.size()));
-  };
-  grow(file_.vertices, vertices);
-  grow(file_.facets, facets);
-}
-
-void MeshBuilder::add_vertex(const Vec3& point, std::optional<std::size_t> line) {
-  if (!is_coordinate(point)) non_points_.emplace_back(vertex_count(), line);
-  file_.vertices.push_back(point);
-  require_few_vertices();
+void MeshBuilder::add_vertices(std::span<const double> coordinates) {
+  const std::size_t first = vertex_count();
+  if (first + coordinates.size() / 3 > max_vertices) fail_many_vertices();
+  file_.vertices.resize(first + coordinates.size() / 3);
+  for (std::size_t i = first; i < vertex_count(); ++i, coordinates = coordinates.subspan(3)) {
+    file_.vertices[i] = {coordinates[0], coordinates[1], coordinates[2]};
+    if (!is_coordinate(file_.vertices[i])) non_points_.emplace_back(i, std::nullopt);
+  }
 }
 
 std::uint32_t MeshBuilder::shared_vertex(const Vec3& point) {
   const std::uint32_t index = welder_.add(point, file_.vertices);
-  require_few_vertices();
+  if (vertex_count() > max_vertices) fail_many_vertices();
   return index;
 }
 
@@ -71,9 +73,11 @@ void MeshBuilder::add_face(std::span<const std::uint32_t> corners) {
 }
 
 void MeshBuilder::add_triangles(std::span<const std::uint32_t> corners) {
-  reserve(0, corners.size() / 3);
-  for (std::size_t i = 2; i < corners.size(); i += 3)
-    add_facet({corners[i - 2], corners[i - 1], corners[i]});
+  const std::size_t first = facet_count();
+  const std::size_t count = corners.size() / 3;
+  if (first + count > max_facets) fail_many_facets();
+  file_.facets.resize(first + count);
+  if (count > 0) std::memcpy(&file_.facets[first], corners.data(), count * sizeof(Facet));
 }
 
 void MeshBuilder::add_strip(std::span<const std::uint32_t> corners) {
@@ -89,8 +93,7 @@ void MeshBuilder::add_fan(std::span<const std::uint32_t> corners) {
 
 void MeshBuilder::start_part(std::string_view name) {
   end_part();
-  part_ = {.name = utf8::replace_invalid(trimmed(name).substr(0, max_name_bytes)),
-           .first_facet = facet_count()};
+  part_ = {.name = part_name(name), .first_facet = facet_count()};
 }
 
 void MeshBuilder::end_part() {
@@ -122,7 +125,7 @@ MeshFile MeshBuilder::finish(MeshFormat format) && {
     input_.fail("it has {}", vertex_count() > 0 ? "points but no faces" : "no facets");
   }
   end_part();
-  if (file_.parts == std::vector<MeshPart>{{.facet_count = facet_count()}}) file_.parts.clear();
+  drop_lone_part(file_);
   for (const Fan& fan : fans_) {
     if (!retriangulate(file_.vertices,
                        std::span(file_.facets).subspan(fan.first_facet, fan.facet_count))) {

@@ -8,6 +8,7 @@
 
 #include "abut/io.hpp"
 #include "io/input.hpp"
+#include "math/checks.hpp"
 #include "mesh/weld.hpp"
 
 namespace abut::detail::io {
@@ -16,6 +17,12 @@ inline constexpr std::size_t max_vertices = 3 * max_facets;
 
 /// The cause for refusing an index that is counted from 0.
 std::string bad_index(std::int64_t index, std::int64_t vertex_count);
+
+/// A name from a file: trimmed, shortened, valid UTF-8.
+std::string part_name(std::string_view name);
+
+/// A file of one unnamed object has no parts.
+void drop_lone_part(MeshFile& file);
 
 /// Collects what a reader finds, and holds it to the limits. Readers check indices
 /// themselves, since they can say where a bad one stands.
@@ -30,12 +37,16 @@ class MeshBuilder {
   void check_declared(std::int64_t count, std::string_view things, std::uint64_t limit) const;
 
   [[nodiscard]] std::span<const Vec3> vertices() const { return file_.vertices; }
-  /// Makes room for so many more.
-  void reserve(std::size_t vertices, std::size_t facets);
 
   /// Scanners write NaN for a point that they missed, so a vertex that is no valid point is refused
   /// only if a face uses it, and then by its `line`.
-  void add_vertex(const Vec3& point, std::optional<std::size_t> line = {});
+  void add_vertex(const Vec3& point, std::optional<std::size_t> line = {}) {
+    if (!is_coordinate(point)) non_points_.emplace_back(vertex_count(), line);
+    file_.vertices.push_back(point);
+    if (vertex_count() > max_vertices) fail_many_vertices();
+  }
+  /// Three coordinates for each.
+  void add_vertices(std::span<const double> coordinates);
 
   /// The index of the vertex with these bits, which is added if it is new. A reader uses either
   /// this or `add_vertex`.
@@ -69,7 +80,7 @@ class MeshBuilder {
     std::uint32_t facet_count;
   };
 
-  void require_few_vertices() const;
+  [[noreturn]] void fail_many_vertices() const;
   [[noreturn]] void fail_many_facets() const;
   void refuse_used_non_points() const;
 

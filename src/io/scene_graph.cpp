@@ -22,8 +22,7 @@ struct Placement {
 
 // Depth first, in the file's order.
 template <class Visit>
-void for_each_placed_mesh(const Input& input, std::span<const SceneNode> nodes,
-                          const Visit& visit) {
+void for_each_placed_mesh(const Input& input, std::span<const SceneNode> nodes, Visit visit) {
   std::vector<Placement> path = {{&nodes[0]}};
   for (std::size_t count = 0; !path.empty();) {
     Placement& parent = path.back();
@@ -47,48 +46,70 @@ void for_each_placed_mesh(const Input& input, std::span<const SceneNode> nodes,
 
 class Placer {
  public:
-  Placer(const Input& input, const MeshFile& meshes, MeshBuilder& world)
-      : input_(input), meshes_(meshes), world_(world), placed_(meshes.vertices.size()) {}
+  /// `world` has room for all facets. That may be the memory of `facets`, if none of them moves.
+  Placer(const Input& input, std::span<const Vec3> vertices, std::span<const Facet> facets,
+         MeshFile& world)
+      : input_(input),
+        vertices_(vertices),
+        facets_(facets),
+        world_(world),
+        placed_(vertices.size()) {}
 
-  void add(const Placement& placement) {
-    ++serial_;
-    world_.start_part(placement.name);
-    const Matrix3& rows = placement.to_world.linear;
-    const bool mirrors = dot(rows[0], cross(rows[1], rows[2])) < 0;
+  void operator()(const Placement& placement) {
     const SceneNode& node = *placement.node;
-    for (Facet facet : std::span(meshes_.facets).subspan(node.first_facet, node.facet_count)) {
-      for (std::uint32_t& corner : facet) corner = place(corner, placement.to_world);
-      if (mirrors) std::swap(facet[1], facet[2]);
-      cancellation_point(world_.facet_count());
-      world_.add_facet(facet);
+    world_.parts.push_back({part_name(placement.name), next_, node.facet_count});
+    const Affine& to_world = placement.to_world;
+    const Matrix3& rows = to_world.linear;
+    const bool mirrors = dot(rows[0], cross(rows[1], rows[2])) < 0;
+    const std::size_t earlier = world_.vertices.size();
+    const auto place = [&](std::uint32_t vertex) {
+      if (placed_[vertex] <= earlier) placed_[vertex] = add_vertex(to_world * vertices_[vertex]);
+      return placed_[vertex] - 1;
+    };
+    for (const auto& [a, b, c] : facets_.subspan(node.first_facet, node.facet_count)) {
+      const Facet facet = {place(a), place(b), place(c)};
+      cancellation_point(next_);
+      world_.facets[next_++] = mirrors ? Facet{facet[0], facet[2], facet[1]} : facet;
     }
   }
 
  private:
-  struct Placed {
-    std::uint32_t serial = 0;
-    std::uint32_t vertex = 0;
-  };
-
-  std::uint32_t place(std::uint32_t vertex, const Affine& to_world) {
-    Placed& placed = placed_[vertex];
-    if (placed.serial == serial_) return placed.vertex;
-    const Vec3 point = without_negative_zero(to_world * meshes_.vertices[vertex]);
+  // Gives the new count.
+  std::uint32_t add_vertex(const Vec3& point) {
     if (!is_coordinate(point)) {
-      input_.fail("a transform puts facet {} at no number, or beyond the limit of {}",
-                  world_.facet_count(), max_coordinate);
+      input_.fail("a transform puts facet {} at no number, or beyond the limit of {}", next_,
+                  max_coordinate);
     }
-    placed = {serial_, world_.shared_vertex(point)};
-    return placed.vertex;
+    world_.vertices.push_back(without_negative_zero(point));
+    return static_cast<std::uint32_t>(world_.vertices.size());
   }
 
   const Input& input_;
-  const MeshFile& meshes_;
-  MeshBuilder& world_;
-  /// For each vertex of the meshes, what the latest placement that used it made of it.
-  std::vector<Placed> placed_;
-  std::uint32_t serial_ = 0;
+  std::span<const Vec3> vertices_;
+  std::span<const Facet> facets_;
+  MeshFile& world_;
+  /// For each of `vertices_`, its latest copy in the world, counted from 1.
+  std::vector<std::uint32_t> placed_;
+  std::size_t next_ = 0;
 };
+
+// Keeps each distinct vertex once. `distinct` is memory to use for them.
+void weld_vertices(MeshFile& file, std::vector<Vec3> distinct) {
+  const std::vector<Vec3> all = std::move(file.vertices);
+  distinct.clear();
+  VertexWelder welder(all.size());
+  std::vector<std::uint32_t> welded(all.size());
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    constexpr std::size_t ahead = 16;
+    if (i + ahead < all.size()) welder.expect(all[i + ahead]);
+    welded[i] = welder.add(all[i], distinct);
+  }
+  if (distinct.size() < all.size()) {
+    for (Facet& facet : file.facets) facet = {welded[facet[0]], welded[facet[1]], welded[facet[2]]};
+  }
+  distinct.shrink_to_fit();
+  file.vertices = std::move(distinct);
+}
 
 }  // namespace
 
@@ -97,22 +118,29 @@ Affine Affine::from_columns(std::span<const double> numbers, std::size_t stride)
   return {transposed({column(0), column(1), column(2)}), column(3)};
 }
 
-MeshFile flatten(Sources& sources, const MeshFile& meshes, std::span<const SceneNode> nodes) {
+MeshFile flatten(Sources& sources, MeshFile meshes, std::span<const SceneNode> nodes) {
   const Input& input = sources.input();
   // All is counted before anything is made, so that a file past a limit is refused quickly.
   std::size_t facets = 0;
+  bool stay_in_place = true;
   for_each_placed_mesh(input, nodes, [&](const Placement& placement) {
+    stay_in_place = stay_in_place && placement.node->first_facet == facets;
     facets += placement.node->facet_count;
     if (facets > max_facets) input.fail("it places more than the limit of {} facets", max_facets);
     sources.spend(1, sizeof(MeshPart) + std::min(placement.name.size(), max_name_bytes));
     // A closed mesh has a vertex for every two facets.
     sources.spend(placement.node->facet_count, sizeof(Facet) + sizeof(Vec3) / 2);
   });
-  MeshBuilder world(input);
-  world.reserve(std::min(meshes.vertices.size(), facets), facets);
-  Placer placer(input, meshes, world);
-  for_each_placed_mesh(input, nodes, [&](const Placement& placement) { placer.add(placement); });
-  return std::move(world).finish(meshes.format);
+  if (facets == 0) input.fail("its scene has no facets");
+  const std::span<const Facet> local = meshes.facets;
+  MeshFile world = {.format = meshes.format};
+  if (stay_in_place && facets == local.size()) world.facets.swap(meshes.facets);
+  world.facets.resize(facets);
+  world.vertices.reserve(meshes.vertices.size());
+  for_each_placed_mesh(input, nodes, Placer(input, meshes.vertices, local, world));
+  weld_vertices(world, std::move(meshes.vertices));
+  drop_lone_part(world);
+  return world;
 }
 
 }  // namespace abut::detail::io

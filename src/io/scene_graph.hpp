@@ -57,7 +57,7 @@ struct SceneNode {
 };
 
 /// Places the facets of `meshes` as the first node says. Mirrored ones keep their outside outward.
-MeshFile flatten(Sources& sources, const MeshFile& meshes, std::span<const SceneNode> nodes);
+MeshFile flatten(Sources& sources, MeshFile meshes, std::span<const SceneNode> nodes);
 
 /// Collects the nodes that a root leads to, each once and without recursion. A `Key` is whatever
 /// lets the reader find a node in its file.

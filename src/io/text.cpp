@@ -3,7 +3,6 @@
 #include <fast_float/fast_float.h>
 #include <utf8.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "math/checks.hpp"
@@ -19,10 +18,6 @@ std::optional<double> parse_plain_number(std::string_view word) {
   // Some versions of fast_float report a range error beside the right zero or infinity.
   if (parsed.ec == std::errc::invalid_argument || parsed.ptr != end) return std::nullopt;
   return value;
-}
-
-std::string_view without_plus(std::string_view word) {
-  return word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
 }
 
 std::optional<double> parse_respelled_number(std::string_view word) {
@@ -67,12 +62,6 @@ bool is_among(std::string_view word, std::string_view keywords) {
   return false;
 }
 
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
-  return text;
-}
-
 std::string shown(std::string_view text) {
   constexpr std::size_t most = 40;
   std::string start = utf8::replace_invalid(text.substr(0, most));
@@ -84,15 +73,6 @@ std::string shown(std::string_view text) {
 std::optional<double> parse_number(std::string_view word) {
   const std::optional<double> plain = parse_plain_number(word);
   return plain ? plain : parse_respelled_number(word);
-}
-
-std::optional<std::int64_t> parse_integer(std::string_view word) {
-  word = without_plus(word);
-  std::int64_t value = 0;
-  const char* end = word.data() + word.size();
-  const auto parsed = std::from_chars(word.data(), end, value);
-  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
-  return value;
 }
 
 std::optional<std::string_view> TextReader::next_line() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -38,7 +39,15 @@ constexpr bool is_keyword(std::string_view word, std::string_view keyword) {
 /// Whether `word` is one of the space-separated `keywords`.
 bool is_among(std::string_view word, std::string_view keywords);
 
-std::string_view trimmed(std::string_view text);
+constexpr std::string_view trimmed(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+constexpr std::string_view without_plus(std::string_view word) {
+  return word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
+}
 
 constexpr std::string_view without_padding(std::string_view bytes) {
   return bytes.substr(0, bytes.find_last_not_of(padding_bytes) + 1);
@@ -65,7 +74,15 @@ std::string shown(std::string_view text);
 
 /// The double nearest to a word, which may have a plus sign, a decimal comma or a D exponent.
 std::optional<double> parse_number(std::string_view word);
-std::optional<std::int64_t> parse_integer(std::string_view word);
+
+inline std::optional<std::int64_t> parse_integer(std::string_view word) {
+  word = without_plus(word);
+  std::int64_t value = 0;
+  const char* end = word.data() + word.size();
+  const auto parsed = std::from_chars(word.data(), end, value);
+  if (parsed.ec != std::errc() || parsed.ptr != end) return std::nullopt;
+  return value;
+}
 
 /// Reads lines that end in LF, CRLF or CR, and names the current one in every refusal.
 class TextReader {

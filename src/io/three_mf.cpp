@@ -20,6 +20,16 @@ std::string_view value_of(Element element, const char* attribute) {
   return trimmed(element.attribute(attribute).value());
 }
 
+// Quick if the attributes come in this order.
+std::array<std::string_view, 3> values_of(Element element,
+                                          const std::array<const char*, 3>& names) {
+  std::array<std::string_view, 3> values;
+  pugi::xml_attribute next;
+  for (std::size_t i = 0; i < 3; ++i)
+    values[i] = trimmed(element.attribute(names[i], next).value());
+  return values;
+}
+
 /// One model file of the package.
 class ModelPart : public Xml {
  public:
@@ -51,11 +61,9 @@ class ModelPart : public Xml {
     return *value;
   }
 
-  [[nodiscard]] std::size_t index(Element element, const char* attribute, std::size_t count) const {
-    const std::string_view word = value_of(element, attribute);
+  [[nodiscard]] std::size_t index(Element element, std::string_view word, std::size_t count) const {
     const std::optional<std::int64_t> value = parse_integer(word);
-    if (!value)
-      fail(element, "{} of <{}> is {}, not a whole number", attribute, element.name(), shown(word));
+    if (!value) fail(element, "{} is not a whole number, in <{}>", shown(word), element.name());
     if (*value < 0 || std::cmp_greater_equal(*value, count)) {
       fail(element, "{}", bad_index(*value, static_cast<std::int64_t>(count)));
     }
@@ -290,18 +298,17 @@ class ThreeMf {
     MeshBuilder& meshes = graph_.meshes();
     const std::size_t first = meshes.vertex_count();
     for (const Element vertex : mesh.child("vertices").children("vertex")) {
-      const auto along = [&](const char* axis) {
-        return part.number(vertex, value_of(vertex, axis));
-      };
-      meshes.add_vertex({along("x"), along("y"), along("z")});
+      const auto [x, y, z] = values_of(vertex, {"x", "y", "z"});
+      meshes.add_vertex({part.number(vertex, x), part.number(vertex, y), part.number(vertex, z)});
     }
     const std::size_t count = meshes.vertex_count() - first;
     std::vector<Facet> facets;
     for (const Element triangle : mesh.child("triangles").children("triangle")) {
-      const auto corner = [&](const char* name) {
-        return static_cast<std::uint32_t>(first + part.index(triangle, name, count));
+      const auto corner = [&](std::string_view word) {
+        return static_cast<std::uint32_t>(first + part.index(triangle, word, count));
       };
-      facets.push_back({corner("v1"), corner("v2"), corner("v3")});
+      const auto [a, b, c] = values_of(triangle, {"v1", "v2", "v3"});
+      facets.push_back({corner(a), corner(b), corner(c)});
     }
     return facets;
   }

@@ -32,18 +32,28 @@ class VertexWelder {
     return slot;
   }
 
+  /// Speeds up an `add` of this point that comes a little later. GCC drops a call that only
+  /// prefetches, unless it is inlined.
+  [[gnu::always_inline]] void expect(const Vec3& point) const {
+    __builtin_prefetch(&slots_[hash(std::bit_cast<Bits>(point)) & (slots_.size() - 1)]);
+  }
+
  private:
+  using Bits = std::array<std::uint64_t, 3>;
   static constexpr std::uint32_t vacant = std::numeric_limits<std::uint32_t>::max();
 
-  std::uint32_t& slot_for(const Vec3& point, const std::vector<Vec3>& points) {
-    using Bits = std::array<std::uint64_t, 3>;
-    const auto bits = std::bit_cast<Bits>(point);
-    std::uint64_t probe = 0;
+  static std::uint64_t hash(const Bits& bits) {
+    std::uint64_t mixed = 0;
     for (const std::uint64_t word : bits) {
-      probe = (probe ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
-      probe ^= probe >> 32;
+      mixed = (mixed ^ word ^ (word >> 32)) * 0x9e3779b97f4a7c15;
+      mixed ^= mixed >> 32;
     }
-    for (;; ++probe) {
+    return mixed;
+  }
+
+  std::uint32_t& slot_for(const Vec3& point, const std::vector<Vec3>& points) {
+    const auto bits = std::bit_cast<Bits>(point);
+    for (std::uint64_t probe = hash(bits);; ++probe) {
       std::uint32_t& slot = slots_[probe & (slots_.size() - 1)];
       if (slot == vacant) return slot;
       const auto held = std::bit_cast<Bits>(points[slot]);

@@ -143,6 +143,11 @@ class Gltf(FormatTest):
         scenes = [{"nodes": [0]}, {"nodes": [1]}]
         self.assert_bounds(gltf_of(nodes=nodes, scenes=scenes, scene=1), [3, 6, 7], [5, 7, 10])
 
+    def test_a_long_buffer_in_base64(self):
+        text = gltf_of([("I", "SCALAR", [0, 1, 2] * 1000)], {"indices": 1})
+        for spelling in (text, text.replace("/", "\\/"), text.replace("AAAA", "\\u0041AAA", 1)):
+            self.assertEqual(self.info(spelling)["facets"], 1000)
+
     def test_a_name_in_a_code_page(self):
         text = gltf_of(nodes=[{"mesh": 0, "name": "NAME"}]).replace("NAME", "Tür")
         self.assertEqual(self.parts(text.encode("latin-1")), [("T\ufffdr", 1)])
