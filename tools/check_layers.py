@@ -5,8 +5,10 @@ from pathlib import Path
 
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
-    "curve", "mesh", "solid", "body", "contact", "ray", "sweep", "scene", "sim", "io", "c",
+    "curve", "mesh", "solid", "body", "contact", "ray", "sweep", "scene", "batch", "sim", "io",
+    "c",
 ]  # fmt: skip
+CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 
@@ -26,6 +28,10 @@ def fault(folders: tuple[str, ...], header: str, quoted: bool) -> str | None:
             return f"src/{folders[1]}/ is not a layer"
         if used in LAYERS[LAYERS.index(folders[1]) + 1 :]:
             return f"{used}/ comes after {folders[1]}/"
+        if folders[1] == used == "convex" and folders[2] in CONVEX_STAGES:
+            stage = header.split("/")[1]
+            if stage in CONVEX_STAGES[CONVEX_STAGES.index(folders[2]) + 1 :]:
+                return f"convex/{stage}/ comes after convex/{folders[2]}/"
     return None
 
 

@@ -171,6 +171,11 @@ static void shapes_have_their_sizes(void) {
     }
     abut_shape_free(shapes[i]);
   }
+  abut_proximity sunk;
+  OK(abut_shape_ellipsoid(VEC(1, 2, 3), &shapes[0]));
+  OK(abut_shape_proximity(shapes[0], NULL, walls[1], NULL, &sunk));
+  CHECK(near(sunk.distance, -2));
+  abut_shape_free(shapes[0]);
   abut_shape_free(walls[0]);
   abut_shape_free(walls[1]);
 }
