@@ -2,6 +2,7 @@
 
 #include "sim/cells.hpp"
 #include "sim/contacts.hpp"
+#include "sim/heaps.hpp"
 #include "sim/sleep.hpp"
 
 namespace abut::detail::dynamics {
@@ -98,7 +99,7 @@ void ClusterStepper::forget_plan() {
     Pair& pair = world_.pairs[i];
     if (!pair.struck || pair.acts) continue;
     pair.struck = false;
-    refit_plane(world_, i);
+    refit_plane(world_, i, world_.between(pair));
   }
 }
 

@@ -32,12 +32,6 @@ void refresh(const WorldData& world, Pair& pair, PairCache& cache) {
   pair.target = std::max(pair.target, std::min(gap, rest_ratio * limit));
 }
 
-// Successive numbers get points that spread evenly over the unit cube.
-Vec3 scatter(BodyId id) {
-  const auto part = [&](std::uint64_t step) { return 0x1p-64 * static_cast<double>(id * step); };
-  return {part(0xd1b54a32d192ed03), part(0xabc98388fb8fac03), part(0x8cb92ba72f3d8dd7)};
-}
-
 // A collision is looked for down to this gap: well below the least at which bodies are kept.
 double collision_gap(const Pair& pair) { return 0.125 * least_gap_ratio * pair.contact_distance; }
 
@@ -65,12 +59,7 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   const double limit = pair.contact_distance;
   whole.cache.fitted_at = between;
   if (pair.senses || world.is_whole_mesh(pair)) return whole;
-  if (pair.plane.gap(between) <= limit) {
-    // Bodies at one place would all choose the same way out, and make a tower.
-    const Vec3 nudge =
-        between == Vec3{} ? scatter(world.entries[a].id) - scatter(world.entries[b].id) : Vec3{};
-    refit(world, pair, whole.cache, between + 0x1p-12 * limit * nudge);
-  }
+  if (pair.plane.gap(between) <= limit) refit(world, pair, whole.cache, between);
   // Bodies that were placed close together stay so.
   const double gap = pair.plane.gap(between);
   pair.target = std::clamp(std::abs(gap), least_gap_ratio * limit, rest_ratio * limit);
@@ -78,8 +67,8 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   return whole;
 }
 
-void refit_plane(WorldData& world, Index i) {
-  refit(world, world.pairs[i], world.caches[i], world.between(world.pairs[i]));
+void refit_plane(WorldData& world, Index i, const Vec3& between) {
+  refit(world, world.pairs[i], world.caches[i], between);
 }
 
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting) {

@@ -4,6 +4,7 @@
 
 #include "sim/cells.hpp"
 #include "sim/contacts.hpp"
+#include "sim/heaps.hpp"
 
 namespace abut::detail::dynamics {
 namespace {
@@ -33,14 +34,6 @@ double error_of(const Row& row) { return std::max(std::max(row.low, -row.high), 
 std::size_t pass_budget(const Group& group) {
   const std::size_t size = group.bodies.size() + group.acting.size() + group.links.size();
   return std::clamp<std::size_t>(pass_work / size, 1, most_passes);
-}
-
-bool has_overlap(const WorldData& world, const Group& group) {
-  return std::ranges::any_of(group.acting, [&](Index i) {
-    const Pair& pair = world.pairs[i];
-    return pair.plane.gap(world.between(pair)) < -pair.contact_distance &&
-           world.places(pair).second != no_set;
-  });
 }
 
 void GroupStepper::select(const Group& group, std::vector<Impact>& impacts) {
@@ -234,7 +227,13 @@ double GroupStepper::make_position_rows(bool with_links, bool with_all_pairs) {
   };
   solver_.rows.clear();
   for (const Index i : with_all_pairs ? group_.pairs : group_.acting) {
-    if (!world_.pairs[i].struck) add(ContactConstraint(world_, i));
+    const Pair& pair = world_.pairs[i];
+    // Each body of a heap had a contact with every other, and most of those end far apart.
+    const bool is_far =
+        with_all_pairs && world_.places(pair).second != no_set &&
+        pair.plane.gap(world_.movers[pair.a].goal - world_.movers[pair.b].goal) >
+            2 * std::max(world_.entries[pair.a].radius, world_.entries[pair.b].radius);
+    if (!pair.struck && !is_far) add(ContactConstraint(world_, i));
   }
   for (const Index i : with_links ? group_.links : group_.links.first(0)) {
     add(DistanceConstraint(world_, world_.links[i]));
@@ -254,6 +253,7 @@ void GroupStepper::constrain_positions(bool with_links) {
   const auto is_short = [&](Index i) { return ContactConstraint(world_, i).is_short(); };
   if (!with_links && std::ranges::none_of(group_.acting, is_short)) return;
   const bool must_part = has_overlap(world_, group_);
+  if (must_part) unpack_heaps(world_, group_);
   double error = make_position_rows(with_links, must_part);
   for (int pass = 0; pass < most_position_passes; ++pass) {
     if (std::ranges::none_of(solver_.rows, &Row::is_urgent)) return;

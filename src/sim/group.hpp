@@ -12,9 +12,6 @@ namespace abut::detail::dynamics {
 /// only on what touches.
 std::size_t pass_budget(const Group& group);
 
-/// Whether two of its bodies are deep in each other.
-bool has_overlap(const WorldData& world, const Group& group);
-
 /// Does the parts of a step for one group at a time, as if there were no other moving body.
 class GroupStepper {
  public:

@@ -193,6 +193,8 @@ TEST(Laws, BodiesAddedAtOnePoseComeApart) {
       for (int i = 0; i < 100; ++i) world.add(shape, {{0, 1, 0}});
       run(world, 4);
       EXPECT_EQ(overlaps(world).size(), 0) << shape.description().index() << ' ' << has_floor;
+      for (const BodyId id : world.ids())
+        EXPECT_LT(norm(position(world, id)), 2.5) << shape.description().index();
       EXPECT_TRUE(has_floor || world.energy() == 0);
     }
   }
