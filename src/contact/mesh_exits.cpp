@@ -11,6 +11,7 @@
 #include "mesh/mesh_data.hpp"
 #include "mesh/nearby_facets.hpp"
 #include "runtime/cancel.hpp"
+#include "solid/solid.hpp"
 
 // Each facet that the shape meets offers exits: along its normal, and from one of its edges or
 // corners. From the shortest up, an exit is taken if it leads out of the body and no exit that was
@@ -131,6 +132,7 @@ class ExitFinder {
 
   // Shortest first, and within rounding a face before an edge.
   [[nodiscard]] std::vector<Exit> offers() const {
+    const Solid& solid = Solid::of(*mesh_.mesh());
     std::vector<Exit> all;
     for (const std::uint32_t facet : met_) {
       const Triangle triangle = triangle_of(facet);
@@ -139,10 +141,9 @@ class ExitFinder {
       if (face == Vec3{} || max_abs(cross(own.normal, face)) > same_direction) all.push_back(own);
       if (face == Vec3{}) continue;
       // Of a facet with two sides, the shape leaves by the nearer.
-      std::array sides = {through_plane(facet, face), through_plane(facet, -face)};
-      if (sides[1].depth < sides[0].depth) std::swap(sides[0], sides[1]);
-      all.push_back(sides[0]);
-      if (!leads_out({facet, sides[0].normal, 0, centroid_of(triangle)})) all.push_back(sides[1]);
+      const std::array sides = {through_plane(facet, face), through_plane(facet, -face)};
+      const int outward = solid.outward(facet);
+      all.push_back(sides[(outward == 0 ? sides[1].depth < sides[0].depth : outward < 0) ? 1 : 0]);
     }
     std::ranges::stable_sort(all, {}, [&](const Exit& exit) {
       return exit.depth + (exit.is_face ? 0 : facets_.placed.rounding);

@@ -113,6 +113,22 @@ TEST(Contacts, ASolidPushesOutwardOnlyAndASheetToTheNearerSide) {
   expect_only(checked_contacts(crate, {{0.3, -0.5, 0.1}}, block), up, -1);
 }
 
+TEST(Contacts, AnOpenOrDoubledSolidPushesOutwardToo) {
+  const Mesh block = box_mesh({-4, -8, -4}, {4, 0, 4});
+  std::vector<Triangle> holed = triangles_of(block);
+  holed.erase(holed.begin() + 4);
+  const Pose sunk = {{0.3, -0.2, 0.1}};
+  expect_only(checked_contacts(ball, sunk, Mesh(holed)), up, -0.7);
+  expect_only(checked_contacts(ball, sunk, joined({block, inside_out(block)})), up, -0.7);
+  const Mesh declared(triangles_of(block), {.inside = Inside::sheet});
+  expect_only(checked_contacts(ball, sunk, declared), -up, -0.3);
+}
+
+TEST(Contacts, ABuriedWallLeadsToTheBoundary) {
+  const Mesh mated = joined({box_mesh({-4, -8, -4}, {0, 0, 4}), box_mesh({0, -8, -4}, {4, 0, 4})});
+  expect_only(checked_contacts(ball, {{0.1, -2, 0.3}}, mated), up, -2.5);
+}
+
 TEST(Contacts, ARimCountsOnlyFromBeyondIt) {
   const Mesh slab = box_mesh({-4, -1, -4}, {0, 0, 4});
   expect_only(checked_contacts(ball, {{-0.125, 0.4375, 0}}, slab), up, -0.0625);
