@@ -99,7 +99,7 @@ void ClusterStepper::forget_plan() {
     Pair& pair = world_.pairs[i];
     if (!pair.struck || pair.acts) continue;
     pair.struck = false;
-    refit_plane(world_, i, world_.between(pair));
+    refit_plane(world_, i);
   }
 }
 

@@ -57,9 +57,11 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   if (between != Vec3{}) pair.plane.normal = normalized(between);
   derive_pair(world, whole);
   const double limit = pair.contact_distance;
-  whole.cache.fitted_at = between;
   if (pair.senses || world.is_whole_mesh(pair)) return whole;
-  if (pair.plane.gap(between) <= limit) refit(world, pair, whole.cache, between);
+  // At one place every way out ties with another, which only the exact stage could settle.
+  const Vec3 nudge = between == Vec3{} ? 0x1p-14 * limit * Vec3{1, 3, 2} : Vec3{};
+  if (pair.plane.gap(between) <= limit) refit(world, pair, whole.cache, between + nudge);
+  whole.cache.fitted_at = between;
   // Bodies that were placed close together stay so.
   const double gap = pair.plane.gap(between);
   pair.target = std::clamp(std::abs(gap), least_gap_ratio * limit, rest_ratio * limit);
@@ -67,8 +69,8 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet) {
   return whole;
 }
 
-void refit_plane(WorldData& world, Index i, const Vec3& between) {
-  refit(world, world.pairs[i], world.caches[i], between);
+void refit_plane(WorldData& world, Index i) {
+  refit(world, world.pairs[i], world.caches[i], world.between(world.pairs[i]));
 }
 
 bool refresh_contacts(WorldData& world, std::span<const Index> pairs, std::vector<Index>& acting) {

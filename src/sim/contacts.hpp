@@ -13,8 +13,8 @@ WholePair make_pair_of(const WorldData& world, Index a, Index b, Index facet);
 /// Sets what follows from the pair's two bodies alone.
 void derive_pair(const WorldData& world, WholePair& whole);
 
-/// Gives pair `i` the best plane at this value of `between`.
-void refit_plane(WorldData& world, Index i, const Vec3& between);
+/// Gives pair `i` the best plane for where its bodies are.
+void refit_plane(WorldData& world, Index i);
 
 /// Brings the pairs' planes, `touching` and `acts` up to date with the positions, and lists those
 /// that act. Returns whether one of them has just begun to.

@@ -1,12 +1,11 @@
 #include "sim/heaps.hpp"
 
-#include "sim/contacts.hpp"
-
 namespace abut::detail::dynamics {
 namespace {
 
 /// A body is in a heap if it shares its place with this many others.
 constexpr Index least_heap = 4;
+constexpr Rotation unturned;
 
 bool is_deep(const WorldData& world, const Pair& pair) {
   return pair.plane.gap(world.between(pair)) < -pair.contact_distance &&
@@ -33,7 +32,7 @@ Bounds pack(WorldData& world, std::span<Index> bodies, int axis) {
   const double depth = std::max(coordinate(boxes[0].max - boxes[1].min, axis), 0.0);
   Bounds all = empty_bounds;
   for (int side = 0; side < 2; ++side) {
-    const Vec3 move = (side - 0.5) * depth * Rotation().matrix()[axis];
+    const Vec3 move = (side - 0.5) * depth * unturned.matrix()[axis];
     for (const Index i : halves[side]) world.movers[i].goal = limited(world.movers[i].goal + move);
     all = merged(all, {boxes[side].min + move, boxes[side].max + move});
   }
@@ -74,8 +73,14 @@ void unpack_heaps(WorldData& world, const Group& group) {
     if (!heap.empty()) pack(world, heap, 0);
   }
   for (const Index i : deep) {
-    refit_plane(world, i,
-                world.movers[world.pairs[i].a].goal - world.movers[world.pairs[i].b].goal);
+    Pair& pair = world.pairs[i];
+    const Vec3 between = world.movers[pair.a].goal - world.movers[pair.b].goal;
+    for (const Vec3& axis : unturned.matrix()) {
+      const Plane plane = world.pieces(pair).plane_along(dot(axis, between) < 0 ? -axis : axis);
+      if (plane.gap(between) > pair.plane.gap(between)) pair.plane = plane;
+    }
+    world.caches[i].features.count = 0;
+    world.caches[i].forget_fit();
   }
 }
 

@@ -8,7 +8,7 @@ namespace abut::detail::dynamics {
 bool has_overlap(const WorldData& world, const Group& group);
 
 /// Bodies that are heaped in one place have ways out that no solver can reconcile. This packs their
-/// goals side by side instead, and fits their planes there.
+/// goals side by side instead, and turns their planes to suit.
 void unpack_heaps(WorldData& world, const Group& group);
 
 }  // namespace abut::detail::dynamics

@@ -18,6 +18,8 @@ namespace {
 constexpr std::uint64_t signature = 0x6d69'7374'7562'6189;
 constexpr std::uint32_t newest_version = 1;
 constexpr std::uint8_t mesh_tag = 255;
+/// The same, followed by its declared inside and its parts.
+constexpr std::uint8_t described_mesh_tag = 254;
 
 // FNV-1a.
 std::uint64_t checksum(std::span<const std::byte> bytes) {
@@ -37,6 +39,7 @@ void require(bool holds, const char* what) {
 /// By their stored numbers.
 constexpr std::array motions = {sim::Motion::fixed, sim::Motion::dynamic,
                                 sim::Motion::collision_free};
+constexpr std::array insides = {Inside::inferred, Inside::sheet, Inside::solid};
 
 template <class T>
 concept List = requires(T list) {
@@ -76,9 +79,13 @@ class StateWriter {
 
   void put_geometry(const Body& body) {
     if (const Mesh* mesh = body.mesh()) {
-      put(mesh_tag);
+      const bool is_plain = mesh->inside() == Inside::inferred && mesh->part_starts().empty();
+      put(is_plain ? mesh_tag : described_mesh_tag);
       put(std::vector(mesh->vertices().begin(), mesh->vertices().end()));
       put(std::vector(mesh->facets().begin(), mesh->facets().end()));
+      if (is_plain) return;
+      put(static_cast<std::uint8_t>(std::ranges::find(insides, mesh->inside()) - insides.begin()));
+      put(std::vector(mesh->part_starts().begin(), mesh->part_starts().end()));
       return;
     }
     const Shape::Description& description = body.shape()->description();
@@ -119,15 +126,23 @@ class StateReader {
 
   Body next_geometry() {
     const auto tag = next<std::uint8_t>();
-    if (tag == mesh_tag) {
+    if (tag == mesh_tag || tag == described_mesh_tag) {
       auto vertices = next<std::vector<Vec3>>();
-      return Body(Mesh(std::move(vertices), next<std::vector<Facet>>()));
+      auto facets = next<std::vector<Facet>>();
+      MeshOptions options;
+      if (tag == described_mesh_tag) {
+        const auto inside = next<std::uint8_t>();
+        require(inside < insides.size(), "a mesh's inside");
+        options.inside = insides[inside];
+        take(options.part_starts);
+      }
+      return Mesh(std::move(vertices), std::move(facets), options);
     }
     const auto* type = std::ranges::find(shape_types, tag, &ShapeType::tag);
     require(type != shape_types.end(), "a kind of shape");
     Shape::Description description = blank_description(*type);
     for_each_field(description, [this](std::string_view, auto& field) { this->take(field); });
-    return Body(Shape(std::move(description)));
+    return Shape(std::move(description));
   }
 
   [[nodiscard]] bool is_at_end() const { return rest_.empty(); }

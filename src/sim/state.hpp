@@ -32,7 +32,6 @@ struct Entry {
 
   // These follow from the rest, and the settings.
   /// Null for a mesh.
-  const Shape* shape = nullptr;
   const Core* core = nullptr;
   /// The box of the turned body, about its position.
   Bounds extent;
@@ -273,7 +272,7 @@ struct WorldData {
 
   [[nodiscard]] dynamics::TurnedPiece piece(Index body, Index facet = dynamics::no_facet) const {
     const dynamics::Entry& entry = entries[body];
-    if (entry.core) return {*entry.shape, *entry.core, entry.rotation};
+    if (entry.core) return {*entry.body.shape(), *entry.core, entry.rotation};
     return {posed_facet(body, facet), movers[body].position};
   }
 
@@ -281,7 +280,7 @@ struct WorldData {
   [[nodiscard]] std::pair<Shape, Pose> exact_piece(
       Index body, Index facet, Vec3 dynamics::Mover::*place = &dynamics::Mover::position) const {
     if (entries[body].core)
-      return {*entries[body].shape, {movers[body].*place, entries[body].rotation}};
+      return {*entries[body].body.shape(), {movers[body].*place, entries[body].rotation}};
     return {posed_facet(body, facet), {}};
   }
 

@@ -48,8 +48,8 @@ Index place_of(const WorldData& world, BodyId id) {
 
 void place_body(WorldData& world, Index body) {
   Entry& entry = world.entries[body];
-  entry.shape = entry.body.shape();
-  entry.core = entry.shape ? &ShapeData::of(*entry.shape).prepared.core() : nullptr;
+  const Shape* shape = entry.body.shape();
+  entry.core = shape ? &ShapeData::of(*shape).prepared.core() : nullptr;
   entry.extent = turned_extent(entry);
   entry.radius = 0.5 * max_abs(entry.extent.max - entry.extent.min);
   entry.contact_distance = world.settings.contact_distance;

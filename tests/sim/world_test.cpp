@@ -291,6 +291,18 @@ TEST(SavedState, ResumedPileIsTheUnbrokenOne) {
   EXPECT_EQ(resumed.save(), world.save());
 }
 
+TEST(SavedState, KeepsAMeshsInsideAndPartsAndEveryShape) {
+  const std::vector<Triangle> facets = triangles_of(joined({cube_mesh(), cube_mesh(2, 3)}));
+  World world;
+  world.add(Mesh(facets, {.inside = Inside::sheet, .part_starts = {12}}), {}, fixed_body);
+  world.add(Ellipsoid{{1, 2, 3}});
+  const World loaded = World::load(world.save());
+  const Body mesh = loaded.body(0);
+  EXPECT_EQ(mesh.mesh()->inside(), Inside::sheet);
+  EXPECT_TRUE(std::ranges::equal(mesh.mesh()->part_starts(), world.body(0).mesh()->part_starts()));
+  EXPECT_TRUE(loaded.body(1).shape()->description() == world.body(1).shape()->description());
+}
+
 TEST(SavedState, DamageIsRefused) {
   World world = sleeping_towers();
   std::vector<std::byte> bytes = world.save();
