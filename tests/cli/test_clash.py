@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import math
 import random
 import unittest
@@ -63,21 +64,21 @@ class RelationTest(ProgramTest):
         self.assertIn("1 a.obj  2 b.obj", self.output("clash", a, b))
 
     def test_named_parts_can_be_the_bodies(self):
-        twins = box((0, 0, 0), 1, "x") + box((0, 0, 0), 1, "y") + box((5, 0, 0), 1, "y")
-        report = self.answer("clash", self.write("a.obj", twins), "--split", "names")
-        self.assertEqual([body["facets"] for body in report["body_list"]], [12, 24])
-        self.assertEqual(list(relations(report)), [(0, 1)])
+        twins = box((0, 0, 0), 1, "x") + box((0, 0, 0), 1, "y") + box((5, 0, 0), 1)
+        path = self.write("a.obj", twins + box((5.5, 0, 0), 1, "y"))
+        report = self.answer("clash", path, "--split", "names")
+        self.assertEqual([body["facets"] for body in report["body_list"]], [12, 24, 12])
+        self.assertEqual(list(relations(report)), [(0, 1), (1, 2)])
 
     def test_names_that_share_a_body_are_pointed_out(self):
-        hollow = box((0, 0, 0), 10, "skin") + box((1, 1, 1), 8, "lining", inward=True)
-        (note,) = self.answer("clash", self.write("a.obj", hollow))["notes"]
-        self.assertIn('"skin" and "lining" of a.obj are both in body 0', note)
+        lidded = box((0, 0, 0), 10, "tub").replace("f -7 -5 -1 -3", "g lid\nf -7 -5 -1 -3")
+        (note,) = self.answer("clash", self.write("a.obj", lidded))["notes"]
+        self.assertIn('"tub" and "lid" of a.obj are both in body 0', note)
 
-    def test_parts_that_share_edges_are_pointed_out(self):
-        for second in [(0, 0, 0), (1, 0, 0), (1, 1, 0)]:
-            parts = box((9, 9, 9), 1) + box((0, 0, 0), 1) + box(second, 1)
-            (note,) = self.answer("clash", self.write("a.obj", parts))["notes"]
-            self.assertIn("More than two facets share an edge in body 1:", note)
+    def test_parts_that_share_edges_stay_apart(self):
+        for second, relation in [(0, "overlapping"), (1, "touching")]:
+            path = self.write("a.obj", box((0, 0, 0), 1) + box((second, 0, 0), 1))
+            self.assertEqual(relations(self.answer("clash", path)), {(0, 1): (relation, 0)})
 
     def test_random_boxes_agree_with_their_intervals(self):
         # Sizes differ, so that no two boxes share an edge.
@@ -102,16 +103,40 @@ class RelationTest(ProgramTest):
             self.assertEqual(found[pair][0], relation, pair)
             self.assertAlmostEqual(found[pair][1], distance, delta=1e-13)
 
-    def test_an_open_mesh_has_no_known_inside(self):
-        cup = box((0, 0, 0), 10, faces=5) + box((2, 3, 4), 1)
-        path = self.write("a.obj", cup)
-        self.assertIn("Body 0 is open, so inside is unknown", self.output("clash", path))
-        self.assertIn("inside is unknown", self.run_abut("clash", path, "--csv").stderr)
-        report = self.answer("clash", path, "--within", "2")
-        self.assertEqual(relations(report), {(0, 1): ("separated", 2)})
-        self.assertTrue(report["pairs"][0]["inside_unknown"])
+    def test_an_open_mesh_has_an_estimated_inside(self):
+        path = self.write("a.obj", box((0, 0, 0), 10, faces=5) + box((2, 3, 4), 1))
+        self.assertIn("Body 0 is open, so its inside is estimated", self.output("clash", path))
+        self.assertIn("inside is estimated", self.run_abut("clash", path, "--csv").stderr)
+        report = self.answer("clash", path)
+        self.assertEqual(relations(report), {(0, 1): ("b_inside_a", 2)})
+        (pair,) = report["pairs"]
+        self.assertEqual((pair["inside_estimated"], pair["inside_unknown"]), (True, False))
         self.assertEqual([body["closed"] for body in report["body_list"]], [False, True])
         self.assertEqual(self.run_abut("clash", path, "--fail-on", "open").returncode, 1)
+        self.assertEqual(self.answer("clash", path, "--inside", "sheet")["pairs"], [])
+
+    def test_a_bin_has_an_inside_only_if_it_is_declared(self):
+        tub = self.write("tub.obj", box((0, 0, 0), 10, faces=5, inward=True))
+        part = self.write("part.obj", box((2, 3, 4), 1))
+        self.assertIn("--inside solid gives it one", self.output("clash", tub, part))
+        bodies = [{"mesh": tub, "inside": "solid"}, {"mesh": part}]
+        scene = self.write("scene.json", json.dumps({"version": 1, "bodies": bodies}))
+        for words in [(tub, part, "--inside", "solid"), (scene,)]:
+            self.assertEqual(relations(self.answer("clash", *words)), {(0, 1): ("b_inside_a", 2)})
+
+    def test_distance_and_query_see_a_buried_part(self):
+        block, part = self.write("a.obj", box((0, 0, 0), 9)), self.write("b.obj", box((2, 3, 4), 1))
+        run = self.run_abut("distance", block, part, "--min", "0.5")
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("one lies inside the other", run.stderr)
+        ball = {"type": "sphere", "radius": 1, "position": [3, 3, 12]}
+        for b, fields in [
+            ({"mesh": part}, {"relation": "overlapping", "nesting": "b_inside_a"}),
+            (ball, {"distance": 2, "normal": [0, 0, -1], "is_proven": True}),
+        ]:
+            path = self.write("query.jsonl", json.dumps({"a": {"mesh": block}, "b": b}))
+            answer = json.loads(self.output("query", path))
+            self.assertEqual({key: answer[key] for key in fields}, fields)
 
 
 class CheckTest(ProgramTest):
