@@ -22,10 +22,15 @@ struct PoseGradient {
 struct DistanceGradient {
   PoseGradient a;
   PoseGradient b;
-  /// The signed distance.
-  double distance = 0;
 
   friend bool operator==(const DistanceGradient&, const DistanceGradient&) = default;
+};
+
+/// A signed distance with its gradient.
+struct DistanceWithGradient : DistanceGradient {
+  double distance = 0;
+
+  friend bool operator==(const DistanceWithGradient&, const DistanceWithGradient&) = default;
 };
 
 /// The gradient of the signed distance in `found`, the answer of `proximity` at these poses.
@@ -36,10 +41,10 @@ struct DistanceGradient {
                                                           const Proximity& found);
 
 /// The same for the proximity of two bodies.
-[[nodiscard]] ABUT_API DistanceGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b,
-                                                          const Pose& pose_b);
+[[nodiscard]] ABUT_API DistanceWithGradient distance_gradient(BodyRef a, const Pose& pose_a,
+                                                              BodyRef b, const Pose& pose_b);
 
-[[nodiscard]] ABUT_API std::vector<DistanceGradient> distance_gradient_batch(
+[[nodiscard]] ABUT_API std::vector<DistanceWithGradient> distance_gradient_batch(
     BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<const Pose> poses_b,
     Threads threads = {});
 

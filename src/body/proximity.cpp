@@ -109,14 +109,16 @@ std::vector<Proximity> proximity_batch(BodyRef a, std::span<const Pose> poses_a,
   return pair_batch<proximity>(a, poses_a, b, poses_b, threads);
 }
 
-DistanceGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
-  return distance_gradient(pose_a, pose_b, proximity(a, pose_a, b, pose_b));
+DistanceWithGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b,
+                                       const Pose& pose_b) {
+  const Proximity found = proximity(a, pose_a, b, pose_b);
+  return {distance_gradient(pose_a, pose_b, found), found.distance};
 }
 
-std::vector<DistanceGradient> distance_gradient_batch(BodyRef a, std::span<const Pose> poses_a,
-                                                      BodyRef b, std::span<const Pose> poses_b,
-                                                      Threads threads) {
-  using Query = DistanceGradient (*)(BodyRef, const Pose&, BodyRef, const Pose&);
+std::vector<DistanceWithGradient> distance_gradient_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                          BodyRef b, std::span<const Pose> poses_b,
+                                                          Threads threads) {
+  using Query = DistanceWithGradient (*)(BodyRef, const Pose&, BodyRef, const Pose&);
   return pair_batch<Query{distance_gradient}>(a, poses_a, b, poses_b, threads);
 }
 

@@ -31,7 +31,7 @@ abut_first_contact plain_answer(const FirstContact& found) {
 
 abut_bool plain_verdict(bool verdict) { return verdict; }
 
-abut_gradient plain_gradient(const DistanceGradient& found) {
+abut_gradient plain_gradient(const DistanceWithGradient& found) {
   abut_gradient result{.distance = found.distance};
   store(found.a.linear, result.linear_a);
   store(found.a.angular, result.angular_a);

@@ -16,7 +16,7 @@ DistanceGradient distance_gradient(const Pose& pose_a, const Pose& pose_b, const
                         without_negative_zero(cross(point - pose.position.vec(), away))};
   };
   return {pushing(pose_a, found.point_a, found.normal),
-          pushing(pose_b, found.point_b, -found.normal), found.distance};
+          pushing(pose_b, found.point_b, -found.normal)};
 }
 
 }  // namespace abut

@@ -1,8 +1,8 @@
 #include "abut/probes.hpp"
 #include "math/checks.hpp"
-#include "mesh/mesh_data.hpp"
 #include "predicate/ray_triangle.hpp"
 #include "runtime/strict_floats.hpp"
+#include "solid/placed_solid.hpp"
 #include "tree/ray_search.hpp"
 
 namespace abut {
@@ -35,11 +35,20 @@ std::optional<RayHit> hit_shape(const Shape& shape, const Pose& pose, const Ray&
 }
 
 std::optional<RayHit> hit_mesh(const Mesh& mesh, const Pose& pose, const Ray& ray, double max_t) {
-  const PlacedFacets facets = place(mesh, pose);
+  const PlacedSolid facets(mesh, pose);
   const Vec3 unit = normalized(ray.direction);
   // Enough for the error in t, and for its underflow.
   const auto length_to = [&](double t) {
     return (t + 0x1p-1000) * (safe_norm(ray.direction) * (1 + 0x1p-30) + 0x1p-1070);
+  };
+
+  // Only a ray from inside can meet a buried wall first.
+  const bool may_meet_buried = contains(world_bounds(facets.placed), {ray.origin, ray.origin}) &&
+                               facets.solid().shells.list.size() > 1 &&
+                               facets.locate(ray.origin) == Location::inside;
+  const auto is_buried = [&](double t) {
+    return facets.locate(ray.origin + t * ray.direction + 256 * facets.placed.rounding * unit) ==
+           Location::inside;
   };
 
   RayHit best = {.t = max_t, .facet = max_facets};
@@ -48,6 +57,7 @@ std::optional<RayHit> hit_mesh(const Mesh& mesh, const Pose& pose, const Ray& ra
     const std::optional<RayMeeting> met =
         first_meeting(ray.origin, ray.direction, {facets.corners(facet)});
     if (!met || !(std::pair(met->t, std::size_t{facet}) < std::pair(best.t, best.facet))) return;
+    if (may_meet_buried && is_buried(met->t)) return;
     best = {.t = met->t, .normal = met->normal, .facet = facet};
     length = length_to(best.t);
   };

@@ -56,23 +56,26 @@ void join_walled_shells(const MeshData& mesh, const Shells& shells, DisjointSets
   }
 }
 
-// The flat shells of a part that face all ways enclose one body, however wide their gaps.
+// The open shells of a part that close each other's holes are one body, however wide their gaps:
+// flat ones that face all ways, or a cup and its lids.
 void join_loose_faces(const MeshData& mesh, const Shells& shells,
                       const std::vector<bool>& is_joined, DisjointSets& bodies) {
   std::map<std::size_t, std::vector<std::uint32_t>> faces_by_part;
   for (std::uint32_t i = 0; i < shells.list.size(); ++i) {
     const Shell& shell = shells.list[i];
-    if (shell.has_border && shell.is_flat() && !shell.is_repeat && !is_joined[i])
+    if (shell.has_border && !shell.is_nearly_closed() && !shell.is_repeat && !is_joined[i])
       faces_by_part[mesh.part_of(shell.first_facet)].push_back(i);
   }
   for (const auto& [part, faces] : faces_by_part) {
     Vec3 facing;
-    double area = 0;
+    double shown = 0;
+    std::size_t cups = 0;
     for (const std::uint32_t face : faces) {
       facing = facing + shells.list[face].facing;
-      area += shells.list[face].area;
+      shown += norm(shells.list[face].facing);
+      cups += shells.list[face].is_flat() ? 0 : 1;
     }
-    if (faces.size() < 4 || 3 * norm(facing) >= area) continue;
+    if (cups > 1 || (cups == 0 && faces.size() < 4) || 3 * norm(facing) >= shown) continue;
     for (const std::uint32_t face : faces) bodies.join(faces[0], face);
   }
 }

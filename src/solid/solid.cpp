@@ -6,6 +6,31 @@
 
 namespace abut::detail {
 
+namespace {
+
+// Some of a mesh's shells as one, each wound by its turn. `hole_area` is what they show singly, and
+// `volume` has only a sign: positive if they face away from their common middle.
+template <class Chosen>
+Shell sum_of(const Solid& solid, const Chosen& is_chosen) {
+  const std::vector<Shell>& list = solid.shells.list;
+  Shell sum = {0};
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (solid.lumps[i] != Solid::open_lump || !is_chosen(list[i])) continue;
+    sum.area += list[i].area;
+    sum.hole_area += norm(list[i].facing);
+    sum.facing = sum.facing + solid.turns[i] * list[i].facing;
+    sum.bounds = merged(sum.bounds, list[i].bounds);
+  }
+  for (std::size_t i = 0; i < list.size(); ++i) {
+    if (solid.lumps[i] != Solid::open_lump || !is_chosen(list[i])) continue;
+    const Vec3 arm = centre(list[i].bounds) - centre(sum.bounds);
+    sum.volume += solid.turns[i] * dot(list[i].facing, arm);
+  }
+  return sum;
+}
+
+}  // namespace
+
 void Solid::orient_shells(Inside declared) {
   const std::vector<Shell>& list = shells.list;
   std::vector<bool> is_open(list.size());
@@ -26,31 +51,36 @@ void Solid::orient_shells(Inside declared) {
     lumps.push_back(is_open[shell.outer] && !shell.is_repeat ? open_lump : shell.outer);
 }
 
+// Shells that close each other's holes are turned outward together, as one shell would be. Two bins
+// side by side are not.
+void Solid::turn_loose_shells_outward() {
+  const auto is_loose = [](const Shell& shell) { return !shell.is_nearly_closed(); };
+  const Shell loose = sum_of(*this, is_loose);
+  if (!(10 * norm(loose.facing) < loose.area && 5 * loose.hole_area > loose.area)) return;
+  if (loose.volume >= 0) return;
+  Bounds common = loose.bounds;
+  for (const Shell& shell : shells.list) {
+    if (is_loose(shell) && !shell.is_flat() && shell.has_border) {
+      if (shell.volume > 0) return;
+      common = {max(common.min, shell.bounds.min), min(common.max, shell.bounds.max)};
+    }
+  }
+  if (!overlap(common, common)) return;
+  for (std::size_t i = 0; i < lumps.size(); ++i) {
+    if (lumps[i] == open_lump && is_loose(shells.list[i])) turns[i] = -1;
+  }
+}
+
 // A terrain encloses nothing, nor does a bin. Flat shells may do so together.
-bool Solid::open_lump_encloses(const MeshData& mesh) {
-  Shell flats = {0};
-  Shell all = {0};
-  bool has_solid_shell = false;
-  for (std::uint32_t i = 0; i < shells.list.size(); ++i) {
-    const Shell& shell = shells.list[i];
-    if (lumps[i] != open_lump) continue;
-    has_solid_shell |= turns[i] * shell.volume > 0;
-    all.area += shell.area;
-    all.facing = all.facing + turns[i] * shell.facing;
-    all.bounds = merged(all.bounds, shell.bounds);
-    if (!shell.is_flat()) continue;
-    flats.area += shell.area;
-    flats.facing = flats.facing + shell.facing;
-    flats.bounds = merged(flats.bounds, shell.bounds);
-  }
-  for (std::uint32_t i = 0; i < shells.list.size(); ++i) {
-    const Shell& shell = shells.list[i];
-    if (lumps[i] != open_lump || !shell.is_flat()) continue;
-    flats.volume += dot(shell.facing, centre(shell.bounds) - centre(flats.bounds));
-  }
-  const bool is_declared = mesh.inside == Inside::solid && all.area > 0;
-  if (!is_declared && !has_solid_shell && (flats.is_flat() || flats.volume <= 0)) return false;
-  is_doubtful = !is_declared && norm(all.facing) > 0.55 * all.area;
+bool Solid::open_lump_encloses(Inside declared) {
+  const Shell all = sum_of(*this, [](const Shell&) { return true; });
+  const Shell flats = sum_of(*this, [](const Shell& shell) { return shell.is_flat(); });
+  bool encloses =
+      (declared == Inside::solid && all.area > 0) || (!flats.is_flat() && flats.volume > 0);
+  for (std::size_t i = 0; i < lumps.size(); ++i)
+    encloses |= lumps[i] == open_lump && turns[i] * shells.list[i].volume > 0;
+  if (!encloses) return false;
+  is_doubtful = declared != Inside::solid && norm(all.facing) > 0.55 * all.area;
   open_bounds = all.bounds;
   return true;
 }
@@ -58,7 +88,8 @@ bool Solid::open_lump_encloses(const MeshData& mesh) {
 Solid::Solid(const Mesh& mesh) : shells(find_shells(mesh)) {
   const MeshData& data = MeshData::of(mesh);
   orient_shells(data.inside);
-  has_inside = open_lump_encloses(data);
+  turn_loose_shells_outward();
+  has_inside = open_lump_encloses(data.inside);
   for (std::uint32_t i = 0; i < lumps.size(); ++i) {
     if (lumps[i] == open_lump && !has_open_lump()) {
       turns[i] = 0;

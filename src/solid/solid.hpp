@@ -65,7 +65,8 @@ struct Solid {
 
  private:
   void orient_shells(Inside declared);
-  [[nodiscard]] bool open_lump_encloses(const MeshData& mesh);
+  void turn_loose_shells_outward();
+  [[nodiscard]] bool open_lump_encloses(Inside declared);
 };
 
 }  // namespace abut::detail

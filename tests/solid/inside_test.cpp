@@ -88,7 +88,9 @@ TEST(Inside, ABlockWithAnyCommonFlawIsOneSolid) {
       some_of(block, 0, 10),
       joined({some_of(block, 0, 10), inside_out(some_of(block, 0, 10))}),
       inside_out(loosened(block, 1e-7)),
-      loosened(block, 0.02)};
+      loosened(block, 0.02),
+      inside_out(loosened(block, 0.02)),
+      inside_out(joined({some_of(block, 0, 10), loosened(some_of(block, 10, 2), 0.01)}))};
   for (std::size_t i = 0; i < flawed.size(); ++i) {
     SCOPED_TRACE(i);
     EXPECT_NEAR(depth(flawed[i], {1, 2.5, 1.5}), -1, 1e-12);
@@ -109,7 +111,8 @@ TEST(Inside, BinsSheetsAndTerrainsHaveNone) {
   const Mesh hills = grid_mesh(16, 16, [](double u, double v) {
     return Vec3{16 * u - 6, 16 * v - 6, 2.1 + 2 * std::sin(3.1 * u) * std::sin(3.1 * v)};
   });
-  for (const Mesh& mesh : {bin, some_of(block, 10, 2), hills}) {
+  for (const Mesh& mesh :
+       {bin, joined({bin, bin.moved({{0, 20, 0}, {0, 1, 0, 0}})}), some_of(block, 10, 2), hills}) {
     EXPECT_FALSE(Body(mesh).has_inside());
     EXPECT_FALSE(collides(mesh, {}, pin, {}));
     EXPECT_EQ(locate(mesh, {}, {2, 2, 3.9}), Location::outside);
@@ -205,6 +208,7 @@ TEST(BuriedWalls, AreNoSurface) {
   EXPECT_EQ(locate(winged, {}, {4, 2, 3}), Location::on_surface);
   EXPECT_EQ(locate(winged, {}, {4, 2, std::nextafter(3, 0)}), Location::inside);
   EXPECT_EQ(depth(joined({block, box_mesh({4, 0, 0}, {9, 4, 4})}), {4, 2, 2}), -2);
+  EXPECT_EQ(cast_ray(winged, {}, {{1, 2, 2}, {1, 0, 0}}).value().t, 8);
   const Mesh washer = box_mesh({4, 1.75, 1.75}, {4.125, 2.25, 2.25});
   EXPECT_FALSE(only_grazes(winged, {}, washer, {}, 0.25));
   const Separation ball = separation(winged, {}, Sphere{0.25}, {.position = {4, 2, 2}});
