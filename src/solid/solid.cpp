@@ -71,12 +71,13 @@ void Solid::turn_loose_shells_outward() {
   }
 }
 
-// A terrain encloses nothing, nor does a bin. Flat shells may do so together.
+// A terrain encloses nothing, nor does a bin. Flat shells may, if enough of them face all ways.
 bool Solid::open_lump_encloses(Inside declared) {
   const Shell all = sum_of(*this, [](const Shell&) { return true; });
   const Shell flats = sum_of(*this, [](const Shell& shell) { return shell.is_flat(); });
-  bool encloses =
-      (declared == Inside::solid && all.area > 0) || (!flats.is_flat() && flats.volume > 0);
+  const bool flats_enclose = 2 * norm(flats.facing) < flats.area && flats.volume > 0 &&
+                             std::ranges::count_if(shells.list, &Shell::is_flat) >= 4;
+  bool encloses = flats_enclose || (declared == Inside::solid && all.area > 0);
   for (std::size_t i = 0; i < lumps.size(); ++i)
     encloses |= lumps[i] == open_lump && turns[i] * shells.list[i].volume > 0;
   if (!encloses) return false;
@@ -111,7 +112,7 @@ Solid::Solid(const Mesh& mesh) : shells(find_shells(mesh)) {
   for (const auto& [lid, shell] : std::exchange(shells.lids, {})) {
     if (turns[shell] != 0) covers.push_back(lid);
   }
-  if (!covers.empty()) lids.emplace(covers, MeshOptions{.threads = {1}});
+  if (!covers.empty()) lids.emplace(covers, MeshOptions{.threads = {1}, .inside = Inside::sheet});
 }
 
 const Solid& Solid::of(const Mesh& mesh) {

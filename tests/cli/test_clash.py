@@ -73,7 +73,7 @@ class RelationTest(ProgramTest):
     def test_names_that_share_a_body_are_pointed_out(self):
         lidded = box((0, 0, 0), 10, "tub").replace("f -7 -5 -1 -3", "g lid\nf -7 -5 -1 -3")
         (note,) = self.answer("clash", self.write("a.obj", lidded))["notes"]
-        self.assertIn('"tub" and "lid" of a.obj are both in body 0', note)
+        self.assertIn('"tub" and "tub/lid" of a.obj are both in body 0', note)
 
     def test_parts_that_share_edges_stay_apart(self):
         for second, relation in [(0, "overlapping"), (1, "touching")]:

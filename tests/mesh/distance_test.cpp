@@ -65,7 +65,7 @@ TEST(MeshDistance, CutoffsAreStrict) {
   EXPECT_EQ(distance_below(cube, {}, cube, apart, 0.25), std::nullopt);
   EXPECT_EQ(distance_below(cube, {}, cube, apart, INFINITY), distance(cube, {}, cube, apart));
   for (const double nothing : {0.0, -1.0}) {
-    EXPECT_FALSE(closer_than(cube, {}, cube, {}, nothing));
+    EXPECT_FALSE(closer_than(cube, {}, cube, {.position = {1, 0, 0}}, nothing));
     EXPECT_EQ(distance_below(cube, {}, cube, {}, nothing), std::nullopt);
   }
 }

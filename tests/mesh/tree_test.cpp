@@ -54,7 +54,10 @@ void expect_same_as_loop(const Mesh& mesh_a, const Mesh& mesh_b, const PosePairs
       ASSERT_EQ(tie.facet_b, expected[i].facet_b) << i;
       ASSERT_EQ(intersects(a, p, b, q), expected[i].intersecting) << i;
       ASSERT_TRUE(closer_than(a, p, b, q, above)) << i;
-      ASSERT_FALSE(closer_than(a, p, b, q, expected[i].distance)) << i;
+      ASSERT_EQ(distance_below(a, p, b, q, expected[i].distance), std::nullopt) << i;
+      if (!expected[i].intersecting) {
+        ASSERT_EQ(closer_than(a, p, b, q, expected[i].distance), collides(a, p, b, q)) << i;
+      }
     }
   });
 }

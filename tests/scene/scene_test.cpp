@@ -81,8 +81,8 @@ std::vector<ScenePair> all_pairs(const Scene& scene) {
     for (const BodyId b : scene.ids()) {
       if (a >= b || (a == 0 && b == 3) || (scene.group(a) == "cell" && scene.group(b) == "cell"))
         continue;
-      pairs.push_back(
-          {a, b, separation(scene.body(a), scene.pose(a), scene.body(b), scene.pose(b))});
+      pairs.push_back({a, b, separation(scene.body(a), scene.pose(a), scene.body(b), scene.pose(b)),
+                       proximity(scene.body(a), scene.pose(a), scene.body(b), scene.pose(b))});
     }
   }
   return pairs;
