@@ -243,9 +243,9 @@ def _proximity_of(old: dict[str, Any]) -> dict[str, Any]:
 class ScenePair(Separation):
     """Two bodies of a scene, and how they lie."""
 
-    proximity = Nested("Their Proximity.", Proximity).if_not_stored(_proximity_of)
     a = Name("The name of the one that was added first.")
     b = Name("The other's name.")
+    proximity = Nested("Their Proximity.", Proximity).if_not_stored(_proximity_of)
 
 
 class FirstContact(Result):
