@@ -37,13 +37,14 @@ class Links(unittest.TestCase):
 
 
 def declared_names(header):
-    """The types, constants and functions at the left margin."""
+    """The types, constants and functions at the left margin, outside `detail`."""
     kinds = (
         r"^(?:struct|class|enum class|using) (?:ABUT_API )?(\w+)(?!\w*;)",
-        r"^inline constexpr \S+ (\w+)",
+        r"^inline constexpr [^=]*?(\w+) =",
         r"^(?:\[\[nodiscard\]\] )?ABUT_API [^(;]*?(\w+)\(",
     )
     text = header.read_text(encoding="utf-8")
+    text = re.sub(r"^namespace detail \{$.*?^\}(?!;)", "", text, flags=re.M | re.S)
     return {name for kind in kinds for name in re.findall(kind, text, re.M)}
 
 

@@ -11,7 +11,7 @@
 #include "runtime/strict_floats.hpp"
 #include "shape/fixed_shape_data.hpp"
 
-// docs/patches.md has the proof of the certificate.
+// docs/convex-method.md has the proof of the certificate.
 namespace abut {
 
 using namespace detail;
