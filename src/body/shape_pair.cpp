@@ -138,6 +138,15 @@ Vec3 common_point(const BodyView& a, const BodyView& b, const Proximity& found) 
   };
   if (holds_witness(b.core())) return found.point_a;
   if (holds_witness(a.core())) return found.point_b;
+  const auto holds = [](const BodyView& shape, const Vec3& point) {
+    static const Shape origin = Point{};
+    return is_coordinate(point) &&
+           floating::test_distance(BodyView(origin, Pose{point}).placed(), shape.placed(), 0) ==
+               floating::Verdict::below;
+  };
+  if (holds(b, found.point_a)) return found.point_a;
+  if (holds(a, found.point_b)) return found.point_b;
+  if (holds(a, found.midpoint) && holds(b, found.midpoint)) return found.midpoint;
   return gjk_distance(a.shape(), a.pose(), b.shape(), b.pose(), {.tolerance = 1e-12}).point_a;
 }
 

@@ -32,8 +32,10 @@ double upper_angle(double y, double x) {
     for (std::size_t i = 0; i < 16; ++i) reciprocals[i] = 1 / (31 - 2 * static_cast<double>(i));
     return reciprocals;
   }();
-  double series = 0;
-  for (const double term : terms) series = term - t * t * series;
+  const double square = t * t;
+  std::array<double, 2> halves{};
+  for (std::size_t i = 0; i < 16; ++i) halves[i % 2] = terms[i] + square * square * halves[i % 2];
+  const double series = halves[1] - square * halves[0];
   const double octant = t * series + (is_wide ? pi / 4 : 0);
   const double quadrant = y > std::abs(x) ? pi / 2 - octant : octant;
   return x < 0 ? pi - quadrant : quadrant;
@@ -105,16 +107,21 @@ Border::Node Border::node_of(const MeshData& mesh, std::span<const Loop> runs) c
   Node node = {.first = runs[0].first, .last = runs[0].last};
   node.is_whole = path_[node.first] == path_[node.last];
   Bounds box = empty_bounds;
+  double fans = 0;
   for (const auto& [first, last, start] : runs) {
     for (std::uint32_t i = first; i <= last; ++i) box = merged(box, at(i));
-    for (std::uint32_t i = first + 1; i < last; ++i)
-      node.area = node.area + 0.5 * cross(at(i) - at(first), at(i + 1) - at(first));
+    for (std::uint32_t i = first + 1; i < last; ++i) {
+      const Vec3 area = 0.5 * cross(at(i) - at(first), at(i + 1) - at(first));
+      node.area = node.area + area;
+      fans += norm(area);
+    }
   }
   node.centre = centre(box);
   for (const auto& [first, last, start] : runs) {
     for (std::uint32_t i = first; i <= last; ++i)
       node.radius = std::max(node.radius, norm(at(i) - node.centre));
   }
+  node.spread = std::min(node.radius, 2 * std::sqrt(fans));
   return node;
 }
 
@@ -143,7 +150,8 @@ void Border::add_run(const MeshData& mesh, std::uint32_t first, std::uint32_t la
   nodes_[index].next = static_cast<std::uint32_t>(nodes_.size());
 }
 
-// A node counts as a dipole if the ray misses it and it is over `far` times its radius away.
+// A node counts as a dipole if the ray misses it and it is far: `far` times its radius away, or
+// less if its holes are sparse.
 double Border::sum(const PlacedFacets<3>& mesh, const FacePoint& point, double far) const {
   const PlacedTree& placed = mesh.placed;
   const Vec3 origin =
@@ -167,8 +175,8 @@ double Border::sum(const PlacedFacets<3>& mesh, const FacePoint& point, double f
     const double square = squared_norm(offset);
     const double advance = std::max(dot(offset, direction), 0.0);
     const double radius = node.radius + padding;
-    const bool is_far =
-        square > far * far * radius * radius && square - advance * advance > radius * radius;
+    const double least = radius + (far - 1) * (node.spread + padding);
+    const bool is_far = square > least * least && square - advance * advance > radius * radius;
     if (is_far) {
       dipoles += dot(node.area, offset) / (square * std::sqrt(square));
       if (!node.is_whole) edges += chord(node.first, node.last);

@@ -28,6 +28,8 @@ class Border {
   struct Node {
     Vec3 centre;
     double radius = 0;
+    // The radius, or if less, the size of one hole with the area of them all.
+    double spread = 0;
     // Of the edges, closed by the chord.
     Vec3 area;
     // The run's places in `path_`.

@@ -22,6 +22,8 @@ std::vector<std::uint32_t> first_equal_points(std::span<const Vec3> points) {
   VertexWelder welder(points.size());
   std::vector<Vec3> distinct;
   std::vector<std::uint32_t> firsts;
+  distinct.reserve(points.size());
+  firsts.reserve(points.size());
   std::vector<std::uint32_t> equals(points.size());
   for (std::uint32_t i = 0; i < points.size(); ++i) {
     const std::uint32_t number = welder.add(points[i], distinct);

@@ -56,8 +56,9 @@ void measure_facets(const MeshData& mesh, Shells& shells, std::span<ShellMeasure
     Shell& shell = shells.list[index];
     const Triangle triangle = mesh.triangle(facet);
     const Vec3 area = measures[index].add(triangle, shells.facet_sign[facet], shell);
-    measures[index].majority += shells.facet_sign[facet] * norm(area);
-    shell.area += norm(area);
+    const double size = norm(area);
+    measures[index].majority += shells.facet_sign[facet] * size;
+    shell.area += size;
     shell.facing = shell.facing + area;
     shell.bounds = merged(shell.bounds, bounds_of(triangle));
     shell.spans_parts |= mesh.part_of(facet) != mesh.part_of(shell.first_facet);
