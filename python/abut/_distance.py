@@ -150,11 +150,10 @@ def brute_force_distance(
     threads: int | None = None,
 ) -> Any:
     """The answer of `distance` for two meshes or two curves, from a loop over all pairs."""
-    pair = (_curves if isinstance(a, Curve) else _meshes)(a, b, pose_a, pose_b, threads)
     if isinstance(a, Curve):
-        return CurveDistance(_core.curve_brute_force(*pair))
+        return CurveDistance(_core.curve_brute_force(*_curves(a, b, pose_a, pose_b, threads)))
     # The poses go one after another, and the threads share each loop.
-    first, second, poses_a, poses_b, count = pair
+    first, second, poses_a, poses_b, count = _meshes(a, b, pose_a, pose_b, threads)
     return MeshDistance(_core.mesh_brute_force(first, second, poses_a, poses_b, 1, count))
 
 

@@ -115,9 +115,8 @@ class Mesh(Value):
         threads: int | None = None,
     ) -> None:
         given: Any = vertices
-        if part_starts is None:
-            part_starts = getattr(given, "part_starts", ())
-        options = mesh_options(scale, threads, inside, part_starts)
+        starts: Any = getattr(given, "part_starts", ()) if part_starts is None else part_starts
+        options = mesh_options(scale, threads, inside, starts)
         if faces is None and hasattr(given, "vertices") and hasattr(given, "faces"):
             given, faces = given.vertices, given.faces
         if faces is not None:

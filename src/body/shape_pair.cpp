@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "abut/gjk.hpp"
+#include "convex/filter/estimate.hpp"
 #include "math/bounds.hpp"
 #include "math/checks.hpp"
 
@@ -35,7 +36,11 @@ class Shallowest {
   std::pair<double, Vec3> look_at(const Vec3& local) {
     const double ball = inner_.core().ball;
     const TriangleCore point(Triangle{{local, local, local}});
-    const Proximity found = proximity_of({point, inner_.pose()}, outer_);
+    const BodyView view(point, inner_.pose());
+    // Which side of zero it is on does not matter here, so flush surfaces need no exact stage.
+    floating::DistanceBounds bounds;
+    Proximity found = floating::estimate(view.placed(), outer_.placed(), bounds);
+    if (!bounds.is_bounded()) found = proximity_of(view, outer_);
     if (found.distance + ball > height_) {
       height_ = found.distance + ball;
       normal_ = found.normal;
