@@ -5,7 +5,7 @@ from pathlib import Path
 
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
-    "curve", "mesh", "solid", "body", "contact", "ray", "sweep", "scene", "batch", "sim", "io",
+    "curve", "mesh", "solid", "body", "overlap", "contact", "ray", "sweep", "scene", "batch", "sim", "io",
     "c",
 ]  # fmt: skip
 CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]

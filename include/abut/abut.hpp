@@ -20,6 +20,7 @@
 #include "abut/mesh.hpp"
 #include "abut/mesh_contact.hpp"
 #include "abut/mesh_distance.hpp"
+#include "abut/overlap.hpp"
 #include "abut/parallel.hpp"
 #include "abut/pose.hpp"
 #include "abut/predicates.hpp"

@@ -3,7 +3,6 @@
 #include "abut/bounding.hpp"
 #include "abut/tessellate.hpp"
 #include "body/envelope.hpp"
-#include "solid/grazing.hpp"
 #include "solid/relation.hpp"
 
 namespace abut::detail {
@@ -246,15 +245,6 @@ std::optional<Separation> MeshAndShape::separation(double limit) const {
   }
   if (!slab_ && may_reach(mesh_.placed, envelope_, 0)) note_estimate(mesh_, found);
   return found;
-}
-
-// A shape goes deep into the mesh where a facet lies deep in it, or where a thin end pokes in.
-bool MeshAndShape::overlap_deeper_than(double depth) const {
-  const PlacedSolid surface = mesh_.solid().shells.list.size() > 1 ? mesh_.outer_surface() : mesh_;
-  if (MeshAndShape(surface, source_, shape_.pose()).has_facet_with_sign(-depth, -1)) return true;
-  if (slab_) return false;
-  if (mesh_.locate(to_world(shape_.pose(), shape_.core().centre)) == Location::inside) return true;
-  return reaches_deeper_than({tessellate(source_, 16), shape_.pose()}, mesh_, depth);
 }
 
 }  // namespace abut::detail

@@ -31,9 +31,6 @@ class MeshAndShape {
   [[nodiscard]] MeshDistance distance_at(const ClosestPair& nearest) const;
   [[nodiscard]] Proximity facet_proximity(std::uint32_t facet) const;
 
-  /// Whether the bodies, whose insides meet, do more than graze.
-  [[nodiscard]] bool overlap_deeper_than(double depth) const;
-
  private:
   [[nodiscard]] int compare_facet(std::uint32_t facet, double limit) const;
   [[nodiscard]] bool has_facet_with_sign(double limit, int most) const;

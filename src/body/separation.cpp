@@ -2,7 +2,6 @@
 
 #include "body/dispatch.hpp"
 #include "math/checks.hpp"
-#include "solid/grazing.hpp"
 #include "solid/relation.hpp"
 
 namespace abut {
@@ -10,8 +9,6 @@ namespace abut {
 using namespace detail;
 
 namespace {
-
-bool has_inside(BodyRef body) { return body.shape || Solid::of(*body.mesh).has_inside; }
 
 // Whether the clearance is at most `reach`.
 bool meshes_within(const PlacedSolid& a, const PlacedSolid& b, double reach) {
@@ -96,26 +93,6 @@ bool closer_than(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, d
       });
 }
 
-bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, double tolerance) {
-  const StrictFloats strict;
-  require_length(tolerance, "tolerance");
-  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, tolerance);
-  if (!found || found->distance > tolerance) return false;
-  if (found->relation == BodyRelation::separated || found->relation == BodyRelation::touching)
-    return true;
-  if (tolerance == 0 || !has_inside(a) || !has_inside(b)) return false;
-  return !dispatch(
-      a, pose_a, b, pose_b,
-      [&](const BodyView& first, const BodyView& second) {
-        return compare_distance(first, second, -tolerance) < 0;
-      },
-      [&](const MeshAndShape& pair) { return pair.overlap_deeper_than(tolerance); },
-      [&](const PlacedSolid& first, const PlacedSolid& second) {
-        return reaches_deeper_than(first, second, tolerance) ||
-               reaches_deeper_than(second, first, tolerance);
-      });
-}
-
 std::vector<Separation> separation_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
                                          std::span<const Pose> poses_b, Threads threads) {
   return pair_batch<separation>(a, poses_a, b, poses_b, threads);
@@ -137,12 +114,6 @@ std::vector<bool> collides_batch(BodyRef a, std::span<const Pose> poses_a, BodyR
 std::vector<bool> closer_than_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
                                     std::span<const Pose> poses_b, double limit, Threads threads) {
   return pair_batch<closer_than>(a, poses_a, b, poses_b, threads, limit);
-}
-
-std::vector<bool> only_grazes_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
-                                    std::span<const Pose> poses_b, double tolerance,
-                                    Threads threads) {
-  return pair_batch<only_grazes>(a, poses_a, b, poses_b, threads, tolerance);
 }
 
 }  // namespace abut

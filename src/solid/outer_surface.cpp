@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
 #include "runtime/cancel.hpp"
 #include "solid/placed_solid.hpp"
@@ -32,15 +33,18 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedS
   return pairs;
 }
 
-// Nothing if none of the facet is buried.
+// Nothing if none of the facet is buried. Of flush facets, the earliest gives what they share.
 std::optional<std::vector<Triangle>> exposed_pieces(const PlacedSolid& body, const Triangle& facet,
-                                                    std::span<const Triangle> cutters) {
+                                                    std::span<const Triangle> cutters,
+                                                    std::span<const Triangle> earlier) {
   std::vector<Triangle> pieces;
   // A facet without area adds nothing to a surface.
   if (!view_of(facet)) return pieces;
   bool is_whole = true;
   for (const Cell& cell : cut_into_cells(rational_corners(facet), cutters)) {
-    if (body.sides_of(cell.middle(), facet).is_buried()) {
+    const RationalPoint middle = cell.middle();
+    const auto repeats = [&](const Triangle& other) { return holds(other, middle); };
+    if (std::ranges::any_of(earlier, repeats) || body.sides_of(middle, facet).is_buried()) {
       is_whole = false;
       continue;
     }
@@ -55,17 +59,25 @@ OuterSurface cut_outer_surface(const Mesh& mesh) {
   const Pose unmoved;
   const PlacedSolid body(mesh, unmoved);
   const auto contacts = self_contacts(body);
+  if (contacts.empty() && body.solid().shells.list.size() == 1) return {};
   auto contact = contacts.begin();
   OuterSurface surface;
   std::vector<Triangle> pieces;
   bool is_whole = true;
   for (std::uint32_t facet = 0; facet < body.facets.size(); ++facet) {
     cancellation_point(facet);
-    std::vector<Triangle> cutters;
-    for (; contact != contacts.end() && contact->first == facet; ++contact)
-      cutters.push_back(body.triangle(contact->second));
     const Triangle triangle = body.triangle(facet);
-    if (const auto exposed = exposed_pieces(body, triangle, cutters)) {
+    const OrientedPlane plane(triangle.points[0], triangle.points[1], triangle.points[2]);
+    std::vector<Triangle> cutters;
+    std::vector<Triangle> earlier;
+    for (; contact != contacts.end() && contact->first == facet; ++contact) {
+      cutters.push_back(body.triangle(contact->second));
+      const auto is_flush = [&](const Vec3& corner) { return plane.side(corner) == 0; };
+      if (contact->second < facet && body.solid().outward(contact->second) != 0 &&
+          std::ranges::all_of(cutters.back().points, is_flush))
+        earlier.push_back(cutters.back());
+    }
+    if (const auto exposed = exposed_pieces(body, triangle, cutters, earlier)) {
       pieces.insert(pieces.end(), exposed->begin(), exposed->end());
       is_whole = is_whole && !view_of(triangle);
     } else {

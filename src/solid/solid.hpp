@@ -8,6 +8,8 @@
 
 namespace abut::detail {
 
+struct Skin;
+
 /// The boundary of a solid that has buried walls.
 struct OuterSurface {
   /// The pieces of facets that are not buried, their new corners rounded. Nothing if that is all of
@@ -62,6 +64,7 @@ struct Solid {
   bool is_doubtful = false;
 
   Lazy<OuterSurface> outer_surface;
+  Lazy<Skin> skin;
 
  private:
   void orient_shells(Inside declared);

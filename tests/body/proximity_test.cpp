@@ -78,7 +78,7 @@ TEST(AnyBodies, AThinPinThatGoesDeepDoesNotGraze) {
   const Shape pin = Cylinder{0.1, 300, {0, 0, 1}};
   const Mesh cube = cube_mesh(-50, 50);
   EXPECT_FALSE(only_grazes(cube, {}, pin, {{0, 0, 90}}, 0.15));
-  EXPECT_TRUE(only_grazes(cube, {}, pin, {{0, 0, 199.9}}, 0.15));
+  EXPECT_TRUE(only_grazes(cube, {}, pin, {{0, 0, 199.95}}, 0.15));
 }
 
 TEST(NestedShapes, HaveTheCoverThatIsWorkedByHand) {

@@ -1,0 +1,113 @@
+#include "abut/overlap.hpp"
+
+#include "abut/tessellate.hpp"
+#include "body/dispatch.hpp"
+#include "math/checks.hpp"
+#include "overlap/intrusion.hpp"
+
+namespace abut {
+
+using namespace detail;
+
+namespace {
+
+bool insides_meet(const std::optional<Separation>& found) {
+  return found && found->relation != BodyRelation::separated &&
+         found->relation != BodyRelation::touching;
+}
+
+bool is_unbounded(BodyRef body) {
+  return body.shape && ShapeData::of(*body.shape).prepared.core().is_half_space();
+}
+
+// A polytope that stands for a solid shape within the region.
+Mesh polytope_for(const DepthField& body, const Bounds& region) {
+  const Core& core = ShapeData::of(*body.shape).prepared.core();
+  if (!core.is_half_space()) return tessellate(*body.shape, core.has_discs() ? 1024 : 128);
+  const Vec3& up = core.round.axis;
+  const Vec3 u = perpendicular(up);
+  const Vec3 middle = body.pose.to_local(centre(region));
+  const double size = safe_norm(region.max - region.min);
+  const Vec3 foot = middle - dot(middle, up) * up;
+  std::vector<Vec3> corners;
+  for (const double drop : {0.0, std::abs(dot(middle, up)) + size}) {
+    for (const Vec3& way : {u, -u, cross(up, u), cross(u, up)})
+      corners.push_back(foot + size * way - drop * up);
+  }
+  return tessellate(Hull{corners});
+}
+
+Meeting common_volume(const OverlappingPair& pair) {
+  const auto& [a, b] = pair.bodies;
+  if (pair.meeting || !a.is_solid() || !b.is_solid()) return pair.meeting.value_or(Meeting{});
+  std::array<std::optional<Skin>, 2> skins;
+  for (const std::size_t i : {0, 1}) {
+    if (pair.bodies[i].shape) skins[i].emplace(polytope_for(pair.bodies[i], pair.bounds));
+  }
+  const Skin& first = skins[0] ? *skins[0] : *a.skin;
+  const Skin& second = skins[1] ? *skins[1] : *b.skin;
+  return first.mesh && second.mesh ? meeting_of(first, a.pose, second, b.pose) : Meeting{};
+}
+
+// Whether a facet that bounds nothing overlaps the other body.
+bool crosses_with_sheet(const DepthField& body, BodyRef other, const Pose& pose) {
+  return body.skin && body.sheet &&
+         insides_meet(separation_within(*body.sheet, body.pose, other, pose, 0));
+}
+
+}  // namespace
+
+Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
+                const OverlapOptions& options) {
+  const StrictFloats strict;
+  require_length(options.precision, "precision");
+  const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, 0);
+  if (!insides_meet(apart)) return {};
+  const OverlappingPair pair(a, pose_a, b, pose_b);
+  const Vec3& common =
+      apart->relation == BodyRelation::b_inside_a ? apart->point_b : apart->point_a;
+  if (is_unbounded(a) && is_unbounded(b))
+    return {infinity, infinity, common, infinity, common, pair.bounds, true};
+  const Intrusion intrusion = intrusion_of(pair, options);
+  const Meeting meeting = common_volume(pair);
+  const Vec3 at = without_negative_zero(intrusion.lower > 0 ? intrusion.at : common);
+  return {.intrusion = intrusion.lower,
+          .intrusion_bound = intrusion.upper + 2 * pair.rounding,
+          .at = at,
+          .volume = meeting.volume,
+          .centroid = meeting.volume > 0 ? without_negative_zero(meeting.centroid) : at,
+          .bounds = merged(grown(pair.bounds, pair.rounding), at),
+          .overlaps = true};
+}
+
+bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, double tolerance) {
+  const StrictFloats strict;
+  require_length(tolerance, "tolerance");
+  const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, tolerance);
+  if (!apart || apart->distance > tolerance) return false;
+  if (!insides_meet(apart)) return true;
+  if (tolerance == 0 || (is_unbounded(a) && is_unbounded(b))) return false;
+  const OverlappingPair pair(a, pose_a, b, pose_b);
+  if (!pair.bodies[0].is_solid() || !pair.bodies[1].is_solid() ||
+      crosses_with_sheet(pair.bodies[0], b, pose_b) ||
+      crosses_with_sheet(pair.bodies[1], a, pose_a))
+    return false;
+  const double upper = intrusion_of(pair, {.precision = 1}, tolerance).upper;
+  return upper <= tolerance + 2 * pair.rounding && !reaches_middle_of_wall(pair, upper);
+}
+
+std::vector<Overlap> overlap_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
+                                   std::span<const Pose> poses_b, const OverlapOptions& options,
+                                   Threads threads) {
+  return map_poses<Overlap>(poses_a, poses_b, 1, threads, [&](const Pose& p, const Pose& q) {
+    return overlap(a, p, b, q, options);
+  });
+}
+
+std::vector<bool> only_grazes_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
+                                    std::span<const Pose> poses_b, double tolerance,
+                                    Threads threads) {
+  return pair_batch<only_grazes>(a, poses_a, b, poses_b, threads, tolerance);
+}
+
+}  // namespace abut

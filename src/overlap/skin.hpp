@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "solid/placed_solid.hpp"
+
+namespace abut::detail {
+
+/// The boundary of a mesh's solid in its plainest form: wound outward, without buried walls or
+/// repeats, and with every hole and crack covered. So as many facets run each edge one way as the
+/// other, and its winding number is 1 in the solid and 0 outside.
+struct Skin {
+  explicit Skin(const Mesh& source);
+
+  /// Made on first use.
+  static const Skin& of(const Mesh& mesh);
+
+  [[nodiscard]] std::span<const std::uint32_t> facets_at(std::uint32_t vertex) const {
+    return std::span(fans).subspan(fan_starts[vertex], fan_starts[vertex + 1] - fan_starts[vertex]);
+  }
+
+  /// Nothing if the mesh has no inside.
+  std::optional<Mesh> mesh;
+  /// For each facet: unit, or zero if it is too narrow to have one.
+  std::vector<Vec3> normals;
+  /// A vertex of each connected part.
+  std::vector<std::uint32_t> seeds;
+  /// Of a mesh that has an inside, the facets that bound none of it.
+  std::optional<Mesh> loose;
+
+ private:
+  void link_facets();
+
+  std::vector<std::uint32_t> fan_starts;
+  std::vector<std::uint32_t> fans;
+};
+
+/// Unit, and square to the longest edge however thin the triangle is. Zero if it is no wider than
+/// `least_width`.
+Vec3 steady_normal(const Corners<3>& triangle, double least_width);
+
+/// The winding number of a skin at the point moved by `way` (ε, ε², ε³), `way` being 1 or -1.
+/// Exact.
+int winding_at(const PlacedFacets<3>& skin, const Vec3& point, int way = 1);
+
+}  // namespace abut::detail

@@ -1,0 +1,1 @@
+abut_add_test(overlap overlap_test.cpp)
