@@ -27,6 +27,7 @@ class LoopLabels {
       if (label.text.empty()) continue;
       Column& column = columns_[label.column];
       if (column.rows == 0) column.is_loop = names_loops(label.name);
+      are_given_ = are_given_ || column.is_loop;
       if (column.rows > 0 && label.text != column.text) {
         starts = starts || column.is_loop;
         if (!is_first && column.change_line == 0) column.change_line = table.text().line_number();
@@ -39,8 +40,10 @@ class LoopLabels {
     return starts;
   }
 
+  [[nodiscard]] bool are_given() const { return are_given_; }
+
   void refuse_doubt(const Input& input) const {
-    if (std::ranges::any_of(columns_, [](const auto& c) { return c.second.is_loop; })) return;
+    if (are_given_) return;
     for (const auto& [index, column] : columns_) {
       if (column.change_line == 0 || column.has_single_row || column.rows == 1) continue;
       input.fail_at(column.change_line,
@@ -67,6 +70,7 @@ class LoopLabels {
   }
 
   std::map<std::size_t, Column> columns_;
+  bool are_given_ = false;
 };
 
 }  // namespace
@@ -76,6 +80,7 @@ Curve read_loops(Input& input) {
   std::vector<Loop> loops;
   Loop loop;
   LoopLabels labels;
+  bool is_marked = false;
   std::size_t points = 0;
   const auto end_loop = [&] {
     if (!loop.points.empty()) loops.push_back(std::exchange(loop, {}));
@@ -84,7 +89,10 @@ Curve read_loops(Input& input) {
     const Row& row = table.row();
     const bool is_point = !table.values().empty();
     if (is_point && labels.starts_loop(table, loop.points.empty())) end_loop();
-    if (marks_open(row.comment)) loop.closed = false;
+    // Where the loops are numbered, a blank line ends none, and a mark waits for the next point.
+    is_marked = is_marked || marks_open(row.comment);
+    if (labels.are_given() && !is_point) continue;
+    if (std::exchange(is_marked, false)) loop.closed = false;
     if (row.cells.empty() && !row.has_comment) end_loop();
     if (!is_point) continue;
     if (++points > max_facets) input.fail("it has more than the limit of {} points", max_facets);
@@ -93,7 +101,8 @@ Curve read_loops(Input& input) {
   end_loop();
   labels.refuse_doubt(input);
   if (loops.empty()) input.fail("it has no points: a curve has 'u v' on each line");
-  if (!loop.closed) input.fail("the last '# open' belongs to no loop: put it above the points");
+  if (!loop.closed || is_marked)
+    input.fail("the last '# open' belongs to no loop: put it above the points");
   return Curve(std::move(loops));
 }
 

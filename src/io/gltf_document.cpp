@@ -355,8 +355,8 @@ std::vector<Number> GltfDocument::stored(const Json& place, const Json& format, 
     }
     if constexpr (std::is_integral_v<Stored> && !std::is_integral_v<Number>) {
       if (normalized == nullptr || *normalized != true) return;
-      for (double& value : values)
-        value = std::max(value / std::numeric_limits<Stored>::max(), -1.0);
+      for (auto& value : values)
+        value = std::max<Number>(value / std::numeric_limits<Stored>::max(), -1);
     }
   });
   if (!is_type) fail(type, "is no type of component");

@@ -95,7 +95,7 @@ TEST(CurveFile, BlankLinesSeparateLoopsAndCommentsDoNot) {
 
 TEST(CurveFile, AColumnMayNumberTheLoops) {
   const std::vector<Loop> two = {{{{0, 0}, {1, 0}}, true}, {{{5, 0}, {6, 0}}, true}};
-  EXPECT_EQ(loops_in("x,y,loop\n0,0,1\n1,0,1\n5,0,2\n6,0,2\n"), two);
+  EXPECT_EQ(loops_in("x,y,loop\n0,0,1\n\n1,0,1\n5,0,2\n6,0,2\n"), two);
   EXPECT_EQ(loops_in("Contour ID;x;y\n7;0;0\n;1;0\n3;5;0\n;6;0\n"), two);
   EXPECT_EQ(loops_in("x,y,k\n0,0,1\n1,0,1\n\n5,0,2\n6,0,2\n"), two);
   EXPECT_EQ(loops_in("x,y,id,layer\n0,0,1,a\n1,0,2,a\n5,0,3,a\n6,0,4,a\n").size(), 1);
