@@ -2,9 +2,9 @@ find_package(CLI11 QUIET)
 abut_require("${CLI11_FOUND}" CLI11 libcli11-dev)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_executable(abut_cli
-  assembly.cpp
   clash.cpp
   clash_output.cpp
   csv.cpp
@@ -13,7 +13,6 @@ add_executable(abut_cli
   export.cpp
   glb.cpp
   info.cpp
-  json.cpp
   main.cpp
   model.cpp
   output.cpp
@@ -26,12 +25,12 @@ add_executable(abut_cli
   simulate_output.cpp
   sweep.cpp
   trajectory.cpp
-  units.cpp
   values.cpp
 )
 abut_configure_target(abut_cli)
 target_include_directories(abut_cli SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
-target_link_libraries(abut_cli PRIVATE abut::io abut::sim CLI11::CLI11 fmt::fmt FastFloat::fast_float)
+target_link_libraries(abut_cli PRIVATE abut::io abut::sim CLI11::CLI11 fmt::fmt FastFloat::fast_float
+  nlohmann_json::nlohmann_json)
 
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(abut_cli PROPERTIES

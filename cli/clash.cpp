@@ -1,5 +1,3 @@
-#include "clash.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,10 +7,10 @@
 #include "abut/error.hpp"
 #include "abut/parallel.hpp"
 #include "clash_output.hpp"
+#include "commands.hpp"
 #include "export.hpp"
 #include "output.hpp"
 #include "progress.hpp"
-#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
@@ -45,6 +43,12 @@ std::vector<Check> parse_checks(std::string_view text) {
     checks.push_back(static_cast<Check>(parse_choice(word, "--fail-on", check_names)));
   }
   return checks;
+}
+
+double parse_unit(std::string_view text) {
+  std::array<std::string_view, length_units.size()> names;
+  std::ranges::transform(length_units, names.begin(), &LengthUnit::name);
+  return length_units.at(parse_choice(text == "um" ? "µm" : text, "--unit", names)).metres;
 }
 
 std::size_t failures(Check check, const ClashReport& clashes) {
@@ -116,10 +120,10 @@ ExitStatus run_clash(const ClashArguments& options, Threads threads) {
     reading.split = static_cast<Split>(parse_choice(*options.split, "--split", split_names));
   if (options.inside)
     reading.inside = static_cast<Inside>(parse_choice(*options.inside, "--inside", inside_names));
-  if (options.unit) reading.unit = parse_unit(*options.unit, "--unit");
+  if (options.unit) reading.unit = parse_unit(*options.unit);
   if (options.export_path) require_export_path(*options.export_path, options.paths);
 
-  const Assembly assembly = load_assembly(options.paths, reading);
+  const Assembly assembly = read_assembly(options.paths, reading);
   if (options.export_path) {
     std::vector<std::string> meshes;
     for (const Member& member : assembly.members) {
@@ -159,30 +163,32 @@ constexpr std::string_view details =
 
 }  // namespace
 
-Command clash_command() {
+Run declare_clash(CLI::App& app) {
   const auto options = std::make_shared<ClashArguments>();
-  return {
-      .name = "clash",
-      .summary = "List the bodies of an assembly that touch, overlap, are nested or are close",
-      .examples = std::string(details),
-      .arguments =
-          {{"FILE", "", "Mesh files of one or more bodies each, or one scene in JSON",
-            &options->paths},
-           {"--within", "D", "Also list the pairs that are at most D apart (default: 0)",
-            &options->within},
-           {"--tolerance", "T", "Set apart the listed pairs that only graze, as defined below",
-            &options->tolerance},
-           {"--fail-on", "WHAT", "Exit with 1 if this is found", &options->fail_on},
-           {"--split", "BY", "bodies (joined facets; the default), names (named parts) or files",
-            &options->split},
-           {"--inside", "KIND", "Take every mesh as a sheet or as a solid, whatever its holes",
-            &options->inside},
-           {"--unit", "UNIT", "Convert files that state a unit to um, mm, cm, m, in or ft",
-            &options->unit},
-           export_argument(options->export_path),
-           {"--json", "", "Print one JSON object", &options->json},
-           {"--csv", "", "Print one row for each pair", &options->csv}},
-      .run = [options](Threads threads) { return run_clash(*options, threads); }};
+  app.footer(std::string(details));
+  app.add_option("FILE", options->paths,
+                 "Mesh files of one or more bodies each, or one scene in JSON")
+      ->required();
+  app.add_option("--within", options->within,
+                 "Also list the pairs that are at most D apart (default: 0)")
+      ->type_name("D");
+  app.add_option("--tolerance", options->tolerance,
+                 "Set apart the listed pairs that only graze, as defined below")
+      ->type_name("T");
+  app.add_option("--fail-on", options->fail_on, "Exit with 1 if this is found")->type_name("WHAT");
+  app.add_option("--split", options->split,
+                 "bodies (joined facets; the default), names (named parts) or files")
+      ->type_name("BY");
+  app.add_option("--inside", options->inside,
+                 "Take every mesh as a sheet or as a solid, whatever its holes")
+      ->type_name("KIND");
+  app.add_option("--unit", options->unit,
+                 "Convert files that state a unit to um, mm, cm, m, in or ft")
+      ->type_name("UNIT");
+  app.add_option("--export", options->export_path, export_help)->type_name("OUT.glb");
+  app.add_flag("--json", options->json, "Print one JSON object");
+  app.add_flag("--csv", options->csv, "Print one row for each pair");
+  return [options](Threads threads) { return run_clash(*options, threads); };
 }
 
 }  // namespace abut::cli

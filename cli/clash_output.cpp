@@ -8,7 +8,6 @@
 #include "csv.hpp"
 #include "json.hpp"
 #include "output.hpp"
-#include "units.hpp"
 
 namespace abut::cli {
 
@@ -114,19 +113,17 @@ std::vector<Row> table_of(const Assembly& assembly, std::vector<Finding> finding
   return rows;
 }
 
-JsonObject body_entry(const Assembly& assembly, BodyId id) {
+Json body_entry(const Assembly& assembly, BodyId id) {
   const Member& member = assembly.members[id];
   const Body body = assembly.scene.body(id);
-  JsonObject json;
-  json.add("name", member.name)
-      .add("closed", body.is_closed())
-      .add("has_inside", body.has_inside());
+  Json json = {
+      {"name", member.name}, {"closed", body.is_closed()}, {"has_inside", body.has_inside()}};
   if (const Mesh* mesh = body.mesh()) {
-    json.add("file", member.path)
-        .add("first_facet", member.file_facet(0))
-        .add("facets", mesh->facets().size());
+    json.update({{"file", member.path},
+                 {"first_facet", member.file_facet(0)},
+                 {"facets", mesh->facets().size()}});
   }
-  if (const std::string group = assembly.scene.group(id); !group.empty()) json.add("group", group);
+  if (const std::string group = assembly.scene.group(id); !group.empty()) json["group"] = group;
   return json;
 }
 
@@ -150,37 +147,31 @@ void ClashReport::print_text() const {
 }
 
 void ClashReport::print_json() const {
-  std::vector<JsonObject> body_list;
-  for (const BodyId id : assembly.scene.ids()) body_list.push_back(body_entry(assembly, id));
-  std::vector<JsonObject> pairs;
-  for (const Finding& finding : findings) {
+  print_opening({{"bodies", assembly.members.size()},
+                 {"within", within},
+                 {"tolerance", tolerance},
+                 {"metres_per_unit", assembly.metres_per_unit}});
+  print_list("pairs", findings, [&](const Finding& finding) {
     const Separation& found = finding.separation;
     const Member& a = assembly.members[finding.a];
     const Member& b = assembly.members[finding.b];
-    pairs.emplace_back()
-        .add("a", finding.a)
-        .add("b", finding.b)
-        .add("name_a", a.name)
-        .add("name_b", b.name)
-        .add("relation", relation_name(finding))
-        .add("distance", found.distance)
-        .add("grazes", finding.grazes)
-        .add("inside_unknown", found.inside_unknown)
-        .add("inside_estimated", found.inside_estimated)
-        .add("facet_a", a.file_facet(found.facet_a))
-        .add("facet_b", b.file_facet(found.facet_b))
-        .add("point_a", found.point_a)
-        .add("point_b", found.point_b);
-  }
-  print(JsonObject()
-            .add("bodies", body_list.size())
-            .add("within", within)
-            .add("tolerance", tolerance)
-            .add("metres_per_unit", assembly.metres_per_unit)
-            .add("pairs", pairs)
-            .add("body_list", body_list)
-            .add("notes", notes_of(*this))
-            .line());
+    return Json{{"a", finding.a},
+                {"b", finding.b},
+                {"name_a", a.name},
+                {"name_b", b.name},
+                {"relation", relation_name(finding)},
+                {"distance", found.distance},
+                {"grazes", finding.grazes},
+                {"inside_unknown", found.inside_unknown},
+                {"inside_estimated", found.inside_estimated},
+                {"facet_a", a.file_facet(found.facet_a)},
+                {"facet_b", b.file_facet(found.facet_b)},
+                {"point_a", found.point_a},
+                {"point_b", found.point_b}};
+  });
+  print_list("body_list", assembly.scene.ids(),
+             [&](BodyId id) { return body_entry(assembly, id); });
+  print(", \"notes\": " + on_one_line(notes_of(*this)) + "}\n");
 }
 
 void ClashReport::print_csv() const {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "assembly.hpp"
+#include "abut/assembly.hpp"
 #include "finding.hpp"
 
 namespace abut::cli {

@@ -1,5 +1,3 @@
-#include "distance.hpp"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <limits>
 #include <memory>
 
+#include "commands.hpp"
 #include "distance_output.hpp"
 #include "export.hpp"
 #include "model.hpp"
@@ -170,10 +169,10 @@ class Measurement {
   template <class Point>
   void record(const Closest<Point>& found, bool is_nested, const Model& a, std::size_t pose) {
     if (options_.json) {
-      JsonObject json;
-      if (!options_.inputs.empty()) json.add("file_a", a.path);
+      Json json;
+      if (!options_.inputs.empty()) json["file_a"] = a.path;
       found.add_to(json);
-      print(json.line());
+      print_line(json);
     } else if (options_.poses) {
       if (pose == 0) print(found.csv_header());
       print(found.csv_row(pose));
@@ -239,53 +238,49 @@ ExitStatus run_inputs(const DistanceArguments& options, Threads threads) {
   return all_answered ? verdict : ExitStatus::no_answer;
 }
 
-std::vector<Argument> with_common_arguments(std::vector<Argument> arguments,
-                                            DistanceArguments& options) {
-  arguments.insert(
-      arguments.end(),
-      {{"--pose-a", "POSE", "Place A: x,y,z or x,y,z,qw,qx,qy,qz (a curve: u,v[,radians])",
-        &options.pose_a},
-       {"--pose-b", "POSE", "Place B", &options.pose_b},
-       options.scale_a.argument("A"),
-       options.scale_b.argument("B"),
-       {"--min", "D", "Exit with 1 if a distance is less than D, or one lies inside the other",
-        &options.min},
-       {"--brute", "", "Try all pairs of facets: the same answer, slowly", &options.brute},
-       {"--json", "", "Print one JSON object for each answer", &options.json}});
-  return arguments;
+void declare_common(CLI::App& app, DistanceArguments& options) {
+  app.add_option("--pose-a", options.pose_a,
+                 "Place A: x,y,z or x,y,z,qw,qx,qy,qz (a curve: u,v[,radians])")
+      ->type_name("POSE");
+  app.add_option("--pose-b", options.pose_b, "Place B")->type_name("POSE");
+  options.scale_a.declare(app, "A");
+  options.scale_b.declare(app, "B");
+  app.add_option("--min", options.min,
+                 "Exit with 1 if a distance is less than D, or one lies inside the other")
+      ->type_name("D");
+  app.add_flag("--brute", options.brute, "Try all pairs of facets: the same answer, slowly");
+  app.add_flag("--json", options.json, "Print one JSON object for each answer");
 }
 
 }  // namespace
 
-Command distance_command() {
+Run declare_distance(CLI::App& app) {
   const auto options = std::make_shared<DistanceArguments>();
-  return {
-      .name = "distance",
-      .summary = "Find how far apart two meshes or two curves are, and where",
-      .examples =
-          "Examples:\n"
-          "  abut distance examples/bracket.stl examples/gear.stl\n"
-          "  abut distance a.stl b.obj --pose-b -10,0,2.5 --json\n"
-          "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
-          "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
-          "  abut distance examples/cam.txt examples/follower.txt",
-      .arguments = with_common_arguments(
-          {{"A", "", "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve", &options->path_a},
-           {"B", "", "The other mesh or curve", &options->path_b},
-           {"--poses", "FILE", "Place B at each row of a CSV file, and print CSV", &options->poses},
-           export_argument(options->export_path)},
-          *options),
-      .run = [options](Threads threads) { return run_pair(*options, threads); }};
+  app.footer(
+      "Examples:\n"
+      "  abut distance examples/bracket.stl examples/gear.stl\n"
+      "  abut distance a.stl b.obj --pose-b -10,0,2.5 --json\n"
+      "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
+      "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
+      "  abut distance examples/cam.txt examples/follower.txt");
+  app.add_option("A", options->path_a, "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve")
+      ->required();
+  app.add_option("B", options->path_b, "The other mesh or curve")->required();
+  app.add_option("--poses", options->poses, "Place B at each row of a CSV file, and print CSV")
+      ->type_name("FILE");
+  app.add_option("--export", options->export_path, export_help)->type_name("OUT.glb");
+  declare_common(app, *options);
+  return [options](Threads threads) { return run_pair(*options, threads); };
 }
 
-Command distance_option_command() {
+Run declare_distance_option(CLI::App& app) {
   const auto options = std::make_shared<DistanceArguments>();
-  return {.arguments = with_common_arguments(
-              {{"-i,--input", "A...", "Without a command: measure each of these files...",
-                &options->inputs},
-               {"--distance", "B", "...against this one", &options->path_b}},
-              *options),
-          .run = [options](Threads threads) { return run_inputs(*options, threads); }};
+  app.add_option("-i,--input", options->inputs, "Without a command: measure each of these files...")
+      ->type_name("A...")
+      ->required();
+  app.add_option("--distance", options->path_b, "...against this one")->type_name("B")->required();
+  declare_common(app, *options);
+  return [options](Threads threads) { return run_inputs(*options, threads); };
 }
 
 }  // namespace abut::cli

@@ -2,20 +2,20 @@
 
 #include <fmt/format.h>
 
+#include "abut/assembly.hpp"
 #include "csv.hpp"
 #include "output.hpp"
-#include "units.hpp"
 
 namespace abut::cli {
 
 template <class Point>
-void Closest<Point>::add_to(JsonObject& json) const {
-  json.add("distance", distance)
-      .add("intersecting", intersecting)
-      .add(piece + "_a", piece_a)
-      .add(piece + "_b", piece_b)
-      .add("point_a", point_a)
-      .add("point_b", point_b);
+void Closest<Point>::add_to(Json& json) const {
+  json.update({{"distance", distance},
+               {"intersecting", intersecting},
+               {piece + "_a", piece_a},
+               {piece + "_b", piece_b},
+               {"point_a", point_a},
+               {"point_b", point_b}});
 }
 
 template <class Point>

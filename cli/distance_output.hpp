@@ -21,7 +21,7 @@ struct Closest {
   Point point_a;
   Point point_b;
 
-  void add_to(JsonObject& json) const;
+  void add_to(Json& json) const;
   [[nodiscard]] std::string csv_header() const;
   /// `pose` is counted from 0.
   [[nodiscard]] std::string csv_row(std::size_t pose) const;

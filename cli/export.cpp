@@ -114,11 +114,6 @@ std::vector<Vec3> witness_lines(const Separation& found, double arm) {
 
 }  // namespace
 
-Argument export_argument(std::optional<std::string>& path) {
-  return {"--export", "OUT.glb", "Write the bodies, coloured by relation, and the closest points",
-          &path};
-}
-
 void require_export_path(const std::string& path, std::span<const std::string> inputs) {
   if (lower_case_extension(path) != ".glb") {
     throw InvalidInput("--export",
@@ -147,7 +142,7 @@ void export_glb(const std::string& path, std::span<const Exhibit> exhibits,
                  glb.add_lines(witness_lines(finding.separation, cross_fraction * size)),
                  witness_paint);
   }
-  glb.write(path, metres_per_unit.value_or(1));
+  std::move(glb).write(path, metres_per_unit.value_or(1));
 }
 
 }  // namespace abut::cli

@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 
-#include "command.hpp"
 #include "finding.hpp"
 
 // The option --export.
@@ -16,7 +15,8 @@ struct Exhibit {
   Pose pose;
 };
 
-Argument export_argument(std::optional<std::string>& path);
+inline constexpr const char* export_help =
+    "Write the bodies, coloured by relation, and the closest points";
 
 /// Throws abut::Error unless `path` ends in .glb and is none of the inputs.
 void require_export_path(const std::string& path, std::span<const std::string> inputs);

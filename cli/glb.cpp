@@ -52,25 +52,22 @@ std::vector<double> unit_xyzw(const Quaternion& q) {
 }  // namespace
 
 std::size_t Glb::add_material(std::string_view name, const std::array<double, 4>& colour) {
-  materials_.emplace_back()
-      .add("name", name)
-      .add("pbrMetallicRoughness",
-           JsonObject()
-               .add("baseColorFactor", std::vector(colour.begin(), colour.end()))
-               .add("metallicFactor", 0))
-      .add("alphaMode", colour[3] < 1 ? "BLEND" : "OPAQUE")
-      .add("doubleSided", true);
-  return materials_.size() - 1;
+  file_["materials"].push_back(
+      {{"name", name},
+       {"pbrMetallicRoughness", Json{{"baseColorFactor", colour}, {"metallicFactor", 0}}},
+       {"alphaMode", colour[3] < 1 ? "BLEND" : "OPAQUE"},
+       {"doubleSided", true}});
+  return file_["materials"].size() - 1;
 }
 
-std::size_t Glb::add_accessor(JsonObject accessor, std::size_t first_byte, int target) {
-  accessors_.push_back(accessor.add("bufferView", views_.size()));
-  views_.emplace_back()
-      .add("buffer", 0)
-      .add("byteOffset", first_byte)
-      .add("byteLength", buffer_.size() - first_byte)
-      .add("target", target);
-  return accessors_.size() - 1;
+std::size_t Glb::add_accessor(Json accessor, std::size_t first_byte, int target) {
+  accessor["bufferView"] = file_["bufferViews"].size();
+  file_["accessors"].push_back(std::move(accessor));
+  file_["bufferViews"].push_back({{"buffer", 0},
+                                  {"byteOffset", first_byte},
+                                  {"byteLength", buffer_.size() - first_byte},
+                                  {"target", target}});
+  return file_["accessors"].size() - 1;
 }
 
 Glb::Geometry Glb::add_positions(std::span<const Vec3> points) {
@@ -83,14 +80,13 @@ Glb::Geometry Glb::add_positions(std::span<const Vec3> points) {
       append_word(buffer_, std::bit_cast<std::uint32_t>(narrowed(offset)));
     }
   }
-  const std::size_t positions = add_accessor(JsonObject()
-                                                 .add("type", "VEC3")
-                                                 .add("componentType", float_type)
-                                                 .add("count", points.size())
-                                                 .add("min", narrowed_offset(bounds.min, centre))
-                                                 .add("max", narrowed_offset(bounds.max, centre)),
+  const std::size_t positions = add_accessor(Json{{"type", "VEC3"},
+                                                  {"componentType", float_type},
+                                                  {"count", points.size()},
+                                                  {"min", narrowed_offset(bounds.min, centre)},
+                                                  {"max", narrowed_offset(bounds.max, centre)}},
                                              first_byte, vertex_target);
-  return {centre, JsonObject().add("attributes", JsonObject().add("POSITION", positions))};
+  return {centre, Json{{"attributes", Json{{"POSITION", positions}}}}};
 }
 
 Glb::Geometry Glb::add_triangles(const Mesh& mesh) {
@@ -99,17 +95,16 @@ Glb::Geometry Glb::add_triangles(const Mesh& mesh) {
   for (const Facet& facet : mesh.facets()) {
     for (const std::uint32_t corner : facet) append_word(buffer_, corner);
   }
-  const JsonObject indices = JsonObject()
-                                 .add("type", "SCALAR")
-                                 .add("componentType", unsigned_int_type)
-                                 .add("count", 3 * mesh.facets().size());
-  geometry.primitive.add("indices", add_accessor(indices, first_byte, index_target));
+  const Json indices = Json{{"type", "SCALAR"},
+                            {"componentType", unsigned_int_type},
+                            {"count", 3 * mesh.facets().size()}};
+  geometry.primitive["indices"] = add_accessor(indices, first_byte, index_target);
   return geometry;
 }
 
 Glb::Geometry Glb::add_lines(std::span<const Vec3> points) {
   Geometry geometry = add_positions(points);
-  geometry.primitive.add("mode", lines_mode);
+  geometry.primitive["mode"] = lines_mode;
   return geometry;
 }
 
@@ -117,37 +112,23 @@ void Glb::add_node(std::string_view name, const Geometry& geometry, std::size_t 
                    const Pose& pose) {
   const Vec3 place = pose.to_world(geometry.centre);
   for (const double coordinate : {place.x, place.y, place.z}) narrowed(coordinate);
-  nodes_.emplace_back()
-      .add("name", name)
-      .add("mesh", meshes_.size())
-      .add("translation", place)
-      .add("rotation", unit_xyzw(pose.rotation.quaternion()));
-  meshes_.emplace_back()
-      .add("name", name)
-      .add("primitives", std::vector{JsonObject(geometry.primitive).add("material", material)});
+  file_["nodes"].push_back({{"name", name},
+                            {"mesh", file_["meshes"].size()},
+                            {"translation", place},
+                            {"rotation", unit_xyzw(pose.rotation.quaternion())}});
+  file_["meshes"].push_back({{"name", name}, {"primitives", Json::array({geometry.primitive})}});
+  file_["meshes"].back()["primitives"][0]["material"] = material;
 }
 
-void Glb::write(const std::string& path, double metres_per_unit) const {
-  if (nodes_.empty()) throw Error("--export: there is no body to show");
-  std::vector<std::size_t> children(nodes_.size());
+void Glb::write(const std::string& path, double metres_per_unit) && {
+  if (!file_.contains("nodes")) throw Error("--export: there is no body to show");
+  std::vector<std::size_t> children(file_["nodes"].size());
   std::iota(children.begin(), children.end(), std::size_t{0});
-  std::vector<JsonObject> nodes = nodes_;
-  nodes.emplace_back()
-      .add("name", "assembly")
-      .add("scale", std::vector(3, metres_per_unit))
-      .add("children", children);
-  std::string json =
-      JsonObject()
-          .add("asset", JsonObject().add("version", "2.0").add("generator", "abut"))
-          .add("scene", 0)
-          .add("scenes", std::vector{JsonObject().add("nodes", std::vector{children.size()})})
-          .add("nodes", nodes)
-          .add("meshes", meshes_)
-          .add("materials", materials_)
-          .add("accessors", accessors_)
-          .add("bufferViews", views_)
-          .add("buffers", std::vector{JsonObject().add("byteLength", buffer_.size())})
-          .text();
+  file_["nodes"].push_back(
+      {{"name", "assembly"}, {"scale", std::vector(3, metres_per_unit)}, {"children", children}});
+  file_["scenes"][0]["nodes"][0] = children.size();
+  file_["buffers"][0]["byteLength"] = buffer_.size();
+  std::string json = on_one_line(file_);
   json.append((4 - json.size() % 4) % 4, ' ');
 
   constexpr std::size_t bytes_in_headers = 12 + 8 + 8;

@@ -20,7 +20,7 @@ class Glb {
   /// `centre`, so that 32-bit floats keep the form of a small part far from the origin.
   struct Geometry {
     Vec3 centre;
-    JsonObject primitive;
+    Json primitive;
   };
 
   /// `colour` is linear red, green, blue and opacity. Returns the material's number.
@@ -34,18 +34,14 @@ class Glb {
                 const Pose& pose = {});
 
   /// Writes atomically. All nodes are children of one, which scales them to metres.
-  void write(const std::string& path, double metres_per_unit) const;
+  void write(const std::string& path, double metres_per_unit) &&;
 
  private:
   Geometry add_positions(std::span<const Vec3> points);
-  std::size_t add_accessor(JsonObject accessor, std::size_t first_byte, int target);
+  std::size_t add_accessor(Json accessor, std::size_t first_byte, int target);
 
   std::string buffer_;
-  std::vector<JsonObject> views_;
-  std::vector<JsonObject> accessors_;
-  std::vector<JsonObject> materials_;
-  std::vector<JsonObject> meshes_;
-  std::vector<JsonObject> nodes_;
+  Json file_ = {{"asset", {{"version", "2.0"}, {"generator", "abut"}}}, {"scene", 0}};
 };
 
 }  // namespace abut::cli

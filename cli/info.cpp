@@ -1,5 +1,3 @@
-#include "info.hpp"
-
 #include <fmt/format.h>
 
 #if __has_include(<malloc.h>)
@@ -9,12 +7,13 @@
 #include <algorithm>
 #include <memory>
 
+#include "abut/assembly.hpp"
 #include "abut/bodies.hpp"
 #include "bounds.hpp"
+#include "commands.hpp"
 #include "json.hpp"
 #include "model.hpp"
 #include "output.hpp"
-#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
@@ -54,48 +53,30 @@ std::string size_text(const Bounds& bounds) {
   return fmt::format("{:.6g} x {:.6g} x {:.6g}", high.x - low.x, high.y - low.y, high.z - low.z);
 }
 
-// One entry at a time, since a mesh may have a body for each facet.
-template <class Entry, class Describe>
-void print_list(std::string_view key, const std::vector<Entry>& entries, const Describe& describe) {
-  print(fmt::format(", {}: [", to_json(key)));
-  for (const Entry& entry : entries) {
-    if (&entry != entries.data()) print(", ");
-    print(describe(entry).text());
-  }
-  print("]");
-}
-
 void print_unit(std::optional<double> metres_per_unit) {
   print_field("unit", metres_per_unit ? unit_name(*metres_per_unit) : "not stated");
 }
 
 void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found) {
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, found.count);
-  std::string opening = JsonObject()
-                            .add("format", model.format_name())
-                            .add("metres_per_unit", model.metres_per_unit)
-                            .add("facets", mesh.facets().size())
-                            .add("vertices", mesh.vertices().size())
-                            .add("bounds_min", mesh.bounds().min)
-                            .add("bounds_max", mesh.bounds().max)
-                            .add("area", mesh.area())
-                            .add("bodies", found.count)
-                            .text();
-  opening.pop_back();
-  print(opening);
+  print_opening(Json{{"format", model.format_name()},
+                     {"metres_per_unit", model.metres_per_unit},
+                     {"facets", mesh.facets().size()},
+                     {"vertices", mesh.vertices().size()},
+                     {"bounds_min", mesh.bounds().min},
+                     {"bounds_max", mesh.bounds().max},
+                     {"area", mesh.area()},
+                     {"bodies", found.count}});
   print_list("body_list", bodies, [&](const BodySummary& body) {
-    return JsonObject()
-        .add("name", model.part_name(body.first_facet))
-        .add("first_facet", body.first_facet)
-        .add("facets", body.facets)
-        .add("bounds_min", body.bounds.min)
-        .add("bounds_max", body.bounds.max);
+    return Json{{"name", model.part_name(body.first_facet)},
+                {"first_facet", body.first_facet},
+                {"facets", body.facets},
+                {"bounds_min", body.bounds.min},
+                {"bounds_max", body.bounds.max}};
   });
   print_list("parts", model.parts, [](const MeshPart& part) {
-    return JsonObject()
-        .add("name", part.name)
-        .add("first_facet", part.first_facet)
-        .add("facets", part.facet_count);
+    return Json{
+        {"name", part.name}, {"first_facet", part.first_facet}, {"facets", part.facet_count}};
   });
   print("}\n");
 }
@@ -129,13 +110,12 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) 
 void print_scene(const std::string& path, const SceneFile& file, bool json) {
   const std::vector<BodyId> ids = file.scene.ids();
   if (json) {
-    print(fmt::format(R"({{"format": "scene", "metres_per_unit": {}, "bodies": {})",
-                      to_json(file.metres_per_unit), ids.size()));
+    print_opening(
+        {{"format", "scene"}, {"metres_per_unit", file.metres_per_unit}, {"bodies", ids.size()}});
     print_list("body_list", ids, [&](BodyId id) {
-      return JsonObject()
-          .add("name", file.scene.name(id))
-          .add("group", file.scene.group(id))
-          .add("mesh", file.mesh_paths[id].string());
+      return Json{{"name", file.scene.name(id)},
+                  {"group", file.scene.group(id)},
+                  {"mesh", file.mesh_paths[id].string()}};
     });
     return print("}\n");
   }
@@ -156,15 +136,13 @@ void print_curve(const Model& model, const Curve& curve, bool json) {
   const auto open =
       std::count_if(loops.begin(), loops.end(), [](const Loop& loop) { return !loop.closed; });
   if (json) {
-    return print(JsonObject()
-                     .add("format", model.format_name())
-                     .add("loops", loops.size())
-                     .add("open_loops", open)
-                     .add("segments", curve.segment_count())
-                     .add("bounds_min", curve.bounds_min())
-                     .add("bounds_max", curve.bounds_max())
-                     .add("length", curve.length())
-                     .line());
+    return print_line({{"format", model.format_name()},
+                       {"loops", loops.size()},
+                       {"open_loops", open},
+                       {"segments", curve.segment_count()},
+                       {"bounds_min", curve.bounds_min()},
+                       {"bounds_max", curve.bounds_max()},
+                       {"length", curve.length()}});
   }
   print_field("file", model.path);
   print_field("format", model.format_name());
@@ -201,20 +179,18 @@ ExitStatus run_info(const InfoArguments& options, Threads threads) {
 
 }  // namespace
 
-Command info_command() {
+Run declare_info(CLI::App& app) {
   const auto options = std::make_shared<InfoArguments>();
-  return {.name = "info",
-          .summary = "Describe a mesh, a curve or a scene: its size, unit and bodies",
-          .examples =
-              "Examples:\n"
-              "  abut info examples/bracket.stl\n"
-              "  abut info robot.dae --json",
-          .arguments = {{"FILE", "",
-                         "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, a curve or a scene in JSON",
-                         &options->path},
-                        options->scale.argument("the model"),
-                        {"--json", "", "Print one JSON object", &options->json}},
-          .run = [options](Threads threads) { return run_info(*options, threads); }};
+  app.footer(
+      "Examples:\n"
+      "  abut info examples/bracket.stl\n"
+      "  abut info robot.dae --json");
+  app.add_option("FILE", options->path,
+                 "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, a curve or a scene in JSON")
+      ->required();
+  options->scale.declare(app, "the model");
+  app.add_flag("--json", options->json, "Print one JSON object");
+  return [options](Threads threads) { return run_info(*options, threads); };
 }
 
 }  // namespace abut::cli

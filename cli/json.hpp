@@ -1,70 +1,53 @@
 #pragma once
 
-#include <concepts>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "abut/geometry.hpp"
+#include "output.hpp"
+
+template <class Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+  static void to_json(ordered_json& json, const std::optional<Value>& value) {
+    if (value) json = *value;
+  }
+};
+
+namespace abut {
+
+inline void to_json(nlohmann::ordered_json& json, const Vec2& v) { json = {v.x, v.y}; }
+inline void to_json(nlohmann::ordered_json& json, const Vec3& v) { json = {v.x, v.y, v.z}; }
+
+}  // namespace abut
 
 namespace abut::cli {
 
-/// JSON text that is already written.
-struct RawJson {
-  std::string text;
-};
+using Json = nlohmann::ordered_json;
 
-class JsonObject;
-
-/// The shortest text that reads back as the same double; null if it is not finite.
-std::string to_json(double value);
-/// Bytes that are not UTF-8 become U+FFFD.
-std::string to_json(std::string_view text);
-std::string to_json(const Vec2& point);
-std::string to_json(const Vec3& point);
-std::string to_json(const JsonObject& object);
-inline std::string to_json(const RawJson& json) { return json.text; }
-
-template <std::integral Integer>
-std::string to_json(Integer value) {
-  if constexpr (std::same_as<Integer, bool>) {
-    return value ? "true" : "false";
-  } else {
-    return std::to_string(value);
-  }
+/// With a space after each comma and colon. Bytes that are not UTF-8 become U+FFFD.
+inline std::string on_one_line(const Json& json) {
+  std::string text = json.dump(0, ' ', false, Json::error_handler_t::replace);
+  for (std::size_t at = 0; (at = text.find(",\n", at)) != std::string::npos;) text[++at] = ' ';
+  std::erase(text, '\n');
+  return text;
 }
 
-template <class Value>
-std::string to_json(const std::optional<Value>& value) {
-  return value ? to_json(*value) : "null";
+inline void print_line(const Json& json) { print(on_one_line(json) + "\n"); }
+
+/// Prints an object but for its closing brace, so that `print_list` can add long lists to it.
+inline void print_opening(const Json& object) {
+  const std::string text = on_one_line(object);
+  print(std::string_view(text).substr(0, text.size() - 1));
 }
 
-template <class Value>
-std::string to_json(const std::vector<Value>& values) {
-  std::string text = "[";
-  for (const Value& value : values) {
-    if (text.size() > 1) text += ", ";
-    text += to_json(value);
+template <class Entries, class Describe>
+void print_list(const std::string& key, const Entries& entries, const Describe& describe) {
+  print(", \"" + key + "\": [");
+  for (const auto& entry : entries) {
+    print((&entry == entries.data() ? "" : ", ") + on_one_line(describe(entry)));
   }
-  return text + "]";
+  print("]");
 }
-
-/// Writes an object on one line, its members in the order in which they are added.
-class JsonObject {
- public:
-  template <class Value>
-  JsonObject& add(std::string_view key, const Value& value) {
-    return add_text(key, to_json(value));
-  }
-
-  [[nodiscard]] std::string text() const { return "{" + members_ + "}"; }
-  [[nodiscard]] std::string line() const { return "{" + members_ + "}\n"; }
-
- private:
-  JsonObject& add_text(std::string_view key, std::string_view json);
-
-  std::string members_;
-};
 
 }  // namespace abut::cli

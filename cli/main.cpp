@@ -6,48 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "clash.hpp"
-#include "command.hpp"
-#include "distance.hpp"
-#include "info.hpp"
+#include "commands.hpp"
 #include "output.hpp"
-#include "parser.hpp"
-#include "query.hpp"
-#include "simulate.hpp"
-#include "sweep.hpp"
 
 namespace abut::cli {
 namespace {
-
-ExitStatus run(const std::vector<std::string>& words) {
-  const std::vector<Command> commands = {
-      distance_command(),
-      clash_command(),
-      info_command(),
-      query_command(),
-      sweep_command(),
-      simulate_command(),
-      {.name = "view",
-       .summary = "Look at meshes or a scene in a browser (needs abut[view])",
-       .is_in_python = true},
-      {.name = "testbed",
-       .summary = "Play with the simulator in a browser (needs abut[view])",
-       .is_in_python = true},
-  };
-  Command unnamed = distance_option_command();
-  unnamed.summary = "Exact distance, contact and depth between bodies.";
-  unnamed.examples =
-      "Examples:\n"
-      "  abut distance examples/bracket.stl examples/gear.stl\n"
-      "  abut clash examples/gearbox.json --within 10\n"
-      "  abut info examples/bracket.stl\n"
-      "  abut -i examples/gear.stl examples/shaft.stl --distance examples/bracket.stl\n"
-      "  abut distance --help\n\n"
-      "Exit status: 0 answered, 1 a check such as --min failed, 2 bad input or no answer.";
-  const ExitStatus status = parse_and_run(unnamed, commands, words);
-  flush_output();
-  return status;
-}
 
 // Of the exception that is being handled.
 void report_exception() {
@@ -75,7 +38,9 @@ int main(int count, char** words) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return static_cast<int>(run({words + 1, words + count}));
+    const ExitStatus status = parse_and_run({words + 1, words + count});
+    flush_output();
+    return static_cast<int>(status);
   } catch (const std::exception&) {
     report_exception();
   }

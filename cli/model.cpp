@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "abut/assembly.hpp"
+#include "commands.hpp"
 #include "output.hpp"
-#include "units.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
@@ -23,20 +24,10 @@ Curve scaled(const Curve& curve, const Vec2& scale) {
 
 }  // namespace
 
-const MeshPart* Model::part_of(std::size_t facet) const {
-  const auto part = std::partition_point(parts.begin(), parts.end(), [&](const MeshPart& before) {
-    return before.first_facet + before.facet_count <= facet;
-  });
-  return part == parts.end() || part->first_facet > facet ? nullptr : &*part;
-}
-
-std::string_view Model::part_name(std::size_t facet) const {
-  return part_of(facet) ? std::string_view(part_of(facet)->name) : "";
-}
-
-Argument ScaleOption::argument(std::string_view whose) {
-  return {name, "SCALE",
-          fmt::format("Multiply {} by one factor or by x,y,z; -1,1,1 mirrors", whose), &text};
+void ScaleOption::declare(CLI::App& app, std::string_view whose) {
+  app.add_option(name, text,
+                 fmt::format("Multiply {} by one factor or by x,y,z; -1,1,1 mirrors", whose))
+      ->type_name("SCALE");
 }
 
 Model load_model(const std::string& path, const ScaleOption& scale, Threads threads) {

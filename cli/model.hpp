@@ -10,7 +10,10 @@
 #include "abut/error.hpp"
 #include "abut/io.hpp"
 #include "abut/mesh.hpp"
-#include "command.hpp"
+
+namespace CLI {
+class App;
+}
 
 namespace abut::cli {
 
@@ -27,9 +30,11 @@ struct Model {
   [[nodiscard]] std::string_view format_name() const {
     return format ? abut::format_name(*format) : "curve";
   }
-  /// The part that has this facet, or null; and its name, or nothing.
-  [[nodiscard]] const MeshPart* part_of(std::size_t facet) const;
-  [[nodiscard]] std::string_view part_name(std::size_t facet) const;
+  /// Of the part that has this facet, if any does.
+  [[nodiscard]] std::string_view part_name(std::size_t facet) const {
+    const MeshPart* part = find_part(parts, facet);
+    return part != nullptr ? std::string_view(part->name) : "";
+  }
 };
 
 /// An option that scales or mirrors a model, and its text if it was given.
@@ -38,7 +43,7 @@ struct ScaleOption {
   std::optional<std::string> text;
 
   /// `whose` is what the help calls the model.
-  Argument argument(std::string_view whose);
+  void declare(CLI::App& app, std::string_view whose);
 };
 
 Model load_model(const std::string& path, const ScaleOption& scale, Threads threads);

@@ -1,20 +1,54 @@
-#include "parser.hpp"
-
-#include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <limits>
+#include <optional>
 
 #include "abut/error.hpp"
 #include "abut/version.hpp"
+#include "commands.hpp"
 #include "output.hpp"
 #include "values.hpp"
 
 namespace abut::cli {
 
 namespace {
+
+struct Command {
+  const char* name;
+  const char* summary;
+  /// Null if only the Python package has the command.
+  Run (*declare)(CLI::App&) = nullptr;
+};
+
+const std::array commands = {
+    Command{"distance", "Find how far apart two meshes or two curves are, and where",
+            declare_distance},
+    Command{"clash", "List the bodies of an assembly that touch, overlap, are nested or are close",
+            declare_clash},
+    Command{"info", "Describe a mesh, a curve or a scene: its size, unit and bodies", declare_info},
+    Command{"query", "Find distance or depth between shapes or meshes: JSON Lines in and out",
+            declare_query},
+    Command{"sweep", "Find when a moving mesh first touches another", declare_sweep},
+    Command{"simulate", "Let bodies fall and collide, without ever overlapping", declare_simulate},
+    Command{"view", "Look at meshes or a scene in a browser (needs abut[view])"},
+    Command{"testbed", "Play with the simulator in a browser (needs abut[view])"}};
+
+Run declare_program(CLI::App& app) {
+  app.footer(
+      "Examples:\n"
+      "  abut distance examples/bracket.stl examples/gear.stl\n"
+      "  abut clash examples/gearbox.json --within 10\n"
+      "  abut info examples/bracket.stl\n"
+      "  abut -i examples/gear.stl examples/shaft.stl --distance examples/bracket.stl\n"
+      "  abut distance --help\n\n"
+      "Exit status: 0 answered, 1 a check such as --min failed, 2 bad input or no answer.");
+  for (const Command& command : commands)
+    app.add_subcommand(command.name, command.summary)->group("Commands");
+  return declare_distance_option(app);
+}
 
 // CLI11 takes "[a,b]" for a list, and gives "--pose-b=" the next word. A NUL at the end, which no
 // argument can have, hides both from it.
@@ -24,47 +58,15 @@ std::string shielded(const std::string& word) {
 
 std::string unshielded(const std::string& word) { return word.substr(0, word.find('\0')); }
 
-void declare(CLI::App& app, const Argument& argument) {
-  if (bool* const* flag = std::get_if<bool*>(&argument.target)) {
-    app.add_flag_callback(
-           argument.names, [set = *flag] { *set = true; }, argument.help)
-        ->disable_flag_override();
-    return;
-  }
-  const auto store = [target = argument.target](const CLI::results_t& values) {
-    if (const auto* optional = std::get_if<std::optional<std::string>*>(&target)) {
-      **optional = values.front();
-    } else if (const auto* single = std::get_if<std::string*>(&target)) {
-      **single = values.front();
-    } else {
-      *std::get<std::vector<std::string>*>(target) = values;
-    }
-    return true;
-  };
-  CLI::Option* option = app.add_option(argument.names, store, argument.help);
+// CLI11 would also take an empty value, or "{}", for none at all.
+void take_values_as_typed(CLI::Option* option) {
+  if (option->get_expected_min() == 0) return void(option->disable_flag_override());
+  option->option_text(option->nonpositional() ? option->get_type_name() : " ");
   option->transform([option](const std::string& word) {
-    if (unshielded(word).empty() && option->nonpositional())
+    if (word == "{}" || unshielded(word).empty())
       throw Error(option->get_name() + " needs a value");
     return unshielded(word);
   });
-  option->type_name(argument.value_name);
-  option->option_text(argument.value_name.empty() ? " " : argument.value_name);
-  option->required(!std::holds_alternative<std::optional<std::string>*>(argument.target));
-  if (std::holds_alternative<std::vector<std::string>*>(argument.target)) {
-    option->expected(1, -1)->allow_extra_args();
-  }
-}
-
-void declare(CLI::App& app, const Command& command, std::optional<std::string>& threads) {
-  app.footer(command.examples);
-  for (const Argument& argument : command.arguments) declare(app, argument);
-  declare(app, {"--threads", "N", "Use at most N threads (default: all)", &threads});
-}
-
-std::string names_of(std::span<const Command> commands) {
-  std::string names;
-  for (const Command& command : commands) names += (names.empty() ? "" : ", ") + command.name;
-  return names;
 }
 
 // People also write `abut version`, `abut help info` and `abut --threads 2 info`.
@@ -82,13 +84,16 @@ std::vector<std::string> with_command_first(std::vector<std::string> words) {
   return words;
 }
 
-[[noreturn]] void refuse_command(const std::string& word, std::span<const Command> commands) {
+[[noreturn]] void refuse_command(const std::string& word) {
   if (std::error_code missing; std::filesystem::is_regular_file(word, missing)) {
     throw Error("a command must come before the files, as in 'abut info " + word +
                 "' or 'abut distance A B'; see 'abut --help'");
   }
+  std::string names;
+  for (const Command& command : commands)
+    names += (names.empty() ? "" : ", ") + std::string(command.name);
   throw Error((word.empty() ? "no command is given" : "'" + word + "' is not a command") +
-              ". The commands are " + names_of(commands) + "; see 'abut --help'");
+              ". The commands are " + names + "; see 'abut --help'");
 }
 
 // CLI11 words these as "--min: 1 required D missing" and "--min: At Most 1 required but ...".
@@ -113,33 +118,29 @@ std::string complaint(const CLI::App& app, const CLI::ParseError& error) {
 
 }  // namespace
 
-ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> commands,
-                         const std::vector<std::string>& typed) {
+ExitStatus parse_and_run(const std::vector<std::string>& typed) {
   const std::vector<std::string> words = with_command_first(typed);
   const std::string first = words.empty() ? "" : words.front();
-  const auto named = std::find_if(commands.begin(), commands.end(),
-                                  [&](const Command& command) { return command.name == first; });
+  const auto* named = std::ranges::find(commands, first, &Command::name);
   const bool is_named = named != commands.end();
-  if (!is_named && !first.starts_with('-')) refuse_command(first, commands);
-  if (is_named && named->is_in_python) {
+  if (!is_named && !first.starts_with('-')) refuse_command(first);
+  if (is_named && named->declare == nullptr) {
     throw Error("'" + first + "' comes with the Python package: in abut's checkout, run './dev " +
                 first + "' or pip install '.[view]'");
   }
 
-  const Command& command = is_named ? *named : unnamed;
-  const std::string program = is_named ? "abut " + command.name : "abut";
-  CLI::App app(command.summary, program);
+  const std::string program = is_named ? "abut " + first : "abut";
+  CLI::App app(is_named ? named->summary : "Exact distance, contact and depth between bodies.",
+               program);
   app.get_formatter()->column_width(26);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.set_help_flag("-h,--help", "Print this help");
   std::optional<std::string> threads;
-  declare(app, command, threads);
-  if (!is_named) {
+  const Run run = (is_named ? named->declare : declare_program)(app);
+  app.add_option("--threads", threads, "Use at most N threads (default: all)")->type_name("N");
+  if (!is_named)
     app.set_version_flag("--version", "abut " + std::string(version()), "Print the version");
-    for (const Command& listed : commands) {
-      app.add_subcommand(listed.name, listed.summary)->group("Commands");
-    }
-  }
+  for (CLI::Option* option : app.get_options()) take_values_as_typed(option);
 
   std::vector<std::string> reversed;
   std::transform(words.rbegin(), words.rend() - (is_named ? 1 : 0), std::back_inserter(reversed),
@@ -157,7 +158,7 @@ ExitStatus parse_and_run(const Command& unnamed, std::span<const Command> comman
   }
   if (!app.get_subcommands().empty()) throw Error("the command must come first; see 'abut --help'");
   constexpr unsigned most_threads = std::numeric_limits<unsigned>::max();
-  return command.run(
+  return run(
       {threads ? static_cast<unsigned>(parse_count(*threads, "--threads", most_threads)) : 0});
 }
 

@@ -1,11 +1,10 @@
-#include "query.hpp"
-
 #include <fmt/format.h>
 
 #include <memory>
 
 #include "abut/error.hpp"
 #include "abut/parallel.hpp"
+#include "commands.hpp"
 #include "output.hpp"
 #include "query_answer.hpp"
 #include "query_lines.hpp"
@@ -53,17 +52,15 @@ ExitStatus run_query(const QueryArguments& options, Threads threads) {
 
 }  // namespace
 
-Command query_command() {
+Run declare_query(CLI::App& app) {
   const auto options = std::make_shared<QueryArguments>();
-  return {.name = "query",
-          .summary = "Find distance or depth between shapes or meshes: JSON Lines in and out",
-          .examples =
-              "Each line is one query, and is answered as soon as it is read:\n"
-              R"(  {"id": 1, "a": {"type": "sphere", "radius": 1, "position": [0, 3, 0]},)"
-              R"( "b": {"type": "box", "half_extents": [1, 1, 1]}})",
-          .arguments = {{"FILE", "", "The queries (default, or -: standard input)", &options->file},
-                        {"--fixed", "", "Numbers are Q32.32 raw values", &options->fixed}},
-          .run = [options](Threads threads) { return run_query(*options, threads); }};
+  app.footer(
+      "Each line is one query, and is answered as soon as it is read:\n"
+      R"(  {"id": 1, "a": {"type": "sphere", "radius": 1, "position": [0, 3, 0]},)"
+      R"( "b": {"type": "box", "half_extents": [1, 1, 1]}})");
+  app.add_option("FILE", options->file, "The queries (default, or -: standard input)");
+  app.add_flag("--fixed", options->fixed, "Numbers are Q32.32 raw values");
+  return [options](Threads threads) { return run_query(*options, threads); };
 }
 
 }  // namespace abut::cli

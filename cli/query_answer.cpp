@@ -28,15 +28,13 @@ std::string_view name_in(const std::array<std::string_view, count>& names, Enume
   return names.at(static_cast<std::size_t>(value));
 }
 
-JsonObject described(const Feature& feature) {
-  return JsonObject()
-      .add("kind", name_in(feature_names, feature.kind))
-      .add("parts", std::vector(feature.parts.begin(), feature.parts.begin() + feature.count));
+Json described(const Feature& feature) {
+  return Json{{"kind", name_in(feature_names, feature.kind)},
+              {"parts", std::vector(feature.parts.begin(), feature.parts.begin() + feature.count)}};
 }
 
 // What a query with an ellipsoid has besides.
-void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query,
-                JsonObject& answer) {
+void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query, Json& answer) {
   double size = std::abs(found.distance);
   for (const PosedShape& body : query) {
     const auto [low, high] =
@@ -45,33 +43,32 @@ void add_bounds(const Proximity& found, const std::array<PosedShape, 2>& query,
     if (std::isfinite(diagonal)) size += diagonal;
   }
   const bool is_close = found.error_bound <= GjkOptions().tolerance * size;
-  answer
-      .add("distance_bounds",
-           std::vector{found.distance - found.error_bound, found.distance + found.error_bound})
-      .add("status", std::string_view(is_close ? "converged" : "polytope_full"));
+  answer.update({{"distance_bounds", std::vector{found.distance - found.error_bound,
+                                                 found.distance + found.error_bound}},
+                 {"status", std::string_view(is_close ? "converged" : "polytope_full")}});
 }
 
-void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
+void add_answer(const std::array<PosedShape, 2>& query, Json& answer) {
   const BodyRef a = query[0].body();
   const BodyRef b = query[1].body();
   const Proximity found = proximity(a, query[0].pose, b, query[1].pose);
   const bool in_doubt = found.is_proven && found.relation == Relation::overlapping &&
                         found.distance + found.error_bound > 0;
-  answer.add("relation", in_doubt ? "undecided" : name_in(relation_names, found.relation))
-      .add("distance", found.distance)
-      .add("normal", found.normal)
-      .add("point_a", found.point_a)
-      .add("point_b", found.point_b)
-      .add("midpoint", found.midpoint)
-      .add("half_axis", found.half_axis)
-      .add("feature_a", described(found.feature_a))
-      .add("feature_b", described(found.feature_b));
-  if (found.nesting != Nesting::none) answer.add("nesting", name_in(nesting_names, found.nesting));
+  answer.update({{"relation", in_doubt ? "undecided" : name_in(relation_names, found.relation)},
+                 {"distance", found.distance},
+                 {"normal", found.normal},
+                 {"point_a", found.point_a},
+                 {"point_b", found.point_b},
+                 {"midpoint", found.midpoint},
+                 {"half_axis", found.half_axis},
+                 {"feature_a", described(found.feature_a)},
+                 {"feature_b", described(found.feature_b)}});
+  if (found.nesting != Nesting::none) answer["nesting"] = name_in(nesting_names, found.nesting);
   if (a.mesh || b.mesh) {
-    answer.add("facet_a", std::size_t{found.facet_a})
-        .add("facet_b", std::size_t{found.facet_b})
-        .add("is_proven", found.is_proven)
-        .add("error_bound", found.error_bound);
+    answer.update({{"facet_a", std::size_t{found.facet_a}},
+                   {"facet_b", std::size_t{found.facet_b}},
+                   {"is_proven", found.is_proven},
+                   {"error_bound", found.error_bound}});
   }
   const auto is_ellipsoid = [](BodyRef body) {
     return body.shape && std::holds_alternative<Ellipsoid>(body.shape->description());
@@ -79,46 +76,44 @@ void add_answer(const std::array<PosedShape, 2>& query, JsonObject& answer) {
   if (found.is_proven && (is_ellipsoid(a) || is_ellipsoid(b))) add_bounds(found, query, answer);
 }
 
-RawJson raw_values(const std::optional<fixed::Vec3>& point) {
-  if (!point) return {"null"};
-  return {to_json(std::vector{point->x.raw, point->y.raw, point->z.raw})};
+Json raw_values(const std::optional<fixed::Vec3>& point) {
+  return point ? Json{point->x.raw, point->y.raw, point->z.raw} : Json();
 }
 
-RawJson local_terms(const fixed::Anchor& anchor) {
-  return {to_json(std::vector{raw_values(anchor.terms[0]), raw_values(anchor.terms[1])})};
+Json local_terms(const fixed::Anchor& anchor) {
+  return Json::array({raw_values(anchor.terms[0]), raw_values(anchor.terms[1])});
 }
 
-void add_answer(const std::array<fixed::PosedShape, 2>& query, JsonObject& answer) {
+void add_answer(const std::array<fixed::PosedShape, 2>& query, Json& answer) {
   const auto& [a, b] = query;
   const fixed::Contact found = fixed::contact(a.shape, a.pose, b.shape, b.pose);
-  answer.add("relation", name_in(relation_names, found.relation));
+  answer["relation"] = name_in(relation_names, found.relation);
   if (!found.in_contact()) return;
-  answer.add("distance", -found.depth.raw)
-      .add("depth_is_clamped", found.depth_is_clamped)
-      .add("normal", raw_values(found.normal))
-      .add("point_a", raw_values(found.anchor_a.world_point()))
-      .add("point_b", raw_values(found.anchor_b.world_point()))
-      .add("anchor_a", local_terms(found.anchor_a))
-      .add("anchor_b", local_terms(found.anchor_b));
+  answer.update({{"distance", -found.depth.raw},
+                 {"depth_is_clamped", found.depth_is_clamped},
+                 {"normal", raw_values(found.normal)},
+                 {"point_a", raw_values(found.anchor_a.world_point())},
+                 {"point_b", raw_values(found.anchor_b.world_point())},
+                 {"anchor_a", local_terms(found.anchor_a)},
+                 {"anchor_b", local_terms(found.anchor_b)}});
 }
 
 }  // namespace
 
 Answer answer_query(std::string_view query, std::size_t line_number, bool fixed,
                     MeshCache& meshes) {
-  RawJson id = {"null"};
-  const auto answered = [&](const auto& read) {
-    JsonObject answer;
-    add_answer(read, answer.add("id", id));
-    return Answer{answer.line()};
-  };
+  std::string id = "null";
+  Json answer;
+  std::optional<std::string> message;
   try {
-    return fixed ? answered(fixed::parse_query(query, id.text))
-                 : answered(parse_query(query, id.text, &meshes));
+    fixed ? add_answer(fixed::parse_query(query, id), answer)
+          : add_answer(parse_query(query, id, &meshes), answer);
   } catch (const Error& error) {
-    const std::string message = fmt::format("line {}: {}", line_number, error.what());
-    return {JsonObject().add("id", id).add("error", std::string_view(message)).line(), message};
+    message = fmt::format("line {}: {}", line_number, error.what());
+    answer = {{"error", message}};
   }
+  // The id stays text, which keeps its digits.
+  return {fmt::format("{{\"id\": {}, {}\n", id, on_one_line(answer).substr(1)), message};
 }
 
 }  // namespace abut::cli

@@ -1,5 +1,3 @@
-#include "simulate.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 
 #include "abut/scenarios.hpp"
 #include "abut/world_file.hpp"
+#include "commands.hpp"
 #include "output.hpp"
 #include "progress.hpp"
 #include "simulate_output.hpp"
@@ -172,37 +171,37 @@ ExitStatus run_simulate(const SimulateArguments& options, Threads threads) {
 
 }  // namespace
 
-Command simulate_command() {
+Run declare_simulate(CLI::App& app) {
   const auto options = std::make_shared<SimulateArguments>();
-  return {
-      .name = "simulate",
-      .summary = "Let bodies fall and collide, without ever overlapping",
-      .examples =
-          "Examples:\n"
-          "  abut simulate --list\n"
-          "  abut simulate ball-pit --steps 600 --bodies 1000 --json\n"
-          "  abut simulate examples/cradle.json --steps 120 --trajectory cradle.csv\n"
-          "  abut simulate hull-pit --steps 100 --save pit.abutsim\n"
-          "  abut simulate --resume pit.abutsim --steps 100",
-      .arguments =
-          {{"SCENARIO", "", "A scenario's name, a scene file or a saved state", &options->source},
-           {"--steps", "N", "Take this many steps (default: 600)", &options->steps},
-           {"--list", "", "List the scenarios", &options->list},
-           {"--bodies", "N", "How many bodies the scenario has", &options->bodies},
-           {"--seed", "N", "Vary the scenario (default: 0)", &options->seed},
-           {"--time-step", "T", "In seconds (default: the scene's, or 1/60)", &options->time_step},
-           {"--no-sleep", "", "Keep simulating bodies that have come to rest", &options->no_sleep},
-           {"--trajectory,--csv", "FILE", "Write each step's positions and velocities as CSV",
-            &options->trajectory},
-           {"--every", "N", "Put only every Nth step in the trajectory", &options->every},
-           {"--save", "FILE", "Save the whole state at the end, or when interrupted",
-            &options->save},
-           {"--save-every", "N", "Also save it every N steps", &options->save_every},
-           {"--resume", "FILE", "Go on from a saved state, in place of SCENARIO", &options->resume},
-           {"--events", "", "Print impacts, contacts and sensors' events as they occur",
-            &options->events},
-           {"--json", "", "Print the last state as one JSON object", &options->json}},
-      .run = [options](Threads threads) { return run_simulate(*options, threads); }};
+  app.footer(
+      "Examples:\n"
+      "  abut simulate --list\n"
+      "  abut simulate ball-pit --steps 600 --bodies 1000 --json\n"
+      "  abut simulate examples/cradle.json --steps 120 --trajectory cradle.csv\n"
+      "  abut simulate hull-pit --steps 100 --save pit.abutsim\n"
+      "  abut simulate --resume pit.abutsim --steps 100");
+  app.add_option("SCENARIO", options->source, "A scenario's name, a scene file or a saved state");
+  app.add_option("--steps", options->steps, "Take this many steps (default: 600)")->type_name("N");
+  app.add_flag("--list", options->list, "List the scenarios");
+  app.add_option("--bodies", options->bodies, "How many bodies the scenario has")->type_name("N");
+  app.add_option("--seed", options->seed, "Vary the scenario (default: 0)")->type_name("N");
+  app.add_option("--time-step", options->time_step, "In seconds (default: the scene's, or 1/60)")
+      ->type_name("T");
+  app.add_flag("--no-sleep", options->no_sleep, "Keep simulating bodies that have come to rest");
+  app.add_option("--trajectory,--csv", options->trajectory,
+                 "Write each step's positions and velocities as CSV")
+      ->type_name("FILE");
+  app.add_option("--every", options->every, "Put only every Nth step in the trajectory")
+      ->type_name("N");
+  app.add_option("--save", options->save, "Save the whole state at the end, or when interrupted")
+      ->type_name("FILE");
+  app.add_option("--save-every", options->save_every, "Also save it every N steps")->type_name("N");
+  app.add_option("--resume", options->resume, "Go on from a saved state, in place of SCENARIO")
+      ->type_name("FILE");
+  app.add_flag("--events", options->events,
+               "Print impacts, contacts and sensors' events as they occur");
+  app.add_flag("--json", options->json, "Print the last state as one JSON object");
+  return [options](Threads threads) { return run_simulate(*options, threads); };
 }
 
 }  // namespace abut::cli

@@ -21,37 +21,32 @@ std::string_view type_of(const Body& body) {
   return body.shape() ? abut::type_of(body.shape()->description()).name : "mesh";
 }
 
-JsonObject body_json(const sim::World& world, BodyId id) {
+Json body_json(const sim::World& world, BodyId id) {
   const Body body = world.body(id);
-  JsonObject placed;
+  Json placed;
   if (const Shape* shape = body.shape()) {
-    placed.add("type", type_of(body));
+    placed["type"] = type_of(body);
     for_each_field(shape->description(), [&](std::string_view name, const auto& member) {
-      if constexpr (requires { member.begin(); }) {
-        placed.add(name, std::vector(member.begin(), member.end()));
-      } else {
-        placed.add(name, member);
-      }
+      placed[std::string(name)] = member;
     });
   } else {
-    placed.add("facets", body.mesh()->facets().size());
+    placed["facets"] = body.mesh()->facets().size();
   }
   const Pose pose = world.pose(id);
   const Quaternion& turn = pose.rotation.quaternion();
-  placed.add("position", pose.position.vec())
-      .add("quat_wxyz", std::vector{turn.w, turn.x, turn.y, turn.z});
+  placed.update({{"position", pose.position.vec()},
+                 {"quat_wxyz", std::vector{turn.w, turn.x, turn.y, turn.z}}});
 
   const sim::Properties properties = world.properties(id);
   const bool moves = properties.motion != sim::Motion::fixed;
-  JsonObject json;
-  json.add("id", id)
-      .add("name", properties.name)
-      .add(body.shape() ? "shape" : "mesh", placed)
-      .add("velocity", properties.velocity)
-      .add("dynamic", moves);
-  if (moves) json.add("mass", properties.mass).add("asleep", world.is_asleep(id));
-  if (properties.motion == sim::Motion::collision_free) json.add("collision_free", true);
-  if (properties.sensor) json.add("sensor", true);
+  Json json = {{"id", id},
+               {"name", properties.name},
+               {body.shape() ? "shape" : "mesh", placed},
+               {"velocity", properties.velocity},
+               {"dynamic", moves}};
+  if (moves) json.update({{"mass", properties.mass}, {"asleep", world.is_asleep(id)}});
+  if (properties.motion == sim::Motion::collision_free) json["collision_free"] = true;
+  if (properties.sensor) json["sensor"] = true;
   return json;
 }
 
@@ -94,10 +89,9 @@ void print_scenarios(bool as_json) {
   for (const sim::Scenario& scenario : sim::scenarios()) {
     const std::string_view group = sim::group_name(scenario.group);
     if (as_json) {
-      JsonObject json;
-      json.add("name", scenario.name).add("group", group).add("summary", scenario.summary);
-      if (scenario.bodies > 0) json.add("bodies", scenario.bodies);
-      print(json.line());
+      Json json = {{"name", scenario.name}, {"group", group}, {"summary", scenario.summary}};
+      if (scenario.bodies > 0) json["bodies"] = scenario.bodies;
+      print_line(json);
       continue;
     }
     if (std::exchange(heading, group) != group) print(fmt::format("{}:\n", group));
@@ -109,15 +103,12 @@ void print_scenarios(bool as_json) {
 void print_world(const sim::World& world, bool as_json) {
   const std::string hash = fmt::format("{:016x}", world.hash());
   if (!as_json) return print_world_text(world, hash);
-  std::vector<JsonObject> bodies;
-  for (const BodyId id : world.ids()) bodies.push_back(body_json(world, id));
-  print(JsonObject()
-            .add("hash", hash)
-            .add("steps", world.step_count())
-            .add("time", world.time())
-            .add("energy", world.energy())
-            .add("bodies", bodies)
-            .line());
+  print_opening({{"hash", hash},
+                 {"steps", world.step_count()},
+                 {"time", world.time()},
+                 {"energy", world.energy()}});
+  print_list("bodies", world.ids(), [&](BodyId id) { return body_json(world, id); });
+  print("}\n");
 }
 
 void print_events(const sim::World& world, bool as_json) {
@@ -132,12 +123,11 @@ void print_events(const sim::World& world, bool as_json) {
     const std::string_view kind = kinds.at(static_cast<std::size_t>(event.kind));
     const bool is_impact = event.kind == sim::EventKind::impact;
     if (as_json) {
-      JsonObject json;
-      json.add("event", kind).add("time", event.time).add("a", event.a).add("b", event.b);
+      Json json = {{"event", kind}, {"time", event.time}, {"a", event.a}, {"b", event.b}};
       if (is_impact) {
-        json.add("normal", event.normal).add("speed", event.speed).add("impulse", event.impulse);
+        json.update({{"normal", event.normal}, {"speed", event.speed}, {"impulse", event.impulse}});
       }
-      print(json.line());
+      print_line(json);
       continue;
     }
     print(fmt::format("{:.6f} s  {:<14}  {} and {}{}\n", event.time, kind, label(event.a),

@@ -1,5 +1,3 @@
-#include "sweep.hpp"
-
 #include <fmt/format.h>
 
 #include <array>
@@ -7,6 +5,7 @@
 
 #include "abut/error.hpp"
 #include "abut/sweep.hpp"
+#include "commands.hpp"
 #include "json.hpp"
 #include "model.hpp"
 #include "output.hpp"
@@ -50,17 +49,17 @@ Body body_of(const Model& model) {
 }
 
 void print_json(const FirstContact& found) {
-  JsonObject json;
-  json.add("outcome", wording_of(found.outcome).name);
+  Json json = {{"outcome", wording_of(found.outcome).name}};
   if (found.outcome != SweepOutcome::clear) {
-    json.add("time", found.time)
-        .add("facet_a", found.facet_a)
-        .add("facet_b", found.facet_b)
-        .add("point_a", found.point_a)
-        .add("point_b", found.point_b)
-        .add("normal", found.normal);
+    json.update({{"time", found.time},
+                 {"facet_a", found.facet_a},
+                 {"facet_b", found.facet_b},
+                 {"point_a", found.point_a},
+                 {"point_b", found.point_b},
+                 {"normal", found.normal}});
   }
-  print(json.add("tolerance", found.tolerance).add("steps", found.steps).line());
+  json.update({{"tolerance", found.tolerance}, {"steps", found.steps}});
+  print_line(json);
 }
 
 void print_text(const FirstContact& found, const Model& a, const Model& b) {
@@ -96,28 +95,31 @@ ExitStatus run_sweep(const SweepArguments& options, Threads threads) {
 
 }  // namespace
 
-Command sweep_command() {
+Run declare_sweep(CLI::App& app) {
   const auto options = std::make_shared<SweepArguments>();
-  return {
-      .name = "sweep",
-      .summary = "Find when a moving mesh first touches another",
-      .examples =
-          "Examples:\n"
-          "  abut sweep examples/bracket.stl examples/gear.stl --from 0,0,0 --to 0,0,-20\n"
-          "  abut sweep frame.stl door.stl --from 0,0,0 --to 0,0,0,1,0,0,1 --json",
-      .arguments =
-          {{"A", "", "The mesh that stays", &options->path_a},
-           {"B", "", "The mesh that moves, at constant linear and angular speed", &options->path_b},
-           {"--from", "POSE", "B at time 0: x,y,z or x,y,z,qw,qx,qy,qz", &options->from},
-           {"--to", "POSE", "B at time 1. It turns the shorter way", &options->to},
-           {"--pose-a", "POSE", "Place A", &options->pose_a},
-           options->scale_a.argument("A"),
-           options->scale_b.argument("B"),
-           {"--tolerance", "T", "A wider gap is never a contact (default: 1e-9 of the size)",
-            &options->tolerance},
-           {"--max-steps", "N", "Answer \"undecided\" after this much work", &options->max_steps},
-           {"--json", "", "Print one JSON object", &options->json}},
-      .run = [options](Threads threads) { return run_sweep(*options, threads); }};
+  app.footer(
+      "Examples:\n"
+      "  abut sweep examples/bracket.stl examples/gear.stl --from 0,0,0 --to 0,0,-20\n"
+      "  abut sweep frame.stl door.stl --from 0,0,0 --to 0,0,0,1,0,0,1 --json");
+  app.add_option("A", options->path_a, "The mesh that stays")->required();
+  app.add_option("B", options->path_b, "The mesh that moves, at constant linear and angular speed")
+      ->required();
+  app.add_option("--from", options->from, "B at time 0: x,y,z or x,y,z,qw,qx,qy,qz")
+      ->type_name("POSE")
+      ->required();
+  app.add_option("--to", options->to, "B at time 1. It turns the shorter way")
+      ->type_name("POSE")
+      ->required();
+  app.add_option("--pose-a", options->pose_a, "Place A")->type_name("POSE");
+  options->scale_a.declare(app, "A");
+  options->scale_b.declare(app, "B");
+  app.add_option("--tolerance", options->tolerance,
+                 "A wider gap is never a contact (default: 1e-9 of the size)")
+      ->type_name("T");
+  app.add_option("--max-steps", options->max_steps, "Answer \"undecided\" after this much work")
+      ->type_name("N");
+  app.add_flag("--json", options->json, "Print one JSON object");
+  return [options](Threads threads) { return run_sweep(*options, threads); };
 }
 
 }  // namespace abut::cli

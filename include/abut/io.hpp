@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -55,6 +56,10 @@ struct MeshPart {
 
   friend bool operator==(const MeshPart&, const MeshPart&) = default;
 };
+
+/// The one of a file's parts that has this facet, or null.
+[[nodiscard]] ABUT_API const MeshPart* find_part(std::span<const MeshPart> parts,
+                                                 std::size_t facet);
 
 /// What a mesh file holds, in the file's own axes and unit. Its arrays always make a valid Mesh.
 struct MeshFile {

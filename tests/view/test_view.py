@@ -102,7 +102,7 @@ def test_bodies_of_any_size_and_place_fit_the_stage(size, place):
     ("words", "cause"),
     [
         (["view", "none.stl"], "none.stl"),
-        (["view", "gear.stl", "gearbox.json"], "give it alone"),
+        (["view", "gear.stl", "gearbox.json"], "give it without other files"),
         (["view", "gear.stl", "cam.txt"], "a mesh and a curve"),
         (["view", "gear.stl", "--pose-b", "1,2,3"], "second file"),
         (["view", "gear.stl", "--pose-a", "1,2,3,0,0,0,0"], "quat"),

@@ -80,6 +80,12 @@ def _declare_view(parser: argparse.ArgumentParser) -> None:
         default="bodies",
         help="what one body is: joined facets (the default), a named part or a file",
     )
+    add(
+        "--inside",
+        choices=["inferred", "sheet", "solid"],
+        default="inferred",
+        help="take every mesh as a sheet or as a solid, whatever its holes",
+    )
     add("--pose-a", type=_pose, metavar="POSE", help="x,y,z[,qw,qx,qy,qz] of the first file")
     add("--pose-b", type=_pose, metavar="POSE", help="the same for the second")
 
@@ -139,7 +145,9 @@ def _run(options: argparse.Namespace) -> None:
             _serve(page, options, testbed.advance)
     else:
         poses = [options.pose_a, options.pose_b]
-        assembly = load_assembly(options.files, poses, options.split, options.threads)
+        assembly = load_assembly(
+            options.files, poses, options.split, options.threads, options.inside
+        )
         findings = find_pairs(assembly, options.within, options.threads)
         with Page("abut view", options.port, up="+z") as page:
             Report(page, assembly, findings)

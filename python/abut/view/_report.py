@@ -136,7 +136,9 @@ class Report:
         if relation == "nested":
             relation = "A inside B" if pair.relation == abut.Relation.A_INSIDE_B else "B inside A"
         if pair.inside_unknown and not assembly.is_flat:
-            relation += ", but a mesh is open, so inside is unknown"
+            relation += ", inside unknown: an open mesh is taken as a solid"
+        elif pair.inside_estimated and not assembly.is_flat:
+            relation += ", by an open mesh's estimated inside"
         axes = 2 if assembly.is_flat else 3
         rows = {
             "A": assembly.labels[pair.a],

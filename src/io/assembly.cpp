@@ -1,4 +1,4 @@
-#include "assembly.hpp"
+#include "abut/assembly.hpp"
 
 #include <fmt/format.h>
 
@@ -8,26 +8,28 @@
 
 #include "abut/bodies.hpp"
 #include "abut/io.hpp"
-#include "model.hpp"
-#include "output.hpp"
-#include "units.hpp"
-#include "values.hpp"
 
-namespace abut::cli {
+namespace abut {
 
 namespace {
 
 using FacetLists = std::vector<std::vector<std::uint32_t>>;
 
+std::string_view name_at(std::span<const MeshPart> parts, std::size_t facet) {
+  const MeshPart* part = find_part(parts, facet);
+  return part != nullptr ? std::string_view(part->name) : "";
+}
+
 // The facets of each body, in the order of their first facets. With `Split::names` a named part
 // stays whole, and joins another only if that carries on its surface under the same name.
-FacetLists facets_by_body(const Model& model, Split split, Threads threads) {
-  const Bodies joined = find_bodies(std::get<Mesh>(model.body), threads);
+FacetLists facets_by_body(const Mesh& mesh, std::span<const MeshPart> parts, Split split,
+                          Threads threads) {
+  const Bodies joined = find_bodies(mesh, threads);
   FacetLists lists;
   std::map<std::pair<std::uint32_t, std::string_view>, std::size_t> numbers;
   for (std::uint32_t facet = 0; facet < joined.facet_body.size(); ++facet) {
-    const std::string_view name = split == Split::names ? model.part_name(facet) : "";
-    const std::size_t leader = name.empty() ? facet : model.part_of(facet)->first_facet;
+    const std::string_view name = split == Split::names ? name_at(parts, facet) : "";
+    const std::size_t leader = name.empty() ? facet : find_part(parts, facet)->first_facet;
     const auto [entry, is_new] =
         numbers.try_emplace({joined.facet_body[leader], name}, lists.size());
     if (is_new) lists.emplace_back();
@@ -43,27 +45,26 @@ Mesh submesh(const Mesh& mesh, std::span<const std::uint32_t> facets, Threads th
   return Mesh(triangles, {.threads = threads, .inside = mesh.inside()});
 }
 
-class Loader {
+class AssemblyLoader {
  public:
-  explicit Loader(const AssemblyOptions& options) : options_(options) {
+  explicit AssemblyLoader(const AssemblyOptions& options) : options_(options) {
     assembly_.metres_per_unit = options.unit;
   }
 
-  void add(const std::string& path, MeshFile file) {
+  void add(const std::string& path, std::size_t number, MeshFile file) {
     const double factor = conversion(path, file.metres_per_unit);
     std::vector<MeshPart> parts = file.parts;
     const Mesh mesh =
         make_mesh(std::move(file), {{factor, factor, factor}, options_.threads, options_.inside});
-    const Model model = {.path = path, .body = mesh, .parts = std::move(parts)};
     const Split split = options_.split.value_or(Split::bodies);
-    if (split == Split::files) return add_body(mesh, {.path = path});
+    if (split == Split::files) return add_body(mesh, {.path = path, .file = number});
 
-    FacetLists lists = facets_by_body(model, split, options_.threads);
-    note_joined_names(model, lists);
+    FacetLists lists = facets_by_body(mesh, parts, split, options_.threads);
+    note_joined_names(path, parts, lists);
     for (std::vector<std::uint32_t>& facets : lists) {
       const Mesh body = lists.size() == 1 ? mesh : submesh(mesh, facets, options_.threads);
-      std::string name(model.part_name(facets.front()));
-      add_body(body, {std::move(name), path, std::move(facets)});
+      std::string name(name_at(parts, facets.front()));
+      add_body(body, {std::move(name), path, std::move(facets), number});
     }
   }
 
@@ -87,22 +88,24 @@ class Loader {
       assembly_.metres_per_unit = unit;
       stated_ = path;
     }
-    if (unit == assembly_.metres_per_unit) return 1;
+    if (unit == assembly_.metres_per_unit || options_.converts_to_first_unit)
+      return *unit / *assembly_.metres_per_unit;
     throw Error(
         fmt::format("{} is in {} and {} is in {}: add --unit mm, or another, to convert both",
                     stated_, unit_name(*assembly_.metres_per_unit), path, unit_name(*unit)));
   }
 
   // Open parts that continue each other become one body.
-  void note_joined_names(const Model& model, const FacetLists& lists) {
-    for (std::size_t i = 0; i < lists.size() && model.parts.size() > 1; ++i) {
-      const std::string_view first = model.part_name(lists[i].front());
+  void note_joined_names(const std::string& path, std::span<const MeshPart> parts,
+                         const FacetLists& lists) {
+    for (std::size_t i = 0; i < lists.size() && parts.size() > 1; ++i) {
+      const std::string_view first = name_at(parts, lists[i].front());
       for (const std::uint32_t facet : lists[i]) {
-        const std::string_view other = model.part_name(facet);
+        const std::string_view other = name_at(parts, facet);
         if (other == first || other.empty() || first.empty()) continue;
         assembly_.notes.push_back(fmt::format(
             "\"{}\" and \"{}\" of {} are both in body {}. --split names takes each name as a body.",
-            first, other, model.path, assembly_.members.size() + i));
+            first, other, path, assembly_.members.size() + i));
         return;
       }
     }
@@ -130,6 +133,20 @@ Assembly from_scene(const SceneFile& file) {
 
 }  // namespace
 
+const MeshPart* find_part(std::span<const MeshPart> parts, std::size_t facet) {
+  const auto part = std::partition_point(parts.begin(), parts.end(), [&](const MeshPart& before) {
+    return before.first_facet + before.facet_count <= facet;
+  });
+  return part == parts.end() || part->first_facet > facet ? nullptr : &*part;
+}
+
+std::string unit_name(double metres_per_unit) {
+  for (const auto& [metres, name] : length_units) {
+    if (metres == metres_per_unit) return std::string(name);
+  }
+  return fmt::format("units of {:.9g} m", metres_per_unit);
+}
+
 std::string Assembly::label(BodyId id) const {
   const Member& member = members[id];
   if (!has_several_files) return member.name;
@@ -137,11 +154,13 @@ std::string Assembly::label(BodyId id) const {
   return member.name.empty() ? file : fmt::format("{} ({})", member.name, file);
 }
 
-Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions& options) {
-  Loader loader(options);
+Assembly read_assembly(std::span<const std::string> paths, const AssemblyOptions& options) {
+  AssemblyLoader loader(options);
   for (const std::string& path : paths) {
+    std::error_code unknown;
+    const bool is_standard_input = path == "-" && !std::filesystem::exists(path, unknown);
     std::variant<MeshFile, SceneFile> content =
-        read_mesh_or_scene(input_path(path), options.threads);
+        read_mesh_or_scene(is_standard_input ? "/dev/stdin" : path, options.threads);
     if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
       if (paths.size() == 1 && !options.split && !options.unit &&
           options.inside == Inside::inferred)
@@ -151,7 +170,7 @@ Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions
                       "--split, --inside or --unit");
     }
     try {
-      loader.add(path, std::move(std::get<MeshFile>(content)));
+      loader.add(path, &path - paths.data(), std::move(std::get<MeshFile>(content)));
     } catch (const InvalidInput& error) {
       throw FileError(path, std::nullopt, error.what());
     }
@@ -161,4 +180,4 @@ Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions
   return assembly;
 }
 
-}  // namespace abut::cli
+}  // namespace abut

@@ -1,5 +1,8 @@
 #pragma once
 
+// The bodies of several files, as `abut clash` and `abut view` take them. In abut::io.
+
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -8,7 +11,18 @@
 
 #include "abut/scene.hpp"
 
-namespace abut::cli {
+namespace abut {
+
+struct LengthUnit {
+  double metres;
+  std::string_view name;
+};
+
+inline constexpr std::array<LengthUnit, 6> length_units = {
+    {{1e-6, "µm"}, {1e-3, "mm"}, {1e-2, "cm"}, {1, "m"}, {0.0254, "in"}, {0.3048, "ft"}}};
+
+/// One of those names, or else the unit in metres.
+[[nodiscard]] ABUT_API std::string unit_name(double metres_per_unit);
 
 /// What counts as one body in a mesh file.
 enum class Split : std::uint8_t { bodies, names, files };
@@ -21,6 +35,8 @@ struct Member {
   std::string path;
   /// Each facet's number in that file. Empty if the body is the whole file.
   std::vector<std::uint32_t> file_facets;
+  /// Which of the given files brought it.
+  std::size_t file = 0;
 
   [[nodiscard]] std::size_t file_facet(std::size_t facet) const {
     return file_facets.empty() ? facet : file_facets[facet];
@@ -28,7 +44,7 @@ struct Member {
 };
 
 /// The bodies of the files that the user has named. `members[i]` is body i of the scene.
-struct Assembly {
+struct ABUT_API Assembly {
   Scene scene;
   std::vector<Member> members;
   std::optional<double> metres_per_unit;
@@ -46,9 +62,12 @@ struct AssemblyOptions {
   std::optional<double> unit;
   Threads threads;
   Inside inside = Inside::inferred;
+  /// Without `unit`, files in different units are refused, or with this converted to the first's.
+  bool converts_to_first_unit = false;
 };
 
-/// Reads mesh files, or one scene file. Throws abut::Error.
-Assembly load_assembly(std::span<const std::string> paths, const AssemblyOptions& options);
+/// Reads mesh files, or one scene file. "-" is standard input. Throws Error or FileError.
+[[nodiscard]] ABUT_API Assembly read_assembly(std::span<const std::string> paths,
+                                              const AssemblyOptions& options);
 
-}  // namespace abut::cli
+}  // namespace abut
