@@ -4,11 +4,6 @@ abut_find_dependency(hwy QUIET GLOBAL)
 abut_require("${hwy_FOUND}" Highway libhwy-dev)
 target_link_libraries(abut PRIVATE hwy::hwy)
 
-# Boost.Multiprecision is all headers, so users of the installed library do not need it.
-find_package(Boost 1.74 CONFIG QUIET)
-abut_require("${Boost_FOUND}" "Boost 1.74 or later" libboost-dev)
-target_link_libraries(abut PRIVATE $<BUILD_INTERFACE:Boost::headers>)
-
 # GCC pairs two of a Vec3's three numbers, and then stalls on loading what it stored singly.
 target_compile_options(abut PRIVATE -fno-tree-slp-vectorize)
 

@@ -22,7 +22,8 @@ target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:FastFloat::fast_float>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
 
-find_package(Boost CONFIG REQUIRED)
+find_package(Boost CONFIG QUIET)
+abut_require("${Boost_FOUND}" "Boost's headers" libboost-dev)
 target_link_libraries(abut_io PRIVATE $<BUILD_INTERFACE:Boost::headers>)
 
 abut_find_dependency(pugixml QUIET)
