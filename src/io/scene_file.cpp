@@ -1,6 +1,7 @@
 #include "io/scene_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -213,8 +214,9 @@ class SceneReader {
 void require_known_keys(const Json& object, std::initializer_list<std::string_view> known) {
   for (auto item = object.begin(); item != object.end(); ++item) {
     if (std::ranges::count(known, item.key()) > 0) continue;
-    throw InvalidInput(excerpt(item.key()),
-                       fmt::format("is unknown; the fields are {}", fmt::join(known, ", ")));
+    throw InvalidInput(
+        excerpt(item.key()),
+        fmt::format("is unknown; the fields are {}", fmt::join(known.begin(), known.end(), ", ")));
   }
 }
 

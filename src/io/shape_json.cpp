@@ -1,6 +1,7 @@
 #include "io/shape_json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8.h>
 
 #include <algorithm>
