@@ -102,7 +102,9 @@ std::string in_plain_words(const CLI::ParseError& error) {
   const std::string option = message.substr(0, message.find(':'));
   if (dynamic_cast<const CLI::ArgumentMismatch*>(&error) == nullptr) return message;
   if (message.ends_with(" missing")) return option + " needs a value";
-  return message.starts_with(option + ": At Most") ? option + " is given more than once" : message;
+  const bool is_repeated =
+      message.starts_with(option + ": At Most") || message.starts_with(option + ": At most");
+  return is_repeated ? option + " is given more than once" : message;
 }
 
 // A word that was not understood is the likelier fault, and often why another seems to be missing.
