@@ -38,8 +38,8 @@ struct Contact {
   friend bool operator==(const Contact&, const Contact&) = default;
 };
 
-/// The same bits on every machine. docs/fixed-point.md has the tie rules. On up to 32 threads it
-/// does not allocate; docs/exact-stage.md says how far that is proven.
+/// The same bits on every machine. docs/fixed-point.md has the tie rules. It allocates only a
+/// lasting block for each concurrent caller beyond two: see docs/exact-stage.md.
 [[nodiscard]] ABUT_API Contact contact(const Shape& a, const Pose& pose_a, const Shape& b,
                                        const Pose& pose_b);
 

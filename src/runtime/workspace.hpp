@@ -5,8 +5,8 @@
 
 namespace abut::detail {
 
-/// Memory for one query that would not fit on a small stack. It is lent from static storage, so
-/// nothing is allocated unless more than 32 are in use at once.
+/// Memory for one query that would not fit on a small stack. Two blocks are static. Another is
+/// allocated when more are in use at once than ever before, and is kept for later queries.
 class Workspace {
  public:
   static constexpr std::size_t bytes = std::size_t{640} << 10;

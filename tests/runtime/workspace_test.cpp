@@ -2,19 +2,20 @@
 
 #include <gtest/gtest.h>
 
-#include <algorithm>
 #include <vector>
 
 namespace abut::detail {
 namespace {
 
-TEST(Workspace, MoreThanTheStaticOnesShareNoMemory) {
-  const std::vector<Workspace> held(40);
+TEST(Workspace, MoreThanAreKeptShareNoMemory) {
+  const std::vector<Workspace> held(260);
   for (std::size_t i = 0; i < held.size(); ++i) {
-    std::ranges::fill(held[i].memory(), static_cast<std::byte>(i));
+    held[i].memory().front() = static_cast<std::byte>(i % 256);
+    held[i].memory().back() = static_cast<std::byte>(i / 256);
   }
   for (std::size_t i = 0; i < held.size(); ++i) {
-    EXPECT_EQ(std::ranges::count(held[i].memory(), static_cast<std::byte>(i)), Workspace::bytes);
+    EXPECT_EQ(held[i].memory().front(), static_cast<std::byte>(i % 256));
+    EXPECT_EQ(held[i].memory().back(), static_cast<std::byte>(i / 256));
   }
 }
 
