@@ -96,10 +96,12 @@ def endless_batch(threads):
 
 
 def endless_sweep():
-    """A ball turns inside a shell that it nearly touches, which takes very many steps."""
+    """A ball turns in a cavity that it nearly touches, which takes very many steps."""
     ball = abut.tessellate(BALL, 128)
     turn = abut.Motion(abut.Pose(), abut.Pose([0, 0, 0], [0.1, 1, 2, 3]))
-    shell = abut.Mesh(ball.vertices * 1.001, ball.faces[1:])
+    corners = ball.vertices[ball.faces]
+    vertices = np.concatenate([corners[:, ::-1] * 1.001, corners * 2]).reshape(-1, 3)
+    shell = abut.Mesh(vertices, np.arange(len(vertices)).reshape(-1, 3))
     abut.first_contact(ball, shell, turn, max_steps=2**32 - 1)
 
 
