@@ -21,6 +21,7 @@ add_executable(abut_cli
   query.cpp
   query_answer.cpp
   query_lines.cpp
+  robot.cpp
   simulate.cpp
   simulate_output.cpp
   sweep.cpp
@@ -29,7 +30,8 @@ add_executable(abut_cli
 )
 abut_configure_target(abut_cli)
 target_include_directories(abut_cli SYSTEM PRIVATE ${ABUT_UTFCPP_INCLUDE_DIR})
-target_link_libraries(abut_cli PRIVATE abut::io abut::sim CLI11::CLI11 fmt::fmt FastFloat::fast_float
+target_link_libraries(abut_cli PRIVATE abut::io abut::robot abut::sim CLI11::CLI11 fmt::fmt
+  FastFloat::fast_float
   nlohmann_json::nlohmann_json)
 
 file(RELATIVE_PATH libraries_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

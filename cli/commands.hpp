@@ -24,6 +24,7 @@ Run declare_clash(CLI::App& app);
 Run declare_distance(CLI::App& app);
 Run declare_info(CLI::App& app);
 Run declare_query(CLI::App& app);
+Run declare_robot(CLI::App& app);
 Run declare_simulate(CLI::App& app);
 Run declare_sweep(CLI::App& app);
 /// `abut -i A... --distance B`, the form without a command's name.

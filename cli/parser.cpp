@@ -32,6 +32,8 @@ const std::array commands = {
     Command{"query", "Find distance or depth between shapes or meshes: JSON Lines in and out",
             declare_query},
     Command{"sweep", "Find when a moving mesh first touches another", declare_sweep},
+    Command{"robot", "Prove that a robot's path is clear, or find its first contact",
+            declare_robot},
     Command{"simulate", "Let bodies fall and collide, without ever overlapping", declare_simulate},
     Command{"view", "Look at meshes or a scene in a browser (needs abut[view])"},
     Command{"testbed", "Play with the simulator in a browser (needs abut[view])"}};

@@ -48,7 +48,7 @@ function(abut_require found name debian_package)
       "Or, for all that abut uses:\n"
       "  apt-get install libhwy-dev libboost-dev libfmt-dev libfast-float-dev nlohmann-json3-dev"
       " libutfcpp-dev libcli11-dev libtbb-dev pkgconf libpugixml-dev libzip-dev"
-      " libmeshoptimizer-dev libdraco-dev libicu-dev\n"
+      " libmeshoptimizer-dev libdraco-dev libicu-dev liburdfdom-dev\n"
       "Elsewhere install their equivalents, and name the place in CMAKE_PREFIX_PATH.")
   endif()
 endfunction()

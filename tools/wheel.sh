@@ -37,7 +37,7 @@ build_bindings() {
   local work=$build/python
   need "${python_packages[@]}"
   build_program
-  compile release --target abut_c abut_sim
+  compile release --target abut_c abut_robot abut_sim
   python_tools "$work/tools" "${wheel_python_packages[@]}"
   quietly cmake --install "$build/release" --prefix "$work/library"
   local options=(build-dir="$work/bindings" cmake.define.ABUT_USE_INSTALLED=ON
@@ -77,8 +77,16 @@ test_wheel() {
   trap 'rm -rf "$scratch"' EXIT
   local venv=${ABUT_VENV:-$scratch/venv}
   need "${browser_packages[@]}"
+  install_robots
   install_wheel "$venv" test
   (cd "$root" && env -u PYTHONPATH "$venv/bin/pytest" "$@")
+}
+
+bench_robot() {
+  install_robots
+  install_wheel "$build/python/bench-robot" "" pin==4.1.0
+  exec env -u PYTHONPATH OPENBLAS_NUM_THREADS=1 "$build/python/bench-robot/bin/python" \
+    "$root/bench/robot/main.py" "$peers/share" "$@"
 }
 
 bench_python() {

@@ -6,10 +6,11 @@
     -0.25
 
 Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`. Q32.32 is in
-`abut.fixed`, and the simulator in `abut.sim`. For work on Dask, import `abut.cluster`.
+`abut.fixed`, robots in `abut.robot`, and the simulator in `abut.sim`. For work on Dask, import
+`abut.cluster`.
 """
 
-from abut import _core, _shapes, fixed, sim
+from abut import _core, _shapes, fixed, robot, sim
 from abut._answers import (
     BoundedDistance,
     ClosePair,
@@ -40,6 +41,7 @@ from abut._answers import (
     TriangleRelation,
 )
 from abut._bounding import OrientedBox, bounds, fit_box, overlapping_pairs
+from abut._clouds import PointCloud, voxel_mesh
 from abut._convex import (
     manifold,
     nearest_points,
@@ -115,18 +117,19 @@ __all__ = [
     "CurveDistance", "DistanceGradient", "Error", "Feature", "FeatureKind", "FileError",
     "FirstContact", "FlatPatch", "GjkStatus", "InvalidInput", "Line", "Location", "MAX_COORDINATE",
     "MAX_FACES", "MAX_HULL_POINTS", "Manifold", "Mesh", "MeshDistance", "MeshFile", "MeshPart",
-    "MissingFileError", "Motion", "NearestPoints", "Nesting", "OrientedBox", "PatchContact", "Pose",
-    "Pose2", "PoseLike", "Proximity", "Ray", "RayHit", "Relation", "Result", "Scene", "SceneFile",
-    "ScenePair", "Separation", "Simplex", "SurfaceHit", "SurfacePoint", "SweepOutcome",
-    "Tetrahedron", "TriangleRelation", "WarmStart", "bounds", "brute_force_distance", "cast_ray",
-    "classify_triangles", "close_pairs", "closer_than", "closest_points", "closest_surface_point",
-    "collides", "compose", "contacts", "convex_hull", "crossing", "distance", "distance_below",
-    "distance_gradient", "find_bodies", "first_contact", "fit_box", "fixed", "gjk_distance",
-    "intersects", "inverse", "locate", "manifold", "nearest_points", "only_grazes", "orient2d",
-    "orient3d", "overlapping_pairs", "parse_query", "patch_contact", "pose_rows", "proximity",
-    "read_curve", "read_curve_poses", "read_mesh", "read_mesh_file", "read_mesh_or_curve",
-    "read_mesh_or_scene", "read_poses", "read_scene", "read_scene_file", "readable_formats",
-    "separation", "separation_within", "sim", "split_bodies", "tessellate", "triangle_intersection",
+    "MissingFileError", "Motion", "NearestPoints", "Nesting", "OrientedBox", "PatchContact",
+    "PointCloud", "Pose", "Pose2", "PoseLike", "Proximity", "Ray", "RayHit", "Relation", "Result",
+    "Scene", "SceneFile", "ScenePair", "Separation", "Simplex", "SurfaceHit", "SurfacePoint",
+    "SweepOutcome", "Tetrahedron", "TriangleRelation", "WarmStart", "bounds",
+    "brute_force_distance", "cast_ray", "classify_triangles", "close_pairs", "closer_than",
+    "closest_points", "closest_surface_point", "collides", "compose", "contacts", "convex_hull",
+    "crossing", "distance", "distance_below", "distance_gradient", "find_bodies", "first_contact",
+    "fit_box", "fixed", "gjk_distance", "intersects", "inverse", "locate", "manifold",
+    "nearest_points", "only_grazes", "orient2d", "orient3d", "overlapping_pairs", "parse_query",
+    "patch_contact", "pose_rows", "proximity", "read_curve", "read_curve_poses", "read_mesh",
+    "read_mesh_file", "read_mesh_or_curve", "read_mesh_or_scene", "read_poses", "read_scene",
+    "read_scene_file", "readable_formats", "robot", "separation", "separation_within", "sim",
+    "split_bodies", "tessellate", "triangle_intersection", "voxel_mesh",
 ]  # fmt: skip
 __all__ += _shapes.__all__
 

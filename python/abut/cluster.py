@@ -16,16 +16,20 @@ except ModuleNotFoundError as error:
     error.add_note("abut.cluster needs Dask: pip install 'abut[dask]'")
     raise
 
+from numpy.typing import ArrayLike
+
 from abut import fixed
-from abut._arguments import whole_number
+from abut._arguments import floats, whole_number
 from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._pose import Motion, checked_poses, poses_from
 from abut._pose2 import pose2_data
 from abut._result import Result
 from abut.fixed._frames import pose_data as fixed_pose_data
+from abut.robot import Pair
+from abut.robot._obstacles import ObstaclesLike
 
-__all__ = ["local_client", "map_poses"]
+__all__ = ["local_client", "map_configurations", "map_poses"]
 
 # Unlike Dask's own, most of its classes have no annotations.
 _dask: Any = distributed
@@ -100,6 +104,30 @@ def _gathered(
         client.cancel(list(places))
 
 
+def _shared(
+    client: distributed.Client,
+    job: tuple[Callable[..., Any], tuple[object, ...], dict[str, Any]],
+    chunk: Callable[[slice], dict[str, Any]],
+    total: int,
+    chunk_size: int | None,
+) -> list[Any]:
+    """The answers of a query, its bodies and its options, for each chunk of `total` rows."""
+    lanes = max(1, sum(_dask.Client.nthreads(client).values()))
+    if chunk_size is None:
+        chunk_size = min(math.ceil(total / (_CHUNKS_A_THREAD * lanes)), _LONGEST_CHUNK)
+    step = whole_number(chunk_size, "chunk_size", least=1)
+    chunks = ((start, chunk(slice(start, start + step))) for start in range(0, total, step))
+
+    name = f"abut-{uuid.uuid4().hex}"
+    client.register_plugin(_Job(name, pickle.dumps(job)), name=name)
+    try:
+        return _gathered(client, name, chunks, max(64, _CHUNKS_A_THREAD * lanes))
+    finally:
+        # A worker that has just died cannot answer, and that must not cost the results.
+        with contextlib.suppress(OSError):
+            _dask.Client.unregister_worker_plugin(client, name)
+
+
 def map_poses(
     client: distributed.Client,
     query: Callable[..., Any],
@@ -131,21 +159,41 @@ def map_poses(
     # One row here shows a fault of the arguments before anything is sent.
     query(a, b, **chunk(slice(1)), **options)
 
-    lanes = max(1, sum(_dask.Client.nthreads(client).values()))
-    if chunk_size is None:
-        chunk_size = min(math.ceil(total / (_CHUNKS_A_THREAD * lanes)), _LONGEST_CHUNK)
-    step = whole_number(chunk_size, "chunk_size", least=1)
-    chunks = ((start, chunk(slice(start, start + step))) for start in range(0, total, step))
-
-    name = f"abut-{uuid.uuid4().hex}"
-    client.register_plugin(_Job(name, pickle.dumps((query, (a, b), options))), name=name)
-    try:
-        parts = _gathered(client, name, chunks, max(64, _CHUNKS_A_THREAD * lanes))
-    finally:
-        # A worker that has just died cannot answer, and that must not cost the results.
-        with contextlib.suppress(OSError):
-            _dask.Client.unregister_worker_plugin(client, name)
+    parts = _shared(client, (query, (a, b), options), chunk, total, chunk_size)
     return parts[0]._joined(parts) if isinstance(parts[0], Result) else np.concatenate(parts)
+
+
+def _counted(query: Callable[..., Any], q: Any, first: int, **options: Any) -> Any:
+    return first, query(q, **options)
+
+
+def map_configurations(
+    client: distributed.Client,
+    query: Callable[..., Any],
+    q: ArrayLike,
+    scene: ObstaclesLike = None,
+    *,
+    chunk_size: int | None = None,
+    **arguments: Any,
+) -> Any:
+    """`query(q, scene, **arguments)` with the rows of `q` shared among a cluster's workers.
+
+    `query` is a robot's `collides`, `nearest_pair` or `pairs_within`. See `map_poses`.
+    """
+    rows, options = floats(q, "q"), {"scene": scene, "threads": 1, **arguments}
+    if rows.ndim != 2 or not len(rows):
+        return query(rows, **options)
+    query(rows[:1], **options)
+
+    def chunk(part: slice) -> dict[str, Any]:
+        return {"q": rows[part], "first": part.start}
+
+    parts = _shared(client, (_counted, (query,), options), chunk, len(rows), chunk_size)
+    if not isinstance(parts[0][1], tuple):
+        return np.concatenate([answer for _, answer in parts])
+    pairs = Pair._joined([found._counted_from(first) for first, (found, _) in parts])
+    pairs._names = {key: name for _, (found, _) in parts for key, name in found._names.items()}
+    return pairs, np.concatenate([gradients for _, (_, gradients) in parts])
 
 
 @contextlib.contextmanager

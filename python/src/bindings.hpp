@@ -17,6 +17,7 @@ void bind_fixed(nanobind::module_& module);
 void bind_scenes(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 void bind_simulator(nanobind::module_& module);
+void bind_robots(nanobind::module_& module);
 
 using Tuple = nanobind::typed<nanobind::tuple, nanobind::any, nanobind::ellipsis>;
 

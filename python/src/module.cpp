@@ -69,4 +69,5 @@ NB_MODULE(_core, module) {
   bind_scenes(module);
   bind_files(module);
   bind_simulator(module);
+  bind_robots(module);
 }

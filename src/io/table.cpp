@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "io/named_columns.hpp"
+#include "io/readers.hpp"
+
 namespace abut::detail::io {
 
 namespace {
@@ -263,6 +266,29 @@ void Table::add_value(std::string_view cell) {
                             " may have a decimal comma or a separator of thousands: "
                             "write it with a point, or without the comma"};
   }
+}
+
+std::vector<double> read_named_columns(const std::filesystem::path& path,
+                                       std::span<const std::string> names) {
+  constexpr std::size_t max_values = 500'000'000;
+  std::vector<std::string> plain_names;
+  std::string description;
+  for (const std::string& name : names) {
+    plain_names.push_back(plain_name(name));
+    description += (description.empty() ? "" : ",") + name;
+  }
+  const std::vector<std::string_view> columns(plain_names.begin(), plain_names.end());
+  Input input(path);
+  require_text(input);
+  Table table(input, {columns, columns.size(), description});
+  std::vector<double> values;
+  while (table.next()) {
+    values.insert(values.end(), table.values().begin(), table.values().end());
+    if (values.size() > max_values)
+      input.fail("it has more than the limit of {} numbers", max_values);
+  }
+  if (values.empty()) input.fail("it has no rows: a row is {}", description);
+  return values;
 }
 
 }  // namespace abut::detail::io

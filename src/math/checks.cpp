@@ -24,7 +24,7 @@ void require_index(std::size_t index, std::size_t count, std::string_view field)
                                              std::to_string(count));
 }
 
-void require_number(double value, std::string_view field) {
+ABUT_API void require_number(double value, std::string_view field) {
   if (std::isnan(value)) throw InvalidInput(std::string(field), "must be a number, not NaN");
 }
 
@@ -45,12 +45,12 @@ void require_coordinate(const Vec3& point, std::string_view field) {
   for (const double value : {point.x, point.y, point.z}) require_coordinate(value, field);
 }
 
-void require_length(double value, std::string_view field) {
+ABUT_API void require_length(double value, std::string_view field) {
   require_coordinate(value, field);
   if (value < 0) throw InvalidInput(std::string(field), to_text(value) + " is negative");
 }
 
-void require_direction(const Vec3& direction, std::string_view field) {
+ABUT_API void require_direction(const Vec3& direction, std::string_view field) {
   for (const double value : {direction.x, direction.y, direction.z}) require_finite(value, field);
   if (direction == Vec3{})
     throw InvalidInput(std::string(field), "is zero, so it has no direction");

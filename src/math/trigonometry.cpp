@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "abut/error.hpp"
+#include "abut/export.hpp"
 #include "math/checks.hpp"
 
 namespace abut::detail {
@@ -24,7 +25,7 @@ double series_from(int first, double x_squared) {
 
 }  // namespace
 
-SineCosine sine_cosine(double radians) {
+ABUT_API SineCosine sine_cosine(double radians) {
   const auto quarters =
       static_cast<std::int64_t>(radians * (2 / std::numbers::pi) + (radians < 0 ? -0.5 : 0.5));
   double x = radians;

@@ -4,7 +4,7 @@ add_custom_command(OUTPUT examples.cpp DEPENDS manual.py ${pages}
 add_executable(docs_examples examples.cpp)
 abut_configure_target(docs_examples)
 target_compile_options(docs_examples PRIVATE -O0 -Wno-unused)
-target_link_libraries(docs_examples PRIVATE abut::io abut::sim)
+target_link_libraries(docs_examples PRIVATE abut::io abut::robot abut::sim)
 
 # The examples read from examples/, and what they write stays here.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/examples ${CMAKE_CURRENT_BINARY_DIR}/examples SYMBOLIC)

@@ -11,7 +11,7 @@ import numpy as np
 import psutil
 import pytest
 from abut import cluster, fixed
-from support import BALL, CUBE, CUBE_MESH, DRUM, SQUARE, random_poses
+from support import BALL, CUBE, CUBE_MESH, DRUM, EXAMPLES, SQUARE, random_poses
 
 
 @pytest.fixture(scope="module")
@@ -102,3 +102,14 @@ def test_a_million_poses_survive_a_killed_worker_and_each_mesh_is_sent_once(clie
     workers = collections.Counter(line.split()[0] for line in arrivals)
     assert set(arrivals.values()) == {1} and set(workers.values()) == {2}
     assert (tmp_path / "killed").read_text() in workers and len(workers) >= 2
+
+
+def test_a_robots_batches_have_the_same_bits(client):
+    robot = abut.robot.read_urdf(EXAMPLES / "robot/arm.urdf")
+    scene = abut.read_scene(EXAMPLES / "robot/cell.json")
+    q = np.random.default_rng(0).uniform(robot.lower, robot.upper, (50, 4))
+    hits = cluster.map_configurations(client, robot.collides, q, scene)
+    assert np.array_equal(hits, robot.collides(q, scene))
+    shared = cluster.map_configurations(client, robot.pairs_within, q[~hits], scene, margin=0.1)
+    pairs, gradients = robot.pairs_within(q[~hits], scene, 0.1)
+    assert shared[0] == pairs and np.array_equal(shared[1], gradients)

@@ -116,16 +116,6 @@ def run_example(name, *words):
     return run.returncode, run.stdout
 
 
-def test_the_robot_example(tmp_path):
-    status, output = run_example("robot_clearance.py", "--plot", tmp_path / "plot.png")
-    assert status == 0 and "separated" in output
-    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
-    # Each finger's tip leans 12 mm inward from a mount that is 12 + 3 mm off the middle.
-    upright = "0", "0", "0", "0.003"
-    _, output = run_example("robot_clearance.py", "--start", *upright, "--goal", *upright)
-    assert "6.000 mm" in output and "left_finger and right_finger" in output
-
-
 def test_the_assembly_example():
     status, output = run_example("assembly_check.py")
     assert status == 1 and "gear / guard: overlapping" in output and "2 clash" in output

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "abut/robot.hpp"
 #include "abut/scenarios.hpp"
 #include "convex/fixed_pairs.hpp"
 #include "same_bits/inputs.hpp"
@@ -115,6 +116,37 @@ Workload sweeps(Threads threads) {
     }
   }
   return work;
+}
+
+Workload robots(Threads threads) {
+  Inputs inputs(500, 0, false);
+  robot::Description arm;
+  Scene scene;
+  for (const Mesh& mesh : inputs.meshes(threads)) {
+    const std::string name = std::to_string(arm.links.size());
+    const std::string parent = arm.links.empty() ? "" : arm.links.back().name;
+    const robot::Joint joint = {name, robot::JointType::revolute, inputs.pose(16),
+                                inputs.direction()};
+    arm.links.push_back({name, parent, joint, {{mesh, inputs.pose(2)}}});
+    scene.add(name, inputs.shape(4 + static_cast<int>(arm.links.size())), inputs.pose(32));
+  }
+  std::vector<Vec3> points(40);
+  for (Vec3& point : points) point = inputs.point(40);
+  std::vector<double> rows(8 * arm.links.size());
+  for (double& value : rows) value = inputs.length(0, 8);
+  const robot::Obstacles among(scene, {{"cloud", PointCloud(points, 0.125), inputs.pose(1)}});
+  return {[=, model = robot::Robot(arm).with_default_pairs()](Digest& digest) {
+    const std::vector<bool> verdicts = model.collides_batch(rows, among, threads);
+    const std::size_t width = model.joint_names().size();
+    for (std::size_t i = 0; i + 1 < verdicts.size(); ++i) {
+      if (verdicts[i]) continue;
+      const auto move = std::span(rows).subspan(i * width, 2 * width);
+      const robot::PathCheck check = model.check_path(move, among, {}, threads);
+      const robot::Pairs near = model.pairs_within(move.first(width), among, 2, threads);
+      digest.add(i, check.outcome, check.time, check.steps, near.gradients,
+                 model.link_poses(move.first(width)));
+    }
+  }};
 }
 
 Workload simulations(Threads threads) {

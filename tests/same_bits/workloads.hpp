@@ -16,6 +16,7 @@ Workload mesh_queries(Threads threads);
 Workload convex_queries(Threads threads);
 Workload fixed_contacts(Threads threads);
 Workload sweeps(Threads threads);
+Workload robots(Threads threads);
 Workload simulations(Threads threads);
 
 }  // namespace abut::test

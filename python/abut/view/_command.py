@@ -12,6 +12,7 @@ from abut import sim
 from abut.view._assembly import load_assembly
 from abut.view._page import Page
 from abut.view._report import Report, find_pairs
+from abut.view._robot import RobotPlayer, load_path
 from abut.view._testbed import Testbed
 
 
@@ -66,7 +67,7 @@ def _declare_testbed(parser: argparse.ArgumentParser) -> None:
 
 def _declare_view(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="mesh or curve files, or one scene in JSON")
+    add("files", nargs="+", metavar="FILE", help="mesh or curve files, a scene, or a URDF")
     add(
         "--within",
         type=_length,
@@ -88,6 +89,11 @@ def _declare_view(parser: argparse.ArgumentParser) -> None:
     )
     add("--pose-a", type=_pose, metavar="POSE", help="x,y,z[,qw,qx,qy,qz] of the first file")
     add("--pose-b", type=_pose, metavar="POSE", help="the same for the second")
+    add = parser.add_argument_group("for a URDF, as in abut robot").add_argument
+    add("--scene", metavar="FILE", help="the obstacles")
+    add("--path", metavar="FILE", help="the waypoints to play")
+    add("--srdf", metavar="FILE", help="the disabled pairs")
+    add("--package-dirs", metavar="A,B", help="where package:// paths lead")
 
 
 def _parse(words: Sequence[str]) -> argparse.Namespace:
@@ -143,6 +149,10 @@ def _run(options: argparse.Namespace) -> None:
         with Page("abut testbed", options.port, up="+y") as page:
             testbed = Testbed(page, options.scenario, options.bodies, options.seed, options.threads)
             _serve(page, options, testbed.advance)
+    elif options.path or options.scene or options.files[0].lower().endswith(".urdf"):
+        loaded = load_path(options)
+        with Page("abut view", options.port, up="+z") as page:
+            _serve(page, options, RobotPlayer(page, *loaded).advance)
     else:
         poses = [options.pose_a, options.pose_b]
         assembly = load_assembly(

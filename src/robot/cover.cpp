@@ -1,0 +1,108 @@
+#include "robot/cover.hpp"
+
+#include <numbers>
+
+#include "abut/bounding.hpp"
+#include "convex/gjk.hpp"
+#include "shape/shape_data.hpp"
+#include "solid/solid.hpp"
+
+namespace abut::detail {
+namespace {
+
+Vec3 cover_support(const Cover& cover, const Vec3& n) {
+  if (cover.core) return core_support(*cover.core, n);
+  const auto [x, y, z] = cover.half;
+  return cover.centre + Vec3{std::copysign(x, n.x), std::copysign(y, n.y), std::copysign(z, n.z)};
+}
+
+// The inside of an open mesh may bulge from its holes, though never beyond its box.
+Shape hull_of_solid(const Mesh& mesh, const Cover& cover) {
+  if (!cover.lids) return convex_hull(mesh);
+  std::vector<Vec3> points;
+  std::vector<bool> is_seen(mesh.vertices().size());
+  for (const Facet& facet : mesh.facets()) {
+    for (const std::uint32_t vertex : facet) {
+      if (!is_seen[vertex]) points.push_back(mesh.vertices()[vertex]);
+      is_seen[vertex] = true;
+    }
+  }
+  for (std::size_t i = 0; i < cover.lids->facets().size(); ++i) {
+    const Bounds around = grown(bounds_of(cover.lids->triangle(i)), cover.hole_reach);
+    const Vec3 low = max(around.min, mesh.bounds().min);
+    const Vec3 high = min(around.max, mesh.bounds().max);
+    for (int k = 0; k < 8; ++k)
+      points.push_back({k & 1 ? high.x : low.x, k & 2 ? high.y : low.y, k & 4 ? high.z : low.z});
+  }
+  return Hull{std::move(points)};
+}
+
+void use_shape(Cover& cover, const Shape& shape) {
+  cover.shape = shape;
+  cover.core = &ShapeData::of(shape).prepared.core();
+  cover.pad += cover.core->ball;
+  if (cover.is_half_space()) return;
+  double farthest = cover.core->has_vertices() ? 0 : cover.radius;
+  for (const Vec3& vertex : cover.core->vertices)
+    farthest = std::max(farthest, safe_norm(vertex - cover.centre));
+  cover.radius = std::min(cover.radius, farthest + cover.pad);
+}
+
+}  // namespace
+
+Cover cover_of(const Bounds& box, double pad) {
+  const Vec3 half = 0.5 * (box.max - box.min);
+  return {.pad = pad, .centre = centre(box), .half = half, .radius = norm(half) + pad};
+}
+
+Cover cover_of(const Body& body, bool is_tight) {
+  if (const Shape* shape = body.shape()) {
+    const bool is_bounded = !std::holds_alternative<HalfSpace>(shape->description());
+    Cover cover = is_bounded ? cover_of(bounds(*shape), 0) : Cover{};
+    use_shape(cover, *shape);
+    return cover;
+  }
+  const Mesh& mesh = *body.mesh();
+  const Solid& solid = Solid::of(mesh);
+  Cover cover = cover_of(mesh.bounds(), 0);
+  if (solid.is_estimated() && solid.lids) {
+    // With its lids the mesh winds a whole number of times, and at a distance d they add at most
+    // area / (4 pi d²). Here that is under a half.
+    cover.lids = solid.lids;
+    cover.hole_reach = 1.01 * std::sqrt(solid.lids->area() / (2 * std::numbers::pi));
+  }
+  if (!is_tight) return cover;
+  // Cracks that are too narrow for a lid.
+  if (solid.is_estimated()) cover.pad = 0x1p-15 * max_abs(mesh.bounds());
+  use_shape(cover, hull_of_solid(mesh, cover));
+  return cover;
+}
+
+Gap gap_between(const Cover& a, const Frame& frame, const Cover& b, double useless, double enough) {
+  const double pad = a.pad + b.pad;
+  const auto lowest_of_a = [&](const Vec3& n) {
+    return frame.to_world(cover_support(a, transposed_times(frame.rotation, -n)));
+  };
+  if (b.is_half_space()) {
+    const Vec3& up = b.core->round.axis;
+    return {dot(lowest_of_a(up), up) - pad, up};
+  }
+  const Vec3 middle = frame.to_world(a.centre);
+  Gap best = gap_of_ball(middle, a.radius, b);
+  const Vec3 first = best.width > -infinity ? best.normal : middle - b.centre;
+  SimplexSlots points;
+  SimplexNearest nearest = {.point = first};
+  gjk<true>(points, nearest, 24, [&](int slot) {
+    const double length = norm(nearest.point);
+    const double most = nearest.mask == 0 ? infinity : length - pad;
+    if (!(length > 0x1p-400 && length < 0x1p400) || most <= useless) return false;
+    const Vec3 n = (1 / length) * nearest.point;
+    points[slot] = lowest_of_a(n) - cover_support(b, n);
+    const double width = dot(points[slot], n) - pad;
+    if (width > best.width) best = {width, n};
+    return best.width <= enough && (best.width <= useless || best.width < 0.9 * most);
+  });
+  return best;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,97 @@
+#pragma once
+
+// A robot and its obstacles, as queries read them.
+
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+#include "abut/robot.hpp"
+#include "cloud/bounds_tree.hpp"
+#include "robot/cover.hpp"
+
+namespace abut::detail {
+
+struct RobotData {
+  /// Node 0 is the world, and node i + 1 is link i.
+  struct Node {
+    std::uint32_t parent = 0;
+    robot::JointType type = robot::JointType::fixed;
+    /// Unit, in the node's own frame.
+    Vec3 axis;
+    Vec3 position;
+    Quaternion rotation;
+    /// The joint's value is q[variable] * multiplier + offset.
+    std::uint32_t variable = 0;
+    double multiplier = 1;
+    double offset = 0;
+  };
+
+  struct Part {
+    Body body;
+    Pose origin;
+    Cover cover;
+    std::uint32_t node = 0;
+    /// Among its link's parts.
+    std::uint32_t number = 0;
+    /// The cover's, in the node's frame.
+    Vec3 centre;
+  };
+
+  robot::Description description;
+  std::vector<Node> nodes;
+  std::vector<Part> parts;
+  /// Of parts. Each pair and the list are ascending.
+  std::vector<std::array<std::uint32_t, 2>> pairs;
+  std::vector<std::string> joint_names;
+  std::vector<double> lower;
+  std::vector<double> upper;
+
+  [[nodiscard]] std::uint32_t common_ancestor(std::uint32_t a, std::uint32_t b) const {
+    while (a != b) (a > b ? a : b) = nodes[std::max(a, b)].parent;
+    return a;
+  }
+
+  /// How many configurations these are. Throws InvalidInput for `field` unless they are valid. A
+  /// robot without joints has one.
+  [[nodiscard]] std::size_t count_rows(std::span<const double> rows, const char* field) const;
+  [[nodiscard]] std::span<const double> row(std::span<const double> rows, std::size_t i) const {
+    return rows.subspan(i * joint_names.size(), joint_names.size());
+  }
+};
+
+struct ObstacleData {
+  struct Obstacle {
+    /// It is one of these two.
+    std::optional<Body> body;
+    std::optional<PointCloud> cloud;
+    Pose pose;
+    /// Of a body.
+    Cover cover;
+    /// The largest coordinate, of its position or in its own frame.
+    double scale = 0;
+  };
+
+  std::vector<Obstacle> list;
+  std::vector<std::string> names;
+  /// For each obstacle, in the world. Those of clouds and half-spaces are not in the tree.
+  std::vector<Bounds> boxes;
+  BoundsTree tree;
+  std::vector<std::uint32_t> unbounded;
+
+  static const ObstacleData& of(const robot::Obstacles& obstacles) { return *obstacles.data_; }
+
+  /// Calls `visit(number)` for at least each obstacle within `reach` of a point.
+  template <class Visit>
+  void near(const Vec3& point, double reach, const Visit& visit) const {
+    const auto is_near = [&](const Bounds& box) {
+      return squared_norm(point - min(max(point, box.min), box.max)) <= reach * reach;
+    };
+    tree.search(point, is_near, [&](const BoundsTree::Item& item) {
+      if (is_near(boxes[item.index])) visit(item.index);
+    });
+    for (const std::uint32_t number : unbounded) visit(number);
+  }
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,255 @@
+// Conservative advancement in joint space. Each pair is proven clear up to a time of its own, and
+// the robot always moves to the earliest of those. docs/robots.md derives the bounds.
+
+#include <algorithm>
+#include <atomic>
+
+#include "abut/error.hpp"
+#include "math/checks.hpp"
+#include "robot/posture.hpp"
+#include "runtime/cancel.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/strict_floats.hpp"
+
+namespace abut::robot {
+
+using namespace detail;
+
+namespace {
+
+// Bounds that hold for a whole move, each summed over the joints from the world to a node.
+struct ChainBounds {
+  double length = 0;   // from origin to origin
+  double turning = 0;  // angular speeds
+  double moment = 0;   // angular speeds, each times the length up to its joint
+  double sliding = 0;  // linear speeds
+};
+
+// The point x of a link moves at linear + angular × x.
+struct LinkVelocity {
+  Vec3 angular;
+  Vec3 linear;
+};
+
+struct WatchedPair {
+  PartPair pair;
+  // Bounds for every point of `a`, seen from `b`, over the whole move.
+  double speed = 0;
+  double acceleration = 0;
+  // The pair was examined at one time, and is clear up to the other.
+  double examined = 0;
+  double clear_until = 0;
+};
+
+class MoveProof {
+ public:
+  MoveProof(const RobotData& robot, const ObstacleData& obstacles, const PathOptions& options)
+      : posture_(robot, obstacles),
+        options_(options),
+        chains_(robot.nodes.size()),
+        rates_(robot.nodes.size()),
+        velocities_(robot.nodes.size()),
+        q_(robot.joint_names.size()) {}
+
+  PathCheck check(std::span<const double> from, std::span<const double> to) {
+    from_ = from;
+    to_ = to;
+    bound_chains();
+    move_to(0);
+    watch_pairs();
+    for (std::size_t step = 1;; ++step) {
+      cancellation_point(step);
+      double next = infinity;
+      for (WatchedPair& watched : watched_) {
+        // A pair that is half way to its next turn takes it now, which shares the kinematics.
+        const bool is_due = watched.clear_until - time_ <= time_ - watched.examined;
+        if (is_due && !advance(watched)) return contact(watched, step);
+        next = std::min(next, watched.clear_until);
+      }
+      std::erase_if(watched_, [](const WatchedPair& watched) { return watched.clear_until > 1; });
+      if (watched_.empty()) return {.steps = step};
+      if (step >= options_.max_steps || !(next > time_)) {
+        const auto first = std::ranges::min_element(watched_, {}, &WatchedPair::clear_until);
+        return ended(SweepOutcome::undecided, first->pair, step);
+      }
+      move_to(next);
+    }
+  }
+
+ private:
+  void bound_chains() {
+    for (std::size_t i = 1; i < chains_.size(); ++i) {
+      const RobotData::Node& node = posture_.robot.nodes[i];
+      ChainBounds& chain = chains_[i] = chains_[node.parent];
+      chain.length += norm(node.position);
+      if (node.type == JointType::fixed) continue;
+      const double start = from_[node.variable] * node.multiplier + node.offset;
+      rates_[i] = (to_[node.variable] - from_[node.variable]) * node.multiplier;
+      if (node.type == JointType::prismatic) {
+        chain.length += std::max(std::abs(start), std::abs(start + rates_[i]));
+        chain.sliding += std::abs(rates_[i]);
+      } else {
+        chain.turning += std::abs(rates_[i]);
+        chain.moment += std::abs(rates_[i]) * chain.length;
+      }
+    }
+  }
+
+  // Only the joints between the two links count, each with the length of chain from it to `a`.
+  [[nodiscard]] WatchedPair with_bounds(std::uint32_t part_a, std::uint32_t node_b) const {
+    const RobotData::Part& part = posture_.robot.parts[part_a];
+    const ChainBounds& a = chains_[part.node];
+    const ChainBounds& b = chains_[node_b];
+    const ChainBounds& common = chains_[posture_.robot.common_ancestor(part.node, node_b)];
+    const double tip = a.length + norm(part.centre) + part.cover.radius;
+    const double turning_a = a.turning - common.turning;
+    const double turning_b = b.turning - common.turning;
+    const double rounding =
+        0x1p-40 * ((a.turning + b.turning) * tip + b.moment + a.sliding + b.sliding);
+    const double speed = turning_a * tip + turning_b * (tip - 2 * common.length) + b.moment -
+                         a.moment + (a.sliding + b.sliding - 2 * common.sliding) + rounding;
+    return {.speed = speed, .acceleration = 2 * (turning_a + turning_b) * speed};
+  }
+
+  void watch_pairs() {
+    watched_.clear();
+    const auto watch = [&](WatchedPair watched, PartPair pair) {
+      watched.pair = pair;
+      watched_.push_back(watched);
+    };
+    for (std::uint32_t part = 0; part < posture_.robot.parts.size(); ++part) {
+      const WatchedPair bounds = with_bounds(part, 0);
+      posture_.obstacles_near(part, bounds.speed + options_.clearance,
+                              [&](PartPair pair) { watch(bounds, pair); });
+    }
+    // The later part is mostly the farther out, and so the one to see from the other.
+    for (const auto& [a, b] : posture_.robot.pairs)
+      watch(with_bounds(b, posture_.robot.parts[a].node), {b, a});
+  }
+
+  void move_to(double time) {
+    time_ = time;
+    for (std::size_t i = 0; i < q_.size(); ++i)
+      q_[i] = time == 1 ? to_[i] : from_[i] + time * (to_[i] - from_[i]);
+    posture_.move_to(q_);
+    for (std::uint32_t i = 1; i < velocities_.size(); ++i) {
+      const RobotData::Node& node = posture_.robot.nodes[i];
+      auto& [angular, linear] = velocities_[i] = velocities_[node.parent];
+      if (node.type == JointType::fixed) continue;
+      const Vec3 rate = rates_[i] * (posture_.frame(i).rotation * node.axis);
+      const bool turns = node.type == JointType::revolute;
+      if (turns) angular = angular + rate;
+      linear = linear + (turns ? cross(posture_.frame(i).position, rate) : rate);
+    }
+  }
+
+  // How long `a` needs to cross a gap, whose plane moves with `b`.
+  [[nodiscard]] double time_to_cross(const WatchedPair& watched, const Gap& gap) const {
+    const double room = gap.width - options_.clearance;
+    if (!(room > 0)) return 0;
+    const double at_full_speed = room / watched.speed;
+    if (at_full_speed > 1 || gap.normal == Vec3{}) return at_full_speed;
+    const RobotData::Part& part = posture_.robot.parts[watched.pair.a];
+    const LinkVelocity& a = velocities_[part.node];
+    const LinkVelocity& b = velocities_[posture_.node_of_b(watched.pair)];
+    const Vec3 spin = a.angular - b.angular;
+    const Vec3 velocity = a.linear - b.linear + cross(spin, posture_.centre_of(watched.pair.a));
+    const double closing = std::max(norm(cross(gap.normal, spin)) * part.cover.radius -
+                                        dot(gap.normal, velocity) + 0x1p-30 * watched.speed,
+                                    -watched.speed);
+    // The root of room = closing t + acceleration t² / 2.
+    const double root = std::sqrt(closing * closing + 2 * watched.acceleration * room);
+    const double curved =
+        closing >= 0 ? 2 * room / (closing + root) : (root - closing) / watched.acceleration;
+    return std::max(at_full_speed, curved);
+  }
+
+  // Proves the pair clear for longer, by the cheapest bound that gains enough. False at a contact.
+  bool advance(WatchedPair& watched) const {
+    const PartPair pair = watched.pair;
+    const double radius = posture_.robot.parts[pair.a].cover.radius;
+    const double left = 1 - time_;
+    const double enough = options_.clearance + watched.speed * left + options_.tolerance;
+    Gap gap = posture_.rough_gap(pair);
+    double gain = time_to_cross(watched, gap);
+    if (gain <= std::min(left, 0.25)) {
+      gap = posture_.gap(pair, options_.clearance, enough);
+      gain = std::max(gain, time_to_cross(watched, gap));
+    }
+    const double room = gap.width - options_.clearance;
+    const bool is_slow = room <= options_.tolerance || gain * watched.speed < radius / 256;
+    if (gain <= left && is_slow) {
+      const double limit = 2 * enough + posture_.rounding(pair);
+      const double found = posture_.clearance(pair, limit) - options_.clearance;
+      if (found <= (time_ == 0 ? 0 : options_.tolerance)) return false;
+      // Beside a hole the inside is an estimate, and is sampled.
+      const double sampling = radius / 1024 + options_.tolerance;
+      const double by_holes = std::max(posture_.clearance_of_holes(pair, limit), sampling);
+      const double proven = found - std::min(found / 2, 0x1p-10 * posture_.rounding(pair));
+      gain = std::max(gain, std::min(proven, by_holes) / watched.speed);
+    }
+    watched.examined = time_;
+    watched.clear_until = std::max(watched.clear_until, time_ + gain);
+    return true;
+  }
+
+  PathCheck contact(const WatchedPair& watched, std::size_t steps) {
+    if (time_ == 0) return ended(SweepOutcome::contact_at_start, watched.pair, steps);
+    // Only a body that has come in through a hole can be past its contact.
+    const bool has_holes =
+        posture_.robot.parts[watched.pair.a].cover.lids || posture_.cover_of_b(watched.pair).lids;
+    if (has_holes && posture_.collides(watched.pair)) move_to(watched.examined);
+    return ended(SweepOutcome::contact, watched.pair, steps);
+  }
+
+  [[nodiscard]] PathCheck ended(SweepOutcome outcome, PartPair pair, std::size_t steps) const {
+    const auto [a, b] = std::minmax(pair.a, pair.b);
+    return {outcome, 0, time_, steps, posture_.pair_within({a, b}, infinity)};
+  }
+
+  Posture posture_;
+  PathOptions options_;
+  std::span<const double> from_;
+  std::span<const double> to_;
+  double time_ = 0;
+  // For each node.
+  std::vector<ChainBounds> chains_;
+  std::vector<double> rates_;
+  std::vector<LinkVelocity> velocities_;
+  std::vector<double> q_;
+  std::vector<WatchedPair> watched_;
+};
+
+}  // namespace
+
+PathCheck Robot::check_path(std::span<const double> waypoints, const Obstacles& obstacles,
+                            const PathOptions& options, Threads threads) const {
+  const StrictFloats strict;
+  require_length(options.clearance, "clearance");
+  require_length(options.tolerance, "tolerance");
+  const std::size_t count = data_->count_rows(waypoints, "waypoints");
+  if (count == 0) throw InvalidInput("waypoints", "must hold a configuration");
+  std::vector<PathCheck> moves(std::max<std::size_t>(count - 1, 1));
+  // No move after one that is not clear need be looked at.
+  std::atomic<std::size_t> first_blocked = moves.size();
+  const auto check_moves = [&](std::size_t begin, std::size_t end) {
+    MoveProof proof(*data_, ObstacleData::of(obstacles), options);
+    for (std::size_t i = begin; i < end && i < first_blocked; ++i) {
+      moves[i] =
+          proof.check(data_->row(waypoints, i), data_->row(waypoints, std::min(i + 1, count - 1)));
+      if (moves[i].outcome != SweepOutcome::clear) first_blocked = i;
+    }
+  };
+  parallel_ranges(moves.size(), 8, threads, check_moves);
+  PathCheck found;
+  for (std::size_t i = 0; i < moves.size() && found.outcome == SweepOutcome::clear; ++i) {
+    moves[i].segment = i;
+    moves[i].steps += found.steps;
+    found = moves[i];
+  }
+  if (found.segment > 0 && found.outcome == SweepOutcome::contact_at_start)
+    found.outcome = SweepOutcome::contact;
+  return found;
+}
+
+}  // namespace abut::robot

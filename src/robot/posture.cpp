@@ -1,0 +1,227 @@
+#include "robot/posture.hpp"
+
+#include "cloud/cloud_data.hpp"
+#include "math/quaternion.hpp"
+#include "math/trigonometry.hpp"
+
+namespace abut::detail {
+namespace {
+
+using robot::JointType;
+
+Matrix3 matrix_of_unit(const Quaternion& q) {
+  const auto [w, x, y, z] = q;
+  return {{{1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)},
+           {2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)},
+           {2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)}}};
+}
+
+Frame seen_from(const Frame& viewer, const Frame& frame) {
+  return {transposed(viewer.rotation) * frame.rotation, viewer.to_local(frame.position)};
+}
+
+// A bound that is at most about `enough`. `frame` is that of the cover in the cloud's.
+double gap_to_cloud(const Cover& cover, const Frame& frame, const CloudData& cloud, double useless,
+                    double enough) {
+  const Vec3 middle = frame.to_world(cover.centre);
+  double least = infinity;
+  // Whether the box may be nearer than what is known, in which case it must be opened.
+  const auto is_open = [&](const Bounds& box, bool is_point) {
+    if (least <= useless) return false;
+    // Nine tenths of the least are good enough, and save opening all the boxes of a wall.
+    const double wanted = std::min(enough, std::max(useless, 0.9 * least));
+    double width = norm(gaps(box, {middle, middle})) - cover.radius - cloud.radius;
+    if (width <= wanted) {
+      const Cover balls = cover_of(box, cloud.radius);
+      width = gap_between(cover, frame, balls, is_point ? useless : wanted, wanted).width;
+    }
+    if (width <= wanted && !is_point) return true;
+    least = std::min(least, width);
+    return false;
+  };
+  cloud.tree.search(
+      middle, [&](const Bounds& box) { return is_open(box, false); },
+      [&](const BoundsTree::Item& item) {
+        is_open({item.centre, item.centre}, true);
+      });
+  return least <= useless ? -infinity : least;
+}
+
+double clearance_between(BodyRef a, const Pose& pose_a, const Body& b, const Pose& pose_b,
+                         double limit) {
+  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
+  return found ? found->clearance : limit;
+}
+
+double clearance_between(BodyRef a, const Pose& pose_a, const PointCloud& b, const Pose& pose_b,
+                         double limit) {
+  if (abut::collides(a, pose_a, b, pose_b)) return 0;
+  const std::optional<Proximity> found = nearest_ball(a, pose_a, b, pose_b, limit);
+  return found ? std::max(found->distance, 0.0) : limit;
+}
+
+std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const Body& b,
+                                         const Pose& pose_b, double limit) {
+  const Proximity found = proximity(a, pose_a, b, pose_b);
+  return found.distance <= limit ? std::optional(found) : std::nullopt;
+}
+
+std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const PointCloud& b,
+                                         const Pose& pose_b, double limit) {
+  return nearest_ball(a, pose_a, b, pose_b, limit);
+}
+
+}  // namespace
+
+Posture::Posture(const RobotData& robot_data, const ObstacleData& obstacle_data)
+    : robot(robot_data),
+      obstacles(obstacle_data),
+      nodes_(robot.nodes.size()),
+      centres_(robot.parts.size()) {}
+
+void Posture::move_to(std::span<const double> q) {
+  double scale = 0;
+  for (std::size_t i = 1; i < nodes_.size(); ++i) {
+    const RobotData::Node& node = robot.nodes[i];
+    const PlacedNode& parent = nodes_[node.parent];
+    const auto value = [&] { return q[node.variable] * node.multiplier + node.offset; };
+    Quaternion turn = node.rotation;
+    if (node.type == JointType::revolute) {
+      const auto [sine, cosine] = sine_cosine(value() / 2);
+      turn = product(turn, from_parts(cosine, sine * node.axis));
+    }
+    PlacedNode& placed = nodes_[i];
+    placed.rotation = product(parent.rotation, turn);
+    placed.frame = {matrix_of_unit(placed.rotation), parent.frame.to_world(node.position)};
+    if (node.type == JointType::prismatic)
+      placed.frame.position = placed.frame.to_world(value() * node.axis);
+    scale = std::max(scale, max_abs(placed.frame.position));
+  }
+  for (std::size_t i = 0; i < centres_.size(); ++i) {
+    const RobotData::Part& part = robot.parts[i];
+    centres_[i] = frame(part.node).to_world(part.centre);
+    scale = std::max(scale, max_abs(centres_[i]) + part.cover.radius + max_abs(part.cover.centre));
+  }
+  rounding_ = cover_rounding * scale;
+}
+
+Pose Posture::pose(std::uint32_t node) const {
+  return {nodes_[node].frame.position, nodes_[node].rotation};
+}
+
+Frame Posture::part_frame(std::uint32_t part) const {
+  return frame(robot.parts[part].node) * Frame::of(robot.parts[part].origin);
+}
+
+Pose Posture::part_pose(std::uint32_t part) const {
+  return compose(pose(robot.parts[part].node), robot.parts[part].origin);
+}
+
+template <class Query>
+auto Posture::with_b(PartPair pair, const Query& query) const {
+  const ObstacleData::Obstacle* other = obstacle(pair);
+  if (!other) return query(robot.parts[pair.b].body, part_pose(pair.b));
+  return other->cloud ? query(*other->cloud, other->pose) : query(*other->body, other->pose);
+}
+
+Gap Posture::rough_gap(PartPair pair) const {
+  const double radius = robot.parts[pair.a].cover.radius + rounding(pair);
+  const ObstacleData::Obstacle* other = obstacle(pair);
+  if (!other) {
+    const Vec3 offset = centres_[pair.a] - centres_[pair.b];
+    const double length = norm(offset);
+    if (length < 0x1p-400) return {};
+    return {length - radius - robot.parts[pair.b].cover.radius, (1 / length) * offset};
+  }
+  if (other->cloud) return {};
+  const Matrix3& turn = other->pose.rotation.matrix();
+  const Vec3 local = transposed_times(turn, centres_[pair.a] - other->pose.position.vec());
+  const Gap found = gap_of_ball(local, radius, other->cover);
+  return {found.width, turn * found.normal};
+}
+
+Gap Posture::gap(PartPair pair, double useless, double enough) const {
+  const ObstacleData::Obstacle* other = obstacle(pair);
+  const Frame frame_b = other ? Frame::of(other->pose) : part_frame(pair.b);
+  const Frame relative = seen_from(frame_b, part_frame(pair.a));
+  const Cover& cover = robot.parts[pair.a].cover;
+  const double error = rounding(pair);
+  if (other && other->cloud) {
+    const CloudData& cloud = CloudData::of(*other->cloud);
+    return {gap_to_cloud(cover, relative, cloud, useless + error, enough + error) - error};
+  }
+  const Gap found = gap_between(cover, relative, cover_of_b(pair), useless + error, enough + error);
+  return {found.width - error, frame_b.rotation * found.normal};
+}
+
+bool Posture::collides(PartPair pair) const {
+  if (rough_gap(pair).width > 0 || gap(pair, 0, 0).width > 0) return false;
+  return with_b(pair, [&](const auto& b, const Pose& pose_b) {
+    return abut::collides(robot.parts[pair.a].body, part_pose(pair.a), b, pose_b);
+  });
+}
+
+std::optional<robot::Pair> Posture::pair_within(PartPair pair, double limit) const {
+  const RobotData::Part& a = robot.parts[pair.a];
+  const ObstacleData::Obstacle* other = obstacle(pair);
+  // An obstacle's box says little of its mesh, and a search with a limit is the quicker.
+  if (other && other->body && other->body->mesh() && limit < infinity) {
+    const double reach = std::max(limit, 0.0) + rounding(pair);
+    if (!closer_than(a.body, part_pose(pair.a), *other->body, other->pose, reach) && reach > 0)
+      return std::nullopt;
+  }
+  const auto found = with_b(pair, [&](const auto& b, const Pose& pose_b) {
+    return proximity_up_to(a.body, part_pose(pair.a), b, pose_b, limit);
+  });
+  if (!found) return std::nullopt;
+  const std::size_t links = nodes_.size() - 1;
+  return robot::Pair{.a = a.node - 1,
+                     .b = other ? links + pair.b - centres_.size() : node_of_b(pair) - 1,
+                     .part_a = a.number,
+                     .part_b = other ? 0 : robot.parts[pair.b].number,
+                     .proximity = *found};
+}
+
+double Posture::clearance_of(BodyRef a, PartPair pair, double limit) const {
+  return with_b(pair, [&](const auto& b, const Pose& pose_b) {
+    return clearance_between(a, part_pose(pair.a), b, pose_b, limit);
+  });
+}
+
+double Posture::clearance(PartPair pair, double limit) const {
+  return clearance_of(robot.parts[pair.a].body, pair, limit);
+}
+
+double Posture::clearance_of_holes(PartPair pair, double limit) const {
+  const RobotData::Part& a = robot.parts[pair.a];
+  double least = limit;
+  if (const Cover& cover = a.cover; cover.lids)
+    least = clearance_of(*cover.lids, pair, limit + cover.hole_reach) - cover.hole_reach;
+  if (const Cover& cover = cover_of_b(pair); cover.lids) {
+    const Pose pose_b = obstacle(pair) ? obstacle(pair)->pose : part_pose(pair.b);
+    const double found =
+        clearance_between(*cover.lids, pose_b, a.body, part_pose(pair.a), limit + cover.hole_reach);
+    least = std::min(least, found - cover.hole_reach);
+  }
+  return least;
+}
+
+void Posture::add_gradient(const robot::Pair& pair, std::span<double> gradient) const {
+  const auto node_a = static_cast<std::uint32_t>(pair.a + 1);
+  const auto node_b = static_cast<std::uint32_t>(pair.b + 1 < nodes_.size() ? pair.b + 1 : 0);
+  const std::uint32_t common = robot.common_ancestor(node_a, node_b);
+  const auto add_chain = [&](std::uint32_t last, const Vec3& point, const Vec3& normal) {
+    for (std::uint32_t i = last; i != common; i = robot.nodes[i].parent) {
+      const RobotData::Node& node = robot.nodes[i];
+      if (node.type == JointType::fixed) continue;
+      const Vec3 axis = frame(i).rotation * node.axis;
+      const Vec3 velocity =
+          node.type == JointType::revolute ? cross(axis, point - frame(i).position) : axis;
+      gradient[node.variable] += node.multiplier * dot(normal, velocity);
+    }
+  };
+  add_chain(node_a, pair.proximity.point_a, pair.proximity.normal);
+  add_chain(node_b, pair.proximity.point_b, -pair.proximity.normal);
+}
+
+}  // namespace abut::detail

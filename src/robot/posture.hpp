@@ -1,0 +1,105 @@
+#pragma once
+
+#include "robot/model.hpp"
+
+namespace abut::detail {
+
+/// A part, and a later part or else the number of parts plus that of an obstacle.
+struct PartPair {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+
+  friend auto operator<=>(const PartPair&, const PartPair&) = default;
+};
+
+/// A robot in one configuration among obstacles, and what is known of each pair. It refers to both.
+class Posture {
+ public:
+  Posture(const RobotData& robot_data, const ObstacleData& obstacle_data);
+
+  const RobotData& robot;
+  const ObstacleData& obstacles;
+
+  /// Forward kinematics.
+  void move_to(std::span<const double> q);
+
+  [[nodiscard]] const Frame& frame(std::uint32_t node) const { return nodes_[node].frame; }
+  [[nodiscard]] Pose pose(std::uint32_t node) const;
+  /// Of a part's cover, in the world.
+  [[nodiscard]] const Vec3& centre_of(std::uint32_t part) const { return centres_[part]; }
+
+  /// Null if `b` is a part.
+  [[nodiscard]] const ObstacleData::Obstacle* obstacle(PartPair pair) const {
+    return pair.b < centres_.size() ? nullptr : &obstacles.list[pair.b - centres_.size()];
+  }
+  /// The node that `b` moves with.
+  [[nodiscard]] std::uint32_t node_of_b(PartPair pair) const {
+    return obstacle(pair) ? 0 : robot.parts[pair.b].node;
+  }
+  [[nodiscard]] const Cover& cover_of_b(PartPair pair) const {
+    return obstacle(pair) ? obstacle(pair)->cover : robot.parts[pair.b].cover;
+  }
+  /// More than a bound on the pair's distance is off by.
+  [[nodiscard]] double rounding(PartPair pair) const {
+    return rounding_ + (obstacle(pair) ? cover_rounding * obstacle(pair)->scale : 0);
+  }
+
+  /// Calls `visit(pair)` for at least each obstacle within `reach` of a part.
+  template <class Visit>
+  void obstacles_near(std::uint32_t part, double reach, const Visit& visit) const {
+    const auto first = static_cast<std::uint32_t>(centres_.size());
+    obstacles.near(centres_[part], robot.parts[part].cover.radius + reach + rounding_,
+                   [&](std::uint32_t number) {
+                     visit(PartPair{part, first + number});
+                   });
+  }
+
+  /// Calls `visit(pair)` for at least each pair within `reach`, which is not negative.
+  template <class Visit>
+  void pairs_near(double reach, const Visit& visit) const {
+    // The last links are the likeliest to collide.
+    for (auto part = static_cast<std::uint32_t>(centres_.size()); part-- > 0;)
+      obstacles_near(part, reach, visit);
+    for (const auto& [a, b] : robot.pairs) {
+      const double most =
+          robot.parts[a].cover.radius + robot.parts[b].cover.radius + reach + rounding_;
+      if (squared_norm(centres_[a] - centres_[b]) <= most * most) visit(PartPair{a, b});
+    }
+  }
+
+  // Lower bounds on the distance, with their normals in the world. Against a cloud there is no
+  // normal. The first takes `a` as a ball, and the second is as `gap_between`.
+  [[nodiscard]] Gap rough_gap(PartPair pair) const;
+  [[nodiscard]] Gap gap(PartPair pair, double useless, double enough) const;
+
+  // The bodies' own answers.
+  [[nodiscard]] bool collides(PartPair pair) const;
+  /// Empty if the signed distance is above `limit`.
+  [[nodiscard]] std::optional<robot::Pair> pair_within(PartPair pair, double limit) const;
+  /// Zero if they collide, and at most `limit`, which is positive.
+  [[nodiscard]] double clearance(PartPair pair, double limit) const;
+  /// The same from each body to the lids of the other, less their reach. It may be negative.
+  [[nodiscard]] double clearance_of_holes(PartPair pair, double limit) const;
+
+  /// Adds the derivative of the pair's distance by each joint.
+  void add_gradient(const robot::Pair& pair, std::span<double> gradient) const;
+
+ private:
+  struct PlacedNode {
+    Frame frame;
+    Quaternion rotation;
+  };
+
+  [[nodiscard]] Frame part_frame(std::uint32_t part) const;
+  [[nodiscard]] Pose part_pose(std::uint32_t part) const;
+  [[nodiscard]] double clearance_of(BodyRef a, PartPair pair, double limit) const;
+  /// `query(b, pose_b)`, with a Body or a PointCloud.
+  template <class Query>
+  auto with_b(PartPair pair, const Query& query) const;
+
+  std::vector<PlacedNode> nodes_;
+  std::vector<Vec3> centres_;
+  double rounding_ = 0;
+};
+
+}  // namespace abut::detail
