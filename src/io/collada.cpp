@@ -171,10 +171,12 @@ class Collada {
 
   // Three numbers for each vertex. A spline is a curve, and has none.
   std::vector<double> positions(Key geometry) {
-    for (std::size_t depth = 0; mesh_of(geometry.second).attribute("convex_hull_of"); ++depth) {
+    for (std::size_t depth = 0;; ++depth) {
+      // Any number of morphs and hulls may search one geometry again.
+      geometry.second.find_node([&](Element) { return sources_.spend(1, sizeof(Vec3)), false; });
+      if (!mesh_of(geometry.second).attribute("convex_hull_of")) break;
       if (depth > max_scene_depth)
         geometry.first->fail(geometry.second, "it is the hull of itself");
-      sources_.spend(1, sizeof(SceneNode));
       geometry = follow({geometry.first, mesh_of(geometry.second)}, "convex_hull_of", "geometry");
     }
     const auto [file, element] = geometry;

@@ -143,6 +143,14 @@ class FilesThatUnfold(LimitTest):
         text = gltf_of([("B", "SCALAR", [0, 1, 2] * 1000)], {"indices": 1}, nodes=nodes)
         self.assert_quickly_refused(["info", self.write("a.gltf", text)], "it unfolds to more than")
 
+    def test_a_cluttered_geometry_used_very_often(self):
+        hull = '<geometry id="h{}"><convex_mesh convex_hull_of="#g"/></geometry>'
+        hulls = "".join(map(hull.format, range(20_000)))
+        uses = "".join(f'<instance_geometry url="#h{i}"/>' for i in range(20_000))
+        text = collada(instance=uses).replace("<mesh>", "<a/>" * 200_000 + "<mesh>")
+        name = self.write("a.dae", text.replace("</geometry>", "</geometry>" + hulls))
+        self.assert_quickly_refused(["info", name], "it unfolds to more than")
+
     def test_counts_that_no_data_backs(self):
         many = 4_000_000_000
         meshopt = {"buffer": 0, "byteLength": 36, "byteStride": 12, "mode": "ATTRIBUTES"}
