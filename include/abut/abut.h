@@ -352,7 +352,7 @@ typedef struct abut_body_answer {
   size_t facet_b;
   /// That of `proximity`, unless one body is inside the other.
   abut_relation relation;
-  /// 0 if the depth of an overlap with a mesh is not known.
+  /// 0 if the exit from a mesh is not known to be the shortest, or was not looked for.
   abut_bool is_proven;
 } abut_body_answer;
 
@@ -419,7 +419,41 @@ ABUT_C_API abut_status abut_body_closer_than_batch(const abut_body* a, const abu
                                                    double limit, uint32_t threads,
                                                    abut_bool* results);
 
-/// Whether the surfaces come within `tolerance`, and neither body is deeper in the other.
+/// All is zero unless the insides meet.
+typedef struct abut_overlap {
+  /// The greatest distance from a common point to either surface lies between these two.
+  double intrusion;
+  double intrusion_bound;
+  /// A common point, as deep as `intrusion`.
+  double at[3];
+  /// Of the common region.
+  double volume;
+  double centroid[3];
+  abut_bool overlaps;
+} abut_overlap;
+
+/// The two bounds differ by at most the share `precision`, for which 1e-4 is usual.
+ABUT_C_API abut_status abut_body_overlap(const abut_body* a, const abut_pose* pose_a,
+                                         const abut_body* b, const abut_pose* pose_b,
+                                         double precision, abut_overlap* result);
+ABUT_C_API abut_status abut_body_overlap_batch(const abut_body* a, const abut_pose* poses_a,
+                                               size_t count_a, const abut_body* b,
+                                               const abut_pose* poses_b, size_t count_b,
+                                               double precision, uint32_t threads,
+                                               abut_overlap* results);
+
+/// `abut_body_proximity`, which allows 400 steps for the exit from a mesh, with another number.
+ABUT_C_API abut_status abut_body_shortest_exit(const abut_body* a, const abut_pose* pose_a,
+                                               const abut_body* b, const abut_pose* pose_b,
+                                               size_t most_steps, abut_body_answer* result);
+ABUT_C_API abut_status abut_body_shortest_exit_batch(const abut_body* a, const abut_pose* poses_a,
+                                                     size_t count_a, const abut_body* b,
+                                                     const abut_pose* poses_b, size_t count_b,
+                                                     size_t most_steps, uint32_t threads,
+                                                     abut_body_answer* results);
+
+/// Whether the surfaces come within `tolerance`, the intrusion is at most that, and the bodies have
+/// the middle of no wall in common.
 ABUT_C_API abut_status abut_body_only_grazes(const abut_body* a, const abut_pose* pose_a,
                                              const abut_body* b, const abut_pose* pose_b,
                                              double tolerance, abut_bool* result);
@@ -451,10 +485,10 @@ typedef struct abut_contact {
   abut_relation relation;
 } abut_contact;
 
-/// Give the new array to `abut_free`.
+/// Where the surfaces come within `margin`. Give the new array to `abut_free`.
 ABUT_C_API abut_status abut_body_contacts(const abut_body* a, const abut_pose* pose_a,
                                           const abut_body* b, const abut_pose* pose_b,
-                                          abut_contact** contacts, size_t* count);
+                                          double margin, abut_contact** contacts, size_t* count);
 
 /// A box that holds the body: its least corner, and then its greatest.
 ABUT_C_API abut_status abut_body_bounds(const abut_body* body, const abut_pose* pose,
@@ -531,6 +565,19 @@ ABUT_C_API abut_status abut_scene_pairs_within(const abut_scene* scene, double l
                                                uint32_t threads, abut_scene_pair** pairs,
                                                size_t* count);
 ABUT_C_API void abut_scene_pairs_free(abut_scene_pair* pairs);
+
+typedef struct abut_scene_overlap {
+  size_t a;
+  size_t b;
+  abut_overlap overlap;
+  abut_body_answer answer;
+} abut_scene_overlap;
+
+/// The pairs whose insides meet, the largest volume first. An answer has the exit from a mesh only
+/// `with_exits`. Give the new array to `abut_free`.
+ABUT_C_API abut_status abut_scene_overlaps(const abut_scene* scene, abut_bool with_exits,
+                                           uint32_t threads, abut_scene_overlap** pairs,
+                                           size_t* count);
 
 typedef struct abut_scene_answer {
   size_t a;

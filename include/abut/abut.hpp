@@ -27,6 +27,7 @@
 #include "abut/probes.hpp"
 #include "abut/proximity.hpp"
 #include "abut/scene.hpp"
+#include "abut/scene_overlaps.hpp"
 #include "abut/shape.hpp"
 #include "abut/shape_fields.hpp"
 #include "abut/sweep.hpp"

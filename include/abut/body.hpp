@@ -128,10 +128,10 @@ struct Separation {
                                        const Pose& pose_b);
 [[nodiscard]] ABUT_API bool intersects(BodyRef a, BodyRef b);
 
-/// Whether the bodies only graze: their surfaces come within `tolerance`, and no point of either
-/// lies deeper than `tolerance` inside the other. Depth is the distance to the nearest facet. It is
-/// measured truly below a facet, and as little as 0.57 of it beside an edge or corner.
-/// Overlap with a mesh that has no inside has no depth, and never grazes.
+/// Whether the bodies only graze: their surfaces come within `tolerance`, the intrusion that
+/// `overlap` gives is at most that, and they have the middle of no wall in common. So thin sheets
+/// that cross never graze, nor do two copies of a part.
+/// Overlap with a body that has no inside never grazes.
 /// Throws InvalidInput if `tolerance` is negative or not finite.
 [[nodiscard]] ABUT_API bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b,
                                         const Pose& pose_b, double tolerance);

@@ -11,16 +11,20 @@
 
 namespace abut {
 
-/// Where two bodies meet, for a solver. It is empty exactly when they do not `intersect`. Normals
-/// point from `b` toward `a`, and point_a - point_b = distance * normal.
+/// Where two bodies meet, for a solver. It is empty exactly when their surfaces' `distance` is
+/// above `margin`; a contact that is still apart has a positive distance. Normals point from `b`
+/// toward `a`, and point_a - point_b = distance * normal.
 ///
 /// A shape and a mesh, in either order, have one contact for each direction in which the shape must
 /// move to leave the mesh, ordered by `triangle`: a facet that holds the mesh's point. A flat or
 /// concave edge, a seam and a buried wall give no normal of their own, and a solid pushes outward
 /// only. `is_face_exit` says that the normal is that facet's. docs/contacts.md has the rules.
 ///
-/// Two shapes have the points of their `manifold`. Two meshes throw InvalidInput.
+/// Two shapes have the points of their `manifold`. Two meshes, or a mesh and a half-space, have
+/// those of convex pieces of them, and `triangle` is of the last mesh.
+/// Throws InvalidInput if `margin` is negative or not finite.
 [[nodiscard]] ABUT_API std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a,
-                                                          const Body& b, const Pose& pose_b);
+                                                          const Body& b, const Pose& pose_b,
+                                                          double margin = 0);
 
 }  // namespace abut

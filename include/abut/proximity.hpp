@@ -76,8 +76,8 @@ struct Proximity {
   std::uint32_t facet_a = 0;
   std::uint32_t facet_b = 0;
   Nesting nesting = Nesting::none;
-  /// False if the depth of an overlap with a mesh is not known. The distance and the normal are
-  /// then zero, `error_bound` is infinite, and the points are those of `separation`.
+  /// False if a shorter exit from a mesh may exist: see `shortest_exit`. A scene's pair has none:
+  /// its distance and normal are zero, `error_bound` is infinite, and the points are common ones.
   bool is_proven = true;
 
   [[nodiscard]] PlanarConstraint planar_constraint() const { return {midpoint, normal}; }

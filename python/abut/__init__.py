@@ -28,10 +28,12 @@ from abut._answers import (
     MeshDistance,
     NearestPoints,
     Nesting,
+    Overlap,
     PatchContact,
     Proximity,
     RayHit,
     Relation,
+    SceneOverlap,
     ScenePair,
     Separation,
     Simplex,
@@ -96,14 +98,17 @@ from abut._solids import (
     cast_ray,
     closest_surface_point,
     collides,
+    common_region,
     contacts,
     distance_gradient,
     first_contact,
     locate,
     only_grazes,
+    overlap,
     proximity,
     separation,
     separation_within,
+    shortest_exit,
 )
 from abut._support import gjk_distance
 
@@ -132,5 +137,6 @@ __all__ = [
     "split_bodies", "tessellate", "triangle_intersection", "voxel_mesh",
 ]  # fmt: skip
 __all__ += _shapes.__all__
+__all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]
 
 _publish(globals())

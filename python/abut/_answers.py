@@ -114,7 +114,7 @@ class Proximity(Result):
     facet_a = Index("The face that holds `point_a`, or 0.", np.uint32).if_not_stored(lambda old: 0)
     facet_b = Index("The face that holds `point_b`, or 0.", np.uint32).if_not_stored(lambda old: 0)
     nesting = Choice("A Nesting.", list(Nesting)).if_not_stored(lambda old: "none")
-    is_proven = Flag("False if the depth of an overlap with a mesh is not known.").if_not_stored(
+    is_proven = Flag("False if a shorter exit from a mesh may exist.").if_not_stored(
         lambda old: True
     )
 
@@ -167,7 +167,7 @@ class PatchContact(Result):
 
     is_face_exit = Flag("Whether the exit along the patch's normal is proven the shortest.")
     triangle = Index("One that holds `point_b`.")
-    relation = Choice("Touching or overlapping.", CONVEX_RELATIONS)
+    relation = Choice("Touching or overlapping, or within a margin separated.", CONVEX_RELATIONS)
     distance = Real("Minus the depth.")
     normal = Vector("From the patch toward the shape.")
     point_a = Vector("On the shape.")
@@ -246,6 +246,27 @@ class ScenePair(Separation):
     a = Name("The name of the one that was added first.")
     b = Name("The other's name.")
     proximity = Nested("Their Proximity.", Proximity).if_not_stored(_proximity_of)
+
+
+class Overlap(Result):
+    """How badly two bodies overlap, in the world frame. All is zero unless their insides meet."""
+
+    intrusion = Real("The greatest distance from a common point to either body's surface.")
+    intrusion_bound = Real("The true intrusion lies between `intrusion` and this.")
+    at = Vector("A common point, as deep as `intrusion`.")
+    volume = Real("Of the common region. A sheet has none.")
+    centroid = Vector("Of that volume, or `at` if there is none.")
+    bounds = Vector("The least and the greatest corner of a box that holds the region.", (2, 3))
+    overlaps = Flag("Whether the insides meet. Exact.")
+
+
+class SceneOverlap(Result):
+    """Two bodies of a scene whose insides meet."""
+
+    a = Name("The name of the one that was added first.")
+    b = Name("The other's name.")
+    overlap = Nested("Their Overlap.", Overlap)
+    proximity = Nested("Their Proximity, with the exit of a if that was asked for.", Proximity)
 
 
 class FirstContact(Result):

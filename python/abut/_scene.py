@@ -2,18 +2,20 @@
 
 import threading
 from collections.abc import Iterator, Mapping
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from abut import _core
-from abut._answers import ScenePair
+from abut._answers import SceneOverlap, ScenePair
 from abut._arguments import number, text, thread_count, unpacked, wrong_type
 from abut._errors import InvalidInput
 from abut._mesh import Mesh, NativeBody, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, checked_poses, one_pose
 from abut._shapes import Shape
+
+_Pairs = TypeVar("_Pairs", ScenePair, SceneOverlap)
 
 
 def body_from(native: NativeBody, meshes: dict[int, Mesh]) -> Mesh | Shape:
@@ -103,6 +105,11 @@ class Scene(Stored):
         table = scene.pairs_within(number(limit, "limit"), thread_count(threads))
         return _named(ScenePair(table), scene)
 
+    def overlaps(self, *, exits: bool = False, threads: int | None = None) -> SceneOverlap:
+        """A batch of the pairs whose insides meet, the largest common volume first."""
+        scene = self._native.snapshot()
+        return _named(SceneOverlap(scene.overlaps(bool(exits), thread_count(threads))), scene)
+
     def nearest_pair(self, *, threads: int | None = None) -> ScenePair | Any:
         """The first pair with the least clearance, or None if there is no pair to consider."""
         scene = self._native.snapshot()
@@ -173,7 +180,7 @@ class Scene(Stored):
         return scene
 
 
-def _named(pairs: ScenePair, scene: _core.Scene) -> ScenePair:
+def _named(pairs: _Pairs, scene: _core.Scene) -> _Pairs:
     """Gives the answer the names of its bodies, whose numbers lead each row."""
     if isinstance(pairs._data, bytes):
         numbers = np.frombuffer(pairs._data, np.int64, 2)

@@ -13,6 +13,7 @@ from abut._answers import (
     DistanceGradient,
     FirstContact,
     Location,
+    Overlap,
     PatchContact,
     Proximity,
     RayHit,
@@ -50,12 +51,59 @@ def proximity(
     """How far apart two bodies are, or how deeply they overlap.
 
     `relation` is exact. `distance` is within 1e-12 of the pair's size, and is rounded, so it can be
-    zero for bodies that are not touching. `normal` points from `b` toward `a`.
+    zero for bodies that are not touching. `normal` points from `b` toward `a`. Where a mesh
+    overlaps a body, the answer is that of `shortest_exit`.
 
     A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
     fields are arrays of N rows, computed on up to `threads` threads, by default all.
     """
     return Proximity(_core.proximity(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def shortest_exit(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    most_steps: int = 400,
+    threads: int | None = None,
+) -> Proximity:
+    """`proximity`, with a say in its work where a mesh overlaps a body.
+
+    Adding `-distance * normal` to the position of `a` always frees the bodies. No move that is
+    shorter than `-distance - error_bound` does, and `is_proven` says that the two are the same.
+    """
+    steps = whole_number(most_steps, "most_steps", most=2**63 - 1)
+    return Proximity(_core.shortest_exit(*_pair(a, b, pose_a, pose_b, threads), steps))
+
+
+def overlap(
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    precision: float = 1e-4,
+    most_cells: int = 200_000,
+    threads: int | None = None,
+) -> Overlap:
+    """How badly two solids overlap: the intrusion, the common volume, and where.
+
+    The search for the intrusion ends when its bounds differ by the share `precision`, or when it
+    has divided `most_cells` cells. N poses give a batch.
+    """
+    work = number(precision, "precision"), whole_number(most_cells, "most_cells", most=2**63 - 1)
+    return Overlap(_core.overlap(*_pair(a, b, pose_a, pose_b, threads), *work))
+
+
+def common_region(
+    a: Mesh | Shape, b: Mesh | Shape, pose_a: PoseLike = None, pose_b: PoseLike = None
+) -> Mesh | None:
+    """The boundary of what two solids share, in the world frame, to look at; or else None."""
+    poses = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
+    found = _core.common_region(native_body(a, "a"), native_body(b, "b"), *poses)
+    return None if found is None else Mesh._of(found)
 
 
 def distance_gradient(
@@ -124,10 +172,10 @@ def only_grazes(
     *,
     threads: int | None = None,
 ) -> Any:
-    """Whether the surfaces come within `tolerance`, and neither solid is deeper in the other.
+    """Whether the surfaces come within `tolerance`, and the intrusion is at most that.
 
-    A bool, or an array of N. Beside an edge or a corner, depth is measured as little as 0.57 of
-    what it is. Overlap with a mesh that has no inside never grazes.
+    A bool, or an array of N. An overlap that reaches the middle of a wall never grazes, nor does
+    one with a body that has no inside.
     """
     pair = _pair(a, b, pose_a, pose_b, threads)
     return verdicts(_core.only_grazes(*pair, number(tolerance, "tolerance")))
@@ -221,13 +269,20 @@ def cast_ray(
 
 
 def contacts(
-    a: Mesh | Shape, b: Mesh | Shape, pose_a: PoseLike = None, pose_b: PoseLike = None
+    a: Mesh | Shape,
+    b: Mesh | Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    margin: float = 0.0,
 ) -> PatchContact:
     """A batch of the contacts of two bodies, for a solver. It takes one pose for each side.
 
     A shape and a mesh have one for each direction in which the shape must move to leave the mesh,
     so a shape that slides over a floor meets none of its inner edges. Two shapes have the points of
-    their `manifold`.
+    their `manifold`, and two meshes those of their convex pieces. Places that are apart by at most
+    `margin` count too, with a positive distance.
     """
     poses = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
-    return PatchContact(_core.contacts(native_body(a, "a"), native_body(b, "b"), *poses))
+    bodies = native_body(a, "a"), native_body(b, "b")
+    return PatchContact(_core.contacts(*bodies, *poses, number(margin, "margin")))

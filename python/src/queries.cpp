@@ -21,11 +21,12 @@ void bind_convex_queries(nb::module_& module) {
   def_pair_query<Shape>(module, "nearest_points", Cost::light, nearest_points);
   def_pair_query<Shape>(module, "manifold", Cost::light, manifold_at);
   def_pair_query<Shape>(module, "patch_contact", Cost::heavy, patch_contact);
-  module.def("contacts", [](const Body& a, const Body& b, nb::handle pose_a, nb::handle pose_b) {
-    const auto p = value_of<Pose>(pose_a, "pose_a");
-    const auto q = value_of<Pose>(pose_b, "pose_b");
-    return table_of(unlocked([&] { return contacts(a, p, b, q); }));
-  });
+  module.def("contacts",
+             [](const Body& a, const Body& b, nb::handle pose_a, nb::handle pose_b, double margin) {
+               const auto p = value_of<Pose>(pose_a, "pose_a");
+               const auto q = value_of<Pose>(pose_b, "pose_b");
+               return table_of(unlocked([&] { return contacts(a, p, b, q, margin); }));
+             });
 }
 
 MeshDistance loop_over_facets(const Mesh& a, const Pose& pose_a, const Mesh& b, const Pose& pose_b,
@@ -72,7 +73,19 @@ void def_body_query(nb::module_& module, const char* name,
   });
 }
 
+Overlap overlap_at(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, double precision,
+                   std::size_t most_cells) {
+  return overlap(a, pose_a, b, pose_b, {precision, most_cells});
+}
+
+Proximity exit_at(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
+                  std::size_t most_steps) {
+  return shortest_exit(a, pose_a, b, pose_b, {most_steps});
+}
+
 void bind_body_queries(nb::module_& module) {
+  def_body_query(module, "overlap", overlap_at);
+  def_body_query(module, "shortest_exit", exit_at);
   def_body_query(module, "proximity", proximity);
   def_body_query(module, "distance_gradient", distance_gradient);
   def_body_query(module, "separation", separation);
@@ -85,6 +98,11 @@ void bind_body_queries(nb::module_& module) {
       +[](BodyRef a, const Pose& p, BodyRef b, const Pose& q) { return distance(a, p, b, q); });
   def_body_query(module, "distance_below", distance_below);
   def_body_query(module, "intersects", intersects);
+  module.def("common_region", [](BodyRef a, BodyRef b, nb::handle pose_a, nb::handle pose_b) {
+    const auto p = value_of<Pose>(pose_a, "pose_a");
+    const auto q = value_of<Pose>(pose_b, "pose_b");
+    return unlocked([&] { return common_region(a, p, b, q); });
+  });
   module.def("first_contact", [](const Body& a, const Body& b, nb::handle start_a, nb::handle end_a,
                                  nb::handle start_b, nb::handle end_b, unsigned threads,
                                  bool has_tolerance, double tolerance, std::size_t max_steps) {

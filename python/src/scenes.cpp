@@ -79,6 +79,12 @@ void def_scene_queries(nb::class_<SharedScene>& scenes) {
                rows.push_back(row_of_pair(pair).value);
              return table_of(rows);
            })
+      .def("overlaps",
+           [](const SharedScene& shared, bool with_exits, unsigned threads) {
+             const std::shared_ptr<const Scene> scene = shared.read();
+             const auto exits = with_exits ? std::optional(ExitOptions{}) : std::nullopt;
+             return table_of(unlocked([&] { return overlaps(*scene, exits, {threads}); }));
+           })
       .def("nearest_pair",
            [](const SharedScene& shared, unsigned threads) {
              const std::shared_ptr<const Scene> scene = shared.read();

@@ -62,7 +62,7 @@ auto pair_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<c
                            at);
 }
 
-/// If the clearance is at most `limit`.
+/// If the clearance is at most `limit`. It does not search for the exit of a mesh.
 std::optional<PairAnswer> answer_within(BodyRef a, const Pose& pose_a, BodyRef b,
                                         const Pose& pose_b, double limit);
 

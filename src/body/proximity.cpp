@@ -1,4 +1,3 @@
-#include "abut/gradient.hpp"
 #include "body/dispatch.hpp"
 #include "body/touching_normal.hpp"
 #include "solid/relation.hpp"
@@ -96,30 +95,6 @@ std::optional<PairAnswer> detail::answer_within(BodyRef a, const Pose& pose_a, B
         const std::optional<Separation> apart = separation_of(first, second, limit);
         return apart ? Found({*apart, proximity_from(first, second, *apart)}) : std::nullopt;
       });
-}
-
-Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
-  if (a.mesh || b.mesh) return answer_within(a, pose_a, b, pose_b, infinity).value().proximity;
-  const StrictFloats strict;
-  return nested_proximity({*a.shape, pose_a}, {*b.shape, pose_b});
-}
-
-std::vector<Proximity> proximity_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
-                                       std::span<const Pose> poses_b, Threads threads) {
-  return pair_batch<proximity>(a, poses_a, b, poses_b, threads);
-}
-
-DistanceWithGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b,
-                                       const Pose& pose_b) {
-  const Proximity found = proximity(a, pose_a, b, pose_b);
-  return {distance_gradient(pose_a, pose_b, found), found.distance};
-}
-
-std::vector<DistanceWithGradient> distance_gradient_batch(BodyRef a, std::span<const Pose> poses_a,
-                                                          BodyRef b, std::span<const Pose> poses_b,
-                                                          Threads threads) {
-  using Query = DistanceWithGradient (*)(BodyRef, const Pose&, BodyRef, const Pose&);
-  return pair_batch<Query{distance_gradient}>(a, poses_a, b, poses_b, threads);
 }
 
 }  // namespace abut

@@ -1,5 +1,6 @@
 // The queries on two solids that need no depth.
 
+#include "abut/overlap.hpp"
 #include "body/dispatch.hpp"
 #include "math/checks.hpp"
 #include "solid/relation.hpp"
@@ -20,8 +21,7 @@ bool overlaps_by_more_than(BodyRef a, const Pose& pose_a, BodyRef b, const Pose&
   const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, 0);
   if (!found || found->relation == BodyRelation::touching) return false;
   if (depth == 0) return true;
-  const Proximity exit = proximity(a, pose_a, b, pose_b);
-  return exit.distance - exit.error_bound < -depth;
+  return shortest_exit(a, pose_a, b, pose_b, {.enough = depth}).distance < -depth;
 }
 
 }  // namespace

@@ -92,6 +92,17 @@ abut_status abut_scene_proximities_within(const abut_scene* scene, double limit,
       });
 }
 
+abut_status abut_scene_overlaps(const abut_scene* scene, abut_bool with_exits, uint32_t threads,
+                                abut_scene_overlap** pairs, size_t* count) {
+  const auto exits = with_exits ? std::optional(ExitOptions{}) : std::nullopt;
+  return answer_list(
+      pairs, "pairs", count, [&] { return overlaps(held(scene, "scene"), exits, {threads}); },
+      [](const SceneOverlap& pair) {
+        return abut_scene_overlap{pair.a, pair.b, plain_overlap(pair.overlap),
+                                  plain_body_answer(pair.proximity)};
+      });
+}
+
 abut_status abut_overlapping_pairs(const double* boxes, size_t box_count, abut_index_pair** pairs,
                                    size_t* count) {
   const auto find = [&] {

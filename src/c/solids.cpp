@@ -1,5 +1,6 @@
 #include "abut/gradient.hpp"
 #include "abut/mesh_contact.hpp"
+#include "abut/overlap.hpp"
 #include "abut/probes.hpp"
 #include "abut/sweep.hpp"
 #include "c/values.hpp"
@@ -78,6 +79,16 @@ abut_separation plain_separation(const Separation& found) {
                          .inside_unknown = found.inside_unknown};
   store(found.point_a, result.point_a);
   store(found.point_b, result.point_b);
+  return result;
+}
+
+abut_overlap plain_overlap(const Overlap& found) {
+  abut_overlap result{.intrusion = found.intrusion,
+                      .intrusion_bound = found.intrusion_bound,
+                      .volume = found.volume,
+                      .overlaps = found.overlaps};
+  store(found.at, result.at);
+  store(found.centroid, result.centroid);
   return result;
 }
 
@@ -169,6 +180,41 @@ abut_status abut_body_closer_than_batch(const abut_body* a, const abut_pose* pos
       plain_verdict);
 }
 
+abut_status abut_body_overlap(const abut_body* a, const abut_pose* pose_a, const abut_body* b,
+                              const abut_pose* pose_b, double precision, abut_overlap* result) {
+  return answer_pair(a, pose_a, b, pose_b, result, [&](const auto&... pair) {
+    return plain_overlap(overlap(pair..., {precision}));
+  });
+}
+
+abut_status abut_body_overlap_batch(const abut_body* a, const abut_pose* poses_a, size_t count_a,
+                                    const abut_body* b, const abut_pose* poses_b, size_t count_b,
+                                    double precision, uint32_t threads, abut_overlap* results) {
+  return answer_batch(
+      a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+      [&](const auto&... pair) { return overlap_batch(pair..., {precision}, {threads}); },
+      plain_overlap);
+}
+
+abut_status abut_body_shortest_exit(const abut_body* a, const abut_pose* pose_a, const abut_body* b,
+                                    const abut_pose* pose_b, size_t most_steps,
+                                    abut_body_answer* result) {
+  return answer_pair(a, pose_a, b, pose_b, result, [&](const auto&... pair) {
+    return plain_body_answer(shortest_exit(pair..., {most_steps}));
+  });
+}
+
+abut_status abut_body_shortest_exit_batch(const abut_body* a, const abut_pose* poses_a,
+                                          size_t count_a, const abut_body* b,
+                                          const abut_pose* poses_b, size_t count_b,
+                                          size_t most_steps, uint32_t threads,
+                                          abut_body_answer* results) {
+  return answer_batch(
+      a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+      [&](const auto&... pair) { return shortest_exit_batch(pair..., {most_steps}, {threads}); },
+      plain_body_answer);
+}
+
 abut_status abut_body_only_grazes(const abut_body* a, const abut_pose* pose_a, const abut_body* b,
                                   const abut_pose* pose_b, double tolerance, abut_bool* result) {
   return answer_pair(a, pose_a, b, pose_b, result, [&](const auto&... pair) {
@@ -205,10 +251,11 @@ abut_status abut_body_distance_gradient_batch(const abut_body* a, const abut_pos
 }
 
 abut_status abut_body_contacts(const abut_body* a, const abut_pose* pose_a, const abut_body* b,
-                               const abut_pose* pose_b, abut_contact** contacts, size_t* count) {
+                               const abut_pose* pose_b, double margin, abut_contact** contacts,
+                               size_t* count) {
   const auto find = [&] {
     return abut::contacts(held(a, "a"), pose_of(pose_a, "pose_a"), held(b, "b"),
-                          pose_of(pose_b, "pose_b"));
+                          pose_of(pose_b, "pose_b"), margin);
   };
   return answer_list(contacts, "contacts", count, find, plain_contact);
 }

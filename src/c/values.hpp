@@ -9,7 +9,7 @@
 #include "abut/fixed_shape.hpp"
 #include "abut/mesh.hpp"
 #include "abut/pose.hpp"
-#include "abut/scene.hpp"
+#include "abut/scene_overlaps.hpp"
 #include "abut/shape.hpp"
 #include "c/call.hpp"
 
@@ -60,6 +60,7 @@ std::vector<Pose> pose_list(const abut_pose* poses, std::size_t count, const cha
 
 abut_proximity plain_proximity(const Proximity& found);
 abut_body_answer plain_body_answer(const Proximity& found);
+abut_overlap plain_overlap(const Overlap& found);
 abut_separation plain_separation(const Separation& found);
 
 /// A list as C gives it.

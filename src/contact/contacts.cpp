@@ -1,7 +1,10 @@
-#include "abut/error.hpp"
+#include <algorithm>
+
 #include "abut/manifold.hpp"
 #include "abut/mesh_contact.hpp"
 #include "contact/mesh_exits.hpp"
+#include "contact/piece_contacts.hpp"
+#include "math/checks.hpp"
 #include "math/vec.hpp"
 #include "runtime/strict_floats.hpp"
 
@@ -12,31 +15,47 @@ using namespace detail;
 namespace {
 
 std::vector<PatchContact> contacts_of_shapes(const Shape& a, const Pose& pose_a, const Shape& b,
-                                             const Pose& pose_b) {
+                                             const Pose& pose_b, double margin) {
   std::vector<PatchContact> found;
   const Proximity pair = proximity(a, pose_a, b, pose_b);
-  if (pair.relation == Relation::separated) return found;
-  for (const ContactPoint& point : manifold(a, pose_a, b, pose_b, pair)) {
-    found.push_back({.relation = pair.relation,
-                     .distance = point.distance,
-                     .normal = pair.normal,
-                     .point_a = point.point_a,
-                     .point_b = point.point_b});
+  if (pair.relation == Relation::separated && (margin == 0 || pair.distance > margin)) return found;
+  const double spare = margin - std::max(pair.distance, 0.0);
+  for (const ContactPoint& point : manifold(a, pose_a, b, pose_b, pair, spare)) {
+    found.push_back(
+        {.relation = margin > 0 && point.distance > 0 ? Relation::separated : pair.relation,
+         .distance = point.distance,
+         .normal = pair.normal,
+         .point_a = point.point_a,
+         .point_b = point.point_b});
   }
+  return found;
+}
+
+std::vector<PatchContact> contacts_with_mesh(const Body& a, const Pose& pose_a, const Body& mesh,
+                                             const Pose& pose_b, double margin) {
+  const bool is_bounded_shape =
+      a.shape() && !std::holds_alternative<HalfSpace>(a.shape()->description());
+  std::vector<PatchContact> found;
+  if (is_bounded_shape) found = exits_from_mesh(a, pose_a, mesh, pose_b);
+  if (!is_bounded_shape || margin > 0) {
+    for (const PatchContact& each :
+         contacts_of_pieces(a, pose_a, mesh, pose_b, margin, !found.empty()))
+      found.push_back(each);
+  }
+  std::ranges::stable_sort(found, {}, &PatchContact::triangle);
   return found;
 }
 
 }  // namespace
 
 std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a, const Body& b,
-                                   const Pose& pose_b) {
+                                   const Pose& pose_b, double margin) {
   const StrictFloats strict;
-  if (a.shape() && b.shape()) return contacts_of_shapes(*a.shape(), pose_a, *b.shape(), pose_b);
-  if (a.shape()) return exits_from_mesh(a, pose_a, b, pose_b);
-  if (!b.shape()) {
-    throw InvalidInput("b", "two meshes have no contacts: give one of them as its convex hull");
-  }
-  std::vector<PatchContact> found = exits_from_mesh(b, pose_b, a, pose_a);
+  require_length(margin, "margin");
+  if (a.shape() && b.shape())
+    return contacts_of_shapes(*a.shape(), pose_a, *b.shape(), pose_b, margin);
+  if (b.mesh()) return contacts_with_mesh(a, pose_a, b, pose_b, margin);
+  std::vector<PatchContact> found = contacts_with_mesh(b, pose_b, a, pose_a, margin);
   for (PatchContact& contact : found) {
     contact.normal = without_negative_zero(-contact.normal);
     std::swap(contact.point_a, contact.point_b);

@@ -1,7 +1,6 @@
 #include "contact/mesh_exits.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <span>
 
 #include "abut/bounding.hpp"
@@ -65,7 +64,6 @@ class ExitFinder {
 
   std::vector<PatchContact> contacts() {
     if (met_.empty()) return {};
-    if (core_.is_half_space()) return {contact_of(deepest_exit())};
     for (const Exit& offer : offers()) consider(offer);
     take_glancing_exits();
     if (taken_.empty()) taken_.push_back(exit_from_within());
@@ -85,13 +83,8 @@ class ExitFinder {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> facets_met(const Pose& pose) const {
-    std::vector<std::uint32_t> met;
-    if (core_.is_half_space()) {
-      met.resize(facets_.facets.size());
-      std::iota(met.begin(), met.end(), 0);
-    } else {
-      met = facets_meeting(*mesh_.mesh(), mesh_pose_, bounds(shape_, pose));
-    }
+    std::vector<std::uint32_t> met =
+        facets_meeting(*mesh_.mesh(), mesh_pose_, bounds(shape_, pose));
     std::erase_if(met, [&](std::uint32_t facet) { return compare_facet(facet, pose, 0) > 0; });
     return met;
   }

@@ -80,7 +80,9 @@ class DepthField {
   /// False for a sheet, and for a shape without volume.
   [[nodiscard]] bool is_solid() const { return walls || is_solid_shape_; }
 
-  /// For a solid. `reach` may say how near its surface is known to be.
+  [[nodiscard]] double size() const { return max_abs(bounds.max - bounds.min); }
+
+  /// For a solid or a shape. `reach` may say how near its surface is known to be.
   [[nodiscard]] DepthProbe probe(const Vec3& point, double reach = infinity) const;
 
   /// Whether the triangle has a point within `reach` of the solid.

@@ -89,6 +89,7 @@ class DepthSearch {
       sample(to_world(host_.pose, core.centre), true);
     }
     if (pair_.meeting && pair_.meeting->volume > 0) sample(pair_.meeting->centroid, true);
+    if (record_.cells_left == 0) return close(infinity);
     add_region(std::max(record_.best.upper, record_.best.lower));
     run();
   }
@@ -118,6 +119,10 @@ class DepthSearch {
       const auto [a, b, c] = placed.corners(facet);
       return SimplexCell{{a, b, c}};
     };
+    if (record_.cells_left == 0) {
+      sample(simplex_of(facets[facets.size() / 2]).centroid(), false);
+      return close(infinity);
+    }
     Wall wall;
     for (std::size_t i = 0; i < facets.size(); i += facets.size() / 16 + 1)
       wall = sample(simplex_of(facets[i]).centroid(), false).wall;
@@ -207,16 +212,21 @@ class DepthSearch {
     const DepthProbe probe = host_.probe(point, reach);
     deepest_anywhere_ = std::max(deepest_anywhere_, probe.depth);
     if (probe.depth <= record_.best.lower || seeks_middle_) return probe;
-    if (may_be_outside) {
-      const DepthProbe own = intruder_.probe(point);
-      if (own.depth < 0) {
-        if (!seeks_peaks_) sample(own.nearest, false);
+    if (may_be_outside && intruder_.walls && winding_at(*intruder_.walls, point) <= 0) return probe;
+    if (may_be_outside && intruder_.shape) {
+      if (const DepthProbe own = intruder_.probe(point); own.depth < 0) {
+        sample(own.nearest, false);
         return probe;
       }
     }
     record_.best.lower = probe.depth;
     record_.best.at = point;
     return probe;
+  }
+
+  [[nodiscard]] DepthProbe probe_if_outside(const Vec3& point) const {
+    return intruder_.walls && winding_at(*intruder_.walls, point) > 0 ? DepthProbe{}
+                                                                      : intruder_.probe(point);
   }
 
   // False if the cell had that wall already.
@@ -250,17 +260,24 @@ class DepthSearch {
     const Vec3 centroid = cell.simplex.centroid();
     const double radius = cell.simplex.radius_about(centroid);
     if (cell.rivals && !narrow_rivals(cell, centroid, radius)) return;
-    DepthProbe own;
-    if (is_solid) own = intruder_.probe(centroid);
-    if (own.depth < -radius - slack_) return;
-
-    const DepthProbe middle = sample(centroid, is_solid);
+    const double reach =
+        cell.wall_count > 0 ? std::abs(cell.walls[0]->distance(centroid)) : infinity;
+    const DepthProbe middle = sample(centroid, is_solid, reach);
     cell.bound = std::min(cell.bound, middle.depth + radius);
     add_wall(cell, middle.wall);
     tighten(cell);
+    if (cell.bound <= goal()) return close(cell.bound);
+    if (seeks_middle_ && middle.depth - radius > reach_) return;
+    if (is_solid && seeks_peaks_ && !seeks_middle_ && lacks_peak(cell, middle, radius)) return;
+    const DepthProbe own = is_solid ? probe_if_outside(centroid) : DepthProbe{};
+    if (own.depth < -radius - slack_) return;
+
     DepthProbe peak = middle;
     Vec3 probed = centroid;
-    for (int round = 0; round < 3 && cell.bound > goal(); ++round) {
+    // More walls only help where the cell is small beside its depth, or beside the facets.
+    const int rounds =
+        seeks_middle_ || radius < 2 * middle.wall.size() || radius < middle.depth / 2 ? 3 : 0;
+    for (int round = 0; round < rounds && cell.bound > goal(); ++round) {
       probed = cell.peak;
       peak = sample(probed, is_solid, std::abs(cell.walls[0]->distance(probed)));
       if (seeks_middle_ && is_middle(cell, probed, peak.depth)) has_middle_ = true;
@@ -268,13 +285,15 @@ class DepthSearch {
       tighten(cell);
     }
     if (cell.bound <= goal() || radius <= std::max(finest_, slack_)) return close(cell.bound);
-    if (is_solid && seeks_peaks_ && !seeks_middle_ && lacks_peak(cell, middle, radius)) return;
+
+    // The samples of so small a cell have shown that it holds no middle.
+    if (seeks_middle_ && radius < 0x1p-9 * middle.depth) return;
 
     // Cuts make slivers, which shed their rivals slowly.
     if (cell.rivals && cell.rivals->size() > many_rivals) return halve(cell);
     if (is_solid && trim(cell, intruder_, centroid, own)) return;
     if (host_.walls && trim(cell, host_, centroid, middle)) return;
-    if (is_solid && trim(cell, intruder_, cell.peak, intruder_.probe(cell.peak))) return;
+    if (is_solid && trim(cell, intruder_, cell.peak, probe_if_outside(cell.peak))) return;
     if (host_.walls && trim(cell, host_, probed, peak)) return;
     if (const std::optional<CuttingPlane> fence = worst_fence(cell, radius)) {
       cell.simplex.cut(*fence, slack_, [&](const SimplexCell& part) { add_part(cell, part); });
@@ -301,6 +320,8 @@ class DepthSearch {
     if (probe.depth >= -slack_) return false;
     const SimplexCell& simplex = cell.simplex;
     const double radius = simplex.radius_about(point);
+    // In an overlap that is deeper than facets are wide, halving ends sooner.
+    if (std::min(radius, record_.best.lower) > probe.wall.size()) return false;
     std::optional<Wall> wall = probe.wall;
     if (body.walls && !simplex.may_be_cut_by(*wall, slack_)) {
       if (radius > 8 * (wall->size() - probe.depth)) return false;
@@ -347,6 +368,20 @@ class DepthSearch {
     return !balance_of(normals, seeks_middle_ ? wall_taper / 2 : 0x1p-10);
   }
 
+  // The same for the directions from the facets, which turn by little within a small cell.
+  [[nodiscard]] bool lie_one_way(std::span<const std::uint32_t> facets, const Vec3& centroid,
+                                 double radius) const {
+    std::vector<Vec3> directions;
+    double turn = 0;
+    for (const std::uint32_t facet : facets) {
+      const Vec3 offset = host_.walls->wall(facet).offset_to(centroid);
+      if (norm(offset) <= 2 * radius) return false;
+      turn = std::max(turn, 1.1 * radius / norm(offset));
+      directions.push_back(offset / norm(offset));
+    }
+    return !balance_of(directions, turn + (seeks_middle_ ? wall_taper / 2 : 0));
+  }
+
   // Whether, all over the cell, the rival's plane is farther than a nearest facet can be.
   [[nodiscard]] bool is_outrun(const DepthCell& cell, const Wall& rival) const {
     const SimplexCell& simplex = cell.simplex;
@@ -375,7 +410,7 @@ class DepthSearch {
       if (distances[i] <= reach && !is_outrun(cell, host_.walls->wall(facet)))
         near.push_back(facet);
     }
-    if (face_one_way(near)) return false;
+    if (face_one_way(near) || lie_one_way(near, centroid, radius)) return false;
     const bool pays = seeks_middle_ || radius > 2 * record_.best.lower;
     cell.rivals =
         pays ? std::make_shared<const std::vector<std::uint32_t>>(std::move(near)) : nullptr;
@@ -402,7 +437,8 @@ class DepthSearch {
     std::vector<Vec3> directions;
     for (const std::uint32_t facet : *cell.rivals) {
       const Vec3 offset = host_.walls->wall(facet).offset_to(point);
-      if (norm(offset) <= depth * (1 + 0x1p-10)) directions.push_back(normalized(offset));
+      if (offset == Vec3{}) return false;
+      if (norm(offset) <= depth * (1 + 0x1p-7)) directions.push_back(normalized(offset));
     }
     const std::optional<Vec3> balance = balance_of(directions, wall_taper);
     return balance && norm(*balance) <= wall_taper && intruder_.probe(point).depth >= -slack_;

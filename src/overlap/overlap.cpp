@@ -1,9 +1,8 @@
 #include "abut/overlap.hpp"
 
-#include "abut/tessellate.hpp"
 #include "body/dispatch.hpp"
 #include "math/checks.hpp"
-#include "overlap/intrusion.hpp"
+#include "overlap/shape_skins.hpp"
 
 namespace abut {
 
@@ -20,33 +19,12 @@ bool is_unbounded(BodyRef body) {
   return body.shape && ShapeData::of(*body.shape).prepared.core().is_half_space();
 }
 
-// A polytope that stands for a solid shape within the region.
-Mesh polytope_for(const DepthField& body, const Bounds& region) {
-  const Core& core = ShapeData::of(*body.shape).prepared.core();
-  if (!core.is_half_space()) return tessellate(*body.shape, core.has_discs() ? 1024 : 128);
-  const Vec3& up = core.round.axis;
-  const Vec3 u = perpendicular(up);
-  const Vec3 middle = body.pose.to_local(centre(region));
-  const double size = safe_norm(region.max - region.min);
-  const Vec3 foot = middle - dot(middle, up) * up;
-  std::vector<Vec3> corners;
-  for (const double drop : {0.0, std::abs(dot(middle, up)) + size}) {
-    for (const Vec3& way : {u, -u, cross(up, u), cross(u, up)})
-      corners.push_back(foot + size * way - drop * up);
-  }
-  return tessellate(Hull{corners});
-}
-
-Meeting common_volume(const OverlappingPair& pair) {
-  const auto& [a, b] = pair.bodies;
-  if (pair.meeting || !a.is_solid() || !b.is_solid()) return pair.meeting.value_or(Meeting{});
-  std::array<std::optional<Skin>, 2> skins;
-  for (const std::size_t i : {0, 1}) {
-    if (pair.bodies[i].shape) skins[i].emplace(polytope_for(pair.bodies[i], pair.bounds));
-  }
-  const Skin& first = skins[0] ? *skins[0] : *a.skin;
-  const Skin& second = skins[1] ? *skins[1] : *b.skin;
-  return first.mesh && second.mesh ? meeting_of(first, a.pose, second, b.pose) : Meeting{};
+Meeting common_volume(const OverlappingPair& pair, const Vec3& deepest, double depth) {
+  if (pair.meeting) return {pair.meeting->volume, pair.meeting->centroid};
+  PairSkins skins(pair, 64);
+  if (!skins.exist()) return {};
+  skins.refine(skins.meeting().bounds, deepest, depth);
+  return skins.meeting();
 }
 
 // Whether a facet that bounds nothing overlaps the other body.
@@ -69,8 +47,8 @@ Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
   if (is_unbounded(a) && is_unbounded(b))
     return {infinity, infinity, common, infinity, common, pair.bounds, true};
   const Intrusion intrusion = intrusion_of(pair, options);
-  const Meeting meeting = common_volume(pair);
   const Vec3 at = without_negative_zero(intrusion.lower > 0 ? intrusion.at : common);
+  const Meeting meeting = common_volume(pair, at, intrusion.lower);
   return {.intrusion = intrusion.lower,
           .intrusion_bound = intrusion.upper + 2 * pair.rounding,
           .at = at,

@@ -7,6 +7,7 @@
 #include "math/disjoint_sets.hpp"
 #include "mesh/weld.hpp"
 #include "runtime/cancel.hpp"
+#include "shape/shape_data.hpp"
 #include "tree/ray_search.hpp"
 
 namespace abut::detail {
@@ -174,23 +175,53 @@ Skin::Skin(const Mesh& source) {
 void Skin::link_facets() {
   const std::span<const Facet> facets = mesh->facets();
   const std::size_t count = mesh->vertices().size();
-  fan_starts.assign(count + 1, 0);
+  fan_starts_.assign(count + 1, 0);
   DisjointSets parts;
   parts.reset(count);
   for (const Facet& facet : facets) {
     for (const std::uint32_t vertex : facet) {
-      ++fan_starts[vertex];
+      ++fan_starts_[vertex];
       parts.join(facet[0], vertex);
     }
   }
   for (std::uint32_t vertex = 0; vertex < count; ++vertex) {
-    if (fan_starts[vertex] > 0 && parts.root(vertex) == vertex) seeds.push_back(vertex);
+    if (fan_starts_[vertex] > 0 && parts.root(vertex) == vertex) seeds.push_back(vertex);
   }
-  std::partial_sum(fan_starts.begin(), fan_starts.end(), fan_starts.begin());
-  fans.resize(3 * facets.size());
+  std::partial_sum(fan_starts_.begin(), fan_starts_.end(), fan_starts_.begin());
+  fans_.resize(3 * facets.size());
   for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
-    for (const std::uint32_t vertex : facets[facet]) fans[--fan_starts[vertex]] = facet;
+    for (const std::uint32_t vertex : facets[facet]) fans_[--fan_starts_[vertex]] = facet;
   }
+}
+
+std::optional<Shape> Skin::convex_shape() const {
+  const MeshData& data = MeshData::of(*mesh);
+  if (seeds.size() > 1 || data.vertices.size() > max_hull_points) return std::nullopt;
+  const auto supports = [&](std::size_t facet, const Vec3& point) {
+    return dot(normals[facet], point - data.vertices[data.facets[facet][0]]) <=
+           0x1p-40 * data.tree.radius + 0x1p-50 * data.tree.outreach;
+  };
+  // Most meshes that are not convex show it at a neighbour, which spares making their hull.
+  for (std::size_t facet = 0; facet < normals.size(); ++facet) {
+    const std::span<const std::uint32_t> fan = facets_at(data.facets[facet][0]);
+    for (const std::uint32_t other : fan.first(std::min<std::size_t>(fan.size(), 8))) {
+      for (const Vec3& corner : data.triangle(other).points) {
+        if (!supports(facet, corner)) return std::nullopt;
+      }
+    }
+  }
+  Shape hull = convex_hull(*mesh);
+  const Core& core = ShapeData::of(hull).prepared.core();
+  for (std::size_t facet = 0; facet < normals.size(); ++facet) {
+    if (normals[facet] != Vec3{} && !supports(facet, core_support(core, normals[facet])))
+      return std::nullopt;
+  }
+  return hull;
+}
+
+const Shape* Skin::hull_if_convex() const {
+  const std::optional<Shape>& hull = hull_.get([&] { return convex_shape(); });
+  return hull ? &*hull : nullptr;
 }
 
 const Skin& Skin::of(const Mesh& mesh) {

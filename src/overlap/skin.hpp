@@ -14,12 +14,21 @@ namespace abut::detail {
 struct Skin {
   explicit Skin(const Mesh& source);
 
+  /// For what `tessellate` gives, which is a skin already. It gets no normals.
+  struct OfPolytope {};
+  Skin(const Mesh& polytope, OfPolytope) : mesh(polytope) { link_facets(); }
+
   /// Made on first use.
   static const Skin& of(const Mesh& mesh);
 
   [[nodiscard]] std::span<const std::uint32_t> facets_at(std::uint32_t vertex) const {
-    return std::span(fans).subspan(fan_starts[vertex], fan_starts[vertex + 1] - fan_starts[vertex]);
+    return std::span(fans_).subspan(fan_starts_[vertex],
+                                    fan_starts_[vertex + 1] - fan_starts_[vertex]);
   }
+
+  /// The solid as a shape, or null if it is not convex to within 2^-40 of its size. It must have a
+  /// mesh.
+  [[nodiscard]] const Shape* hull_if_convex() const;
 
   /// Nothing if the mesh has no inside.
   std::optional<Mesh> mesh;
@@ -32,9 +41,11 @@ struct Skin {
 
  private:
   void link_facets();
+  [[nodiscard]] std::optional<Shape> convex_shape() const;
 
-  std::vector<std::uint32_t> fan_starts;
-  std::vector<std::uint32_t> fans;
+  std::vector<std::uint32_t> fan_starts_;
+  std::vector<std::uint32_t> fans_;
+  Lazy<std::optional<Shape>> hull_;
 };
 
 /// Unit, and square to the longest edge however thin the triangle is. Zero if it is no wider than

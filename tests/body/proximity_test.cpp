@@ -47,9 +47,7 @@ TEST(AnyBodies, ABoxAsABoxAHullAndAMeshGivesOneAnswer) {
         ASSERT_LE(closest_surface_point(b, {}, surfaces.point_b).signed_distance, 1e-9);
         ASSERT_EQ(closer_than(a, pose, b, {}, 0.5), expected.distance < 0.5);
         ASSERT_EQ(closer_than(a, pose, b, {}, 0), expected.relation == Relation::overlapping);
-        ASSERT_EQ(found.is_proven,
-                  found.relation != Relation::overlapping || (a.shape() && b.shape()));
-        if (!found.is_proven) continue;
+        ASSERT_TRUE(found.is_proven);
         ASSERT_NEAR(found.distance, expected.distance, 1e-12);
         ASSERT_LT(norm(found.normal - expected.normal), 1e-9);
       }
@@ -128,8 +126,11 @@ TEST(AnyBodies, BatchesAndScenesGiveTheSingleAnswers) {
     const std::array q = {scene.pose(pair.b)};
     const Body& a = bodies[pair.a];
     const Body& b = bodies[pair.b];
-    ASSERT_EQ(pair.proximity, proximity(a, p[0], b, q[0]));
-    ASSERT_EQ(pair.proximity, proximity_batch(a, p, b, q).at(0));
+    const Proximity single = proximity(a, p[0], b, q[0]);
+    ASSERT_EQ(single, proximity_batch(a, p, b, q).at(0));
+    // A scene does not search for the exit from a mesh.
+    ASSERT_TRUE(pair.proximity == single ||
+                ((a.mesh() || b.mesh()) && single.relation == Relation::overlapping));
     ASSERT_EQ(pair.separation, separation_batch(a, p, b, q).at(0));
     ASSERT_EQ(pair.separation.clearance == 0, collides_batch(a, p, b, q).at(0));
   }

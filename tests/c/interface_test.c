@@ -248,7 +248,13 @@ static void any_two_bodies(void) {
   CHECK(count == 1 && pairs[0].a == 1 && pairs[0].b == 2);
   abut_free(pairs);
   abut_contact* contacts;
-  OK(abut_body_contacts(bead, AT(0.2, 0.2, -0.1), solid, NULL, &contacts, &count));
+  abut_overlap common;
+  OK(abut_body_overlap(solid, NULL, solid, NULL, 1e-4, &common));
+  CHECK(common.overlaps && common.volume > 0 && common.intrusion <= common.intrusion_bound);
+  abut_body_answer way_out;
+  OK(abut_body_shortest_exit(solid, NULL, solid, NULL, 10, &way_out));
+  CHECK(way_out.is_proven && way_out.proximity.distance < -common.intrusion);
+  OK(abut_body_contacts(bead, AT(0.2, 0.2, -0.1), solid, NULL, 0, &contacts, &count));
   CHECK(count == 1 && near(contacts[0].distance, -0.025) && is_at(contacts[0].normal, 0, 0, -1));
   abut_free(contacts);
   abut_mesh_free(mesh);

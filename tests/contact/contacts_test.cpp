@@ -194,16 +194,63 @@ TEST(Contacts, MovingByThemLeavesARoughTerrain) {
   }
 }
 
-TEST(Contacts, AnyTwoBodiesButTwoMeshes) {
+TEST(Contacts, AnyTwoBodies) {
   const Body block(cube_mesh(-1, 1));
   const Pose above = {{0, 1.25, 0}};
   const Contacts mirrored = contacts(block, {}, Body(ball), above);
   expect_only(mirrored, -up, -0.25);
   EXPECT_EQ(mirrored.at(0).point_a, up);
-  expect_only(contacts(block, {{0, 0.75, 0}}, Body(HalfSpace{}), {}), up, -0.25);
   EXPECT_EQ(contacts(Body(crate), above, Body(Box{{1, 1, 1}}), {}).size(), 4);
   EXPECT_TRUE(contacts(Body(crate), above, Body(ball), {}).empty());
-  EXPECT_EQ(refused_field([&] { return contacts(block, {}, block, {}); }), "b");
+  EXPECT_EQ(refused_field([&] { return contacts(block, {}, block, {}, -1); }), "margin");
+}
+
+// How many there are with this normal and distance.
+std::size_t count_along(const Contacts& found, const Vec3& normal, double distance) {
+  return std::ranges::count_if(found, [&](const PatchContact& each) {
+    return norm(each.normal - normal) < 1e-9 && std::abs(each.distance - distance) < 1e-9 &&
+           norm(each.point_a - each.point_b - distance * normal) < 1e-9;
+  });
+}
+
+TEST(Contacts, ABridgeStandsOnBothItsFeet) {
+  const Mesh bridge = joined({box_mesh({-2, 0, -1}, {-1, 2, 1}), box_mesh({1, 0, -1}, {2, 2, 1}),
+                              box_mesh({-3, 1.5, -2}, {3, 3, 2})});
+  const Mesh sheet = grid_mesh(1, 1, [](double u, double v) {
+    return Vec3{90 * u - 70, 0, 90 * v - 20};
+  });
+  const Mesh step = joined({box_mesh({-9, -3, -9}, {9, 0, 9}), box_mesh({7, -1, -8}, {8, 5, 8})});
+  for (const Body& ground : {Body(step), Body(HalfSpace{}), Body(sheet)}) {
+    for (const double height : {-0.125, 0.0, 0.0625}) {
+      const Contacts found = contacts(bridge, {{0, height, 0}}, ground, {}, 0.1);
+      EXPECT_EQ(found.size(), 8) << height;
+      EXPECT_EQ(count_along(found, up, height), 8) << height;
+    }
+    EXPECT_TRUE(contacts(bridge, {{0, 0.125, 0}}, ground, {}, 0.1).empty());
+  }
+}
+
+TEST(Contacts, AMarginAddsTheWallThatIsNear) {
+  const Mesh corner = joined({box_mesh({-9, -3, -9}, {9, 0, 9}), box_mesh({1, -1, -8}, {8, 5, 8})});
+  const Pose pose = {{0.45, 0.49, 0}};
+  for (const Body& body : {Body(ball), Body(crate), Body(cube_mesh(-0.5, 0.5))}) {
+    const Contacts near = contacts(body, pose, corner, {}, 0.1);
+    EXPECT_GE(count_along(near, up, -0.01), 1);
+    EXPECT_GE(count_along(near, {-1, 0, 0}, 0.05), 1);
+    EXPECT_EQ(count_along(near, up, -0.01) + count_along(near, {-1, 0, 0}, 0.05), near.size());
+    EXPECT_EQ(contacts(body, pose, corner, {}).size(), count_along(near, up, -0.01));
+  }
+  EXPECT_EQ(count_along(contacts(crate, {{0, 1.05, 0}}, crate, {}, 0.1), up, 0.05), 4);
+}
+
+TEST(Contacts, TheDeepestOfTwoRingsIsTheirExit) {
+  const Mesh ring = torus_mesh(1, 0.3, 24);
+  const Pose linked = {{1.42, 0.03, 0.02}, {1, 0.9, 0.1, 0}};
+  const Proximity exit = proximity(ring, linked, ring, {});
+  const PatchContact deepest =
+      std::ranges::min(contacts(ring, linked, ring, {}), {}, &PatchContact::distance);
+  EXPECT_NEAR(deepest.distance, exit.distance, -0.1 * exit.distance);
+  EXPECT_GT(dot(deepest.normal, exit.normal), 0.95);
 }
 
 }  // namespace

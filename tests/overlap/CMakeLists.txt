@@ -1,1 +1,1 @@
-abut_add_test(overlap overlap_test.cpp)
+abut_add_test(overlap exit_test.cpp overlap_test.cpp)

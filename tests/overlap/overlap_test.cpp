@@ -76,7 +76,7 @@ TEST(Overlap, CurvedShapesHaveTheirTrueSurface) {
     const Overlap found = overlap(Sphere{1}, {{0.3, 0.9, 0}, {4, 3, 2, 1}}, ground, {});
     EXPECT_NEAR(found.intrusion, 0.1, 1e-5);
     EXPECT_LE(found.intrusion_bound, 0.10002);
-    EXPECT_NEAR(found.volume, cap, 1e-2 * cap);
+    EXPECT_NEAR(found.volume, cap, 2e-3 * cap);
   }
   EXPECT_NEAR(overlap(Sphere{1}, {{1.5, 0, 0}}, Sphere{1}, {}).intrusion, 0.5, 1e-4);
   EXPECT_EQ(overlap(HalfSpace{}, {}, HalfSpace{}, {}).volume, infinity);
@@ -128,6 +128,10 @@ TEST(Overlap, UnionsOfBoxesAgreeWithTheCellsThatTheyFill) {
     const Overlap found = overlap(mesh_of(a), frame, mesh_of(b), frame);
     EXPECT_NEAR(found.volume, volume, 1e-11);
     EXPECT_LT(norm(frame.to_local(found.centroid) - moment / volume), 1e-11);
+    double enclosed = 0;
+    for (const auto& [p] : triangles_of(common_region(mesh_of(a), {}, mesh_of(b), {}).value()))
+      enclosed += dot(p[0], cross(p[1], p[2])) / 6;
+    EXPECT_NEAR(enclosed, volume, 1e-11);
     const auto depth = [&](const Vec3& at) { return std::max(depth_in(a, at), depth_in(b, at)); };
     EXPECT_NEAR(depth(frame.to_local(found.at)), found.intrusion, 1e-11);
     EXPECT_LE(found.intrusion_bound, found.intrusion * 1.000101);

@@ -121,6 +121,11 @@ def test_the_assembly_example():
     assert status == 1 and "gear / guard: overlapping" in output and "2 clash" in output
 
 
+def test_gradient_steps_free_a_part():
+    status, output = run_example("free_a_part.py")
+    assert status == 0 and "step 0: signed distance -" in output and "free, with" in output
+
+
 def test_the_moving_body_example():
     status, output = run_example("moving_body.py")
     frames = dict(line.removeprefix("t = ").split(": ") for line in output.splitlines()[:11])

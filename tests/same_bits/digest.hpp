@@ -67,6 +67,10 @@ class Digest {
     add(p.relation, p.distance, p.normal, p.point_a, p.point_b, p.midpoint, p.half_axis,
         p.feature_a, p.feature_b);
   }
+  void take(const Overlap& o) {
+    add(o.intrusion, o.intrusion_bound, o.at, o.volume, o.centroid, o.bounds);
+  }
+  void take(const PatchContact& c) { add(c.triangle, c.distance, c.normal, c.point_a, c.point_b); }
   void take(const Manifold& m) {
     for (const ContactPoint& point : m) add(m.normal, point.point_a, point.point_b, point.distance);
   }

@@ -100,6 +100,23 @@ Workload fixed_contacts(Threads /*threads*/) {
   return work;
 }
 
+Workload overlaps(Threads threads) {
+  Workload work;
+  for (Inputs& inputs : all_styles(600)) {
+    const std::vector<Mesh> meshes = inputs.meshes(threads);
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+      const Body shape = inputs.shape(static_cast<int>(i) + 5);
+      work.emplace_back([a = meshes[i], at_a = inputs.pose(1),
+                         b = i == 3 ? shape : Body(meshes[i + 1]),
+                         at_b = inputs.pose(2)](Digest& digest) {
+        const Proximity exit = shortest_exit(a, at_a, b, at_b, {.most_steps = 8});
+        digest.add(overlap(a, at_a, b, at_b, {.most_cells = 60}), exit, exit.error_bound);
+      });
+    }
+  }
+  return work;
+}
+
 Workload sweeps(Threads threads) {
   Workload work;
   for (Inputs& inputs : all_styles(400)) {
