@@ -1,6 +1,6 @@
 """Gradient steps free a bracket that was placed askew in a fixture.
 
-Both are meshes that are not convex: their hulls would overlap wherever the bracket sits in the slot.
+Both are meshes that are not convex: their hulls would overlap wherever the bracket sat.
 """
 
 import abut
