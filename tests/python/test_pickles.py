@@ -64,6 +64,10 @@ def make_values():
 
 def check(stored):
     expected = make_values()
+    # A pair has since gained the features of its witnesses, which no other field tells.
+    pair, fields = stored["values"].pop("pair"), expected["pair"].as_dict()
+    del fields["proximity"]
+    assert holds(pair, {name: np.asarray(value).tolist() for name, value in fields.items()})
     assert stored["values"] == {name: expected[name] for name in stored["values"]}
     scene = stored["scene"]
     assert scene.names == list("abcd") and scene.body("a") is scene.body("b")
