@@ -113,15 +113,7 @@ bool MeshAndShape::has_volume() const {
 }
 
 RationalPoint MeshAndShape::exactly_placed(const Vec3& local) const {
-  const auto [w, x, y, z] = shape_.pose().rotation.quaternion();
-  const Dyadic real(w);
-  const DyadicVec axis = exactly(Vec3{x, y, z});
-  const Dyadic weight = real * real + dot(axis, axis);
-  const DyadicVec point = exactly(local);
-  const DyadicVec swing = Dyadic(2.0) * cross(axis, point);
-  return {
-      weight * (point + exactly(shape_.pose().position.vec())) + real * swing + cross(axis, swing),
-      weight};
+  return exactly_turned(shape_.pose().rotation, exactly(local), shape_.pose().position.vec());
 }
 
 // For a shape that no facet enters or comes within `free_radius` of.

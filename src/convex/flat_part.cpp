@@ -222,14 +222,26 @@ Stretch FlatPart::clip(const Vec3& from, const Vec3& to, double slack) const {
   const Vec3 step = project(to) - start;
   if (point_count_ == 2) return clip_to_stadium(start, step, slack);
   Stretch stretch;
-  const std::size_t count = corner_count();
   // A whole plane has no sides.
-  if (count == 0) return stretch;
-  Vec3 before = side(count - 1);
-  for (std::size_t i = 0; i < count && !stretch.is_empty(); ++i) {
-    const Vec3 offset = start - corner(i);
+  if (corner_count() > 0) clip_to_sides({start, step, slack}, 0, corner_count(), stretch);
+  return stretch;
+}
+
+void FlatPart::clip_to_sides(const Probe& probe, std::size_t first, std::size_t last,
+                             Stretch& stretch) const {
+  constexpr std::size_t few_sides = 8;
+  if (stretch.is_empty()) return;
+  Vec3 before = side((first == 0 ? corner_count() : first) - 1);
+  if (last - first > few_sides) {
+    const std::size_t middle = (first + last) / 2;
+    if (is_behind_sides(probe, {before, side(last - 1)}, corner(middle))) return;
+    clip_to_sides(probe, first, middle, stretch);
+    return clip_to_sides(probe, middle, last, stretch);
+  }
+  for (std::size_t i = first; i < last && !stretch.is_empty(); ++i) {
+    const Vec3 offset = probe.start - corner(i);
     const auto keep_behind = [&](const Vec3& outward) {
-      keep_below(stretch, dot(offset, outward), dot(step, outward), slack);
+      keep_below(stretch, dot(offset, outward), dot(probe.step, outward), probe.slack);
     };
     const Vec3 after = side(i);
     keep_behind(cross(after, normal_));
@@ -237,7 +249,17 @@ Stretch FlatPart::clip(const Vec3& from, const Vec3& to, double slack) const {
     if (dot(before, after) < 0) keep_behind(before - after);
     before = after;
   }
-  return stretch;
+}
+
+// Where the outline turns by less than a right angle, each side's normal is a blend of the two at
+// the ends, and any corner is behind each side.
+bool FlatPart::is_behind_sides(const Probe& probe, const std::array<Vec3, 2>& ends,
+                               const Vec3& any_corner) const {
+  if (!(dot(ends[0], ends[1]) > 0 && dot(cross(ends[0], ends[1]), normal_) > 0x1p-40)) return false;
+  return std::ranges::all_of(ends, [&](const Vec3& along) {
+    const Vec3 outward = cross(along, normal_);
+    return dot(probe.start - any_corner, outward) + std::max(dot(probe.step, outward), 0.0) <= 0;
+  });
 }
 
 Vec3 FlatPart::side(std::size_t index) const {

@@ -57,6 +57,13 @@ class FlatPart {
  private:
   static constexpr std::size_t most_faces = 64;
 
+  /// A segment in the plane that is being clipped.
+  struct Probe {
+    Vec3 start;
+    Vec3 step;
+    double slack;
+  };
+
   FlatPart(const Placement& place, const Vec3& direction) : place_(place), direction_(direction) {}
 
   [[nodiscard]] bool is_round() const { return radius_ > 0; }
@@ -72,6 +79,12 @@ class FlatPart {
 
   /// The unit direction of the side that leaves a corner of a face or wall.
   [[nodiscard]] Vec3 side(std::size_t index) const;
+  /// To the sides from `first` up to `last`, which is not one of them.
+  void clip_to_sides(const Probe& probe, std::size_t first, std::size_t last,
+                     Stretch& stretch) const;
+  /// True only if no side from the first of these directions to the second cuts the probe.
+  [[nodiscard]] bool is_behind_sides(const Probe& probe, const std::array<Vec3, 2>& ends,
+                                     const Vec3& any_corner) const;
   [[nodiscard]] Stretch clip_to_stadium(const Vec3& from, const Vec3& step, double slack) const;
 
   Placement place_;

@@ -24,6 +24,15 @@ RationalPoint::RationalPoint(DyadicVec numerator, Dyadic denominator)
       rounded{rounded_quotient(scaled[0], weight), rounded_quotient(scaled[1], weight),
               rounded_quotient(scaled[2], weight)} {}
 
+RationalPoint exactly_turned(const Rotation& rotation, const DyadicVec& point, const Vec3& shift) {
+  const auto [w, x, y, z] = rotation.quaternion();
+  const Dyadic real(w);
+  const DyadicVec axis = exactly(Vec3{x, y, z});
+  const Dyadic weight = real * real + dot(axis, axis);
+  const DyadicVec swing = Dyadic(2.0) * cross(axis, point);
+  return {weight * (point + exactly(shift)) + real * swing + cross(axis, swing), weight};
+}
+
 DyadicVec direction_between(const RationalPoint& from, const RationalPoint& to) {
   return from.weight * to.scaled - to.weight * from.scaled;
 }

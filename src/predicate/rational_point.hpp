@@ -1,5 +1,6 @@
 #pragma once
 
+#include "abut/pose.hpp"
 #include "number/dyadic.hpp"
 
 namespace abut::detail {
@@ -14,6 +15,10 @@ struct RationalPoint {
   /// Each coordinate's nearest double.
   Vec3 rounded;
 };
+
+/// The point turned by the rotation of the quaternion, and then shifted.
+RationalPoint exactly_turned(const Rotation& rotation, const DyadicVec& point,
+                             const Vec3& shift = {});
 
 /// A positive multiple of `to - from`.
 DyadicVec direction_between(const RationalPoint& from, const RationalPoint& to);

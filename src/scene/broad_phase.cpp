@@ -24,6 +24,9 @@ constexpr std::size_t sample_size = 128;
 // A column is at least this many typical boxes wide, and holds at least this many on average.
 constexpr double boxes_across_column = 6;
 constexpr double boxes_in_column = 64;
+// A column with this many times the average, and at least `crowd` boxes, gets a grid of its own.
+constexpr std::size_t crowding = 8;
+constexpr std::size_t crowd = 256;
 
 // Rounding never reverses an order, so boxes that meet still do as floats.
 struct FloatBox {
@@ -187,6 +190,21 @@ void sort_pairs(std::vector<IndexPair>& pairs, std::size_t box_count) {
   }
 }
 
+std::vector<IndexPair> meeting_pairs(std::span<const Bounds> boxes);
+
+// A heap that is far from the others is lost in one cell of their grid, and in single precision.
+bool is_heap(std::size_t members, std::size_t box_count, std::size_t column_count) {
+  return members >= crowd && members < box_count - box_count / 64 &&
+         members * column_count > crowding * box_count;
+}
+
+std::vector<IndexPair> pairs_in_heap(std::span<const Bounds> boxes,
+                                     std::span<const std::uint32_t> members) {
+  std::vector<Bounds> heap(members.size());
+  std::ranges::transform(members, heap.begin(), [&](std::uint32_t i) { return boxes[i]; });
+  return meeting_pairs(heap);
+}
+
 std::vector<IndexPair> sweep_columns(std::span<const Bounds> boxes) {
   Grid grid(boxes);
   std::vector<FloatBox> narrow(boxes.size());
@@ -210,7 +228,11 @@ std::vector<IndexPair> sweep_columns(std::span<const Bounds> boxes) {
         std::span(members).subspan(starts[column], starts[column + 1] - starts[column]);
     fill_row(row, narrow, here);
     met.clear();
-    sweep_row(row, here.size(), met);
+    if (is_heap(here.size(), boxes.size(), grid.column_count())) {
+      met = pairs_in_heap(boxes, here);
+    } else {
+      sweep_row(row, here.size(), met);
+    }
     // Boxes that share several columns count in the one where their common part starts.
     for (const auto [i, j] : met) {
       if (grid.column_at(std::max(row.low[1][i], row.low[1][j]),

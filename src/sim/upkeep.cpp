@@ -21,6 +21,13 @@ Bounds turned_extent(const Entry& entry) {
 }
 
 void drop_removed(WorldData& world) {
+  if (std::ranges::none_of(world.movers, &Mover::removed)) return;
+  const auto is_removed = [&](BodyId id) {
+    const Index place = place_of(world, id);
+    return place < world.movers.size() && world.movers[place].removed;
+  };
+  std::erase_if(world.excluded,
+                [&](const IdPair& ids) { return is_removed(ids[0]) || is_removed(ids[1]); });
   std::vector<Index> places(world.movers.size());
   Index kept = 0;
   for (Index i = 0; i < places.size(); ++i) {
@@ -97,6 +104,10 @@ void tidy(WorldData& world) {
   }
   world.pairs.resize(kept);
   world.caches.resize(kept);
+  std::erase_if(world.links, [&](const Link& link) {
+    if (is_severed(world, link)) wake_both(link);
+    return is_severed(world, link);
+  });
   drop_removed(world);
   for (Link& link : world.links) {
     derive_link(world, link);

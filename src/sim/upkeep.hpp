@@ -14,7 +14,12 @@ void place_body(WorldData& world, Index body);
 /// Sets what follows from a link's description. Its bodies must be in the world.
 void derive_link(const WorldData& world, Link& link);
 
-/// Drops the removed bodies and the void pairs, and wakes what touched those.
+/// Whether one of its bodies has been removed. Such a link stays until the next `tidy`.
+inline bool is_severed(const WorldData& world, const Link& link) {
+  return world.movers[link.a].removed || world.movers[link.b].removed;
+}
+
+/// Drops the removed bodies with their links, and the void pairs, and wakes what touched those.
 void tidy(WorldData& world);
 
 }  // namespace abut::detail::dynamics

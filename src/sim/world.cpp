@@ -24,7 +24,7 @@ Mover& require_moving(WorldData& world, BodyId id) {
 
 std::vector<Link>::const_iterator require_link(const WorldData& world, ConstraintId id) {
   const auto link = std::ranges::lower_bound(world.links, id, {}, &Link::id);
-  if (link == world.links.end() || link->id != id) {
+  if (link == world.links.end() || link->id != id || is_severed(world, *link)) {
     throw InvalidInput("id", "there is no constraint " + std::to_string(id));
   }
   return link;
@@ -89,12 +89,7 @@ BodyId World::add(const Body& body, const Pose& pose, const Properties& properti
 void World::remove(BodyId id) {
   Mover& body = data_->movers[require_body(*data_, id)];
   body.removed = body.placed = true;
-  std::erase_if(data_->links, [&](const Link& link) {
-    const bool is_its = link.distance.a == id || link.distance.b == id;
-    if (is_its) note_link_change(*data_, link);
-    return is_its;
-  });
-  std::erase_if(data_->excluded, [&](const IdPair& ids) { return ids[0] == id || ids[1] == id; });
+  data_->clusters_are_stale = true;
 }
 
 void World::move(BodyId id, const Pose& pose) {
@@ -193,7 +188,15 @@ std::vector<BodyId> World::ids() const {
 
 Body World::body(BodyId id) const { return data_->entries[require_body(*data_, id)].body; }
 Pose World::pose(BodyId id) const { return data_->pose(require_body(*data_, id)); }
-bool World::is_asleep(BodyId id) const { return data_->movers[require_body(*data_, id)].asleep; }
+
+bool World::is_asleep(BodyId id) const {
+  const Index body = require_body(*data_, id);
+  const auto wakes_it = [&](const Link& link) {
+    return (link.a == body || link.b == body) && is_severed(*data_, link);
+  };
+  return data_->movers[body].asleep &&
+         !(data_->clusters_are_stale && std::ranges::any_of(data_->links, wakes_it));
+}
 
 Vec3 World::velocity(BodyId id) const {
   const StrictFloats strict;
@@ -209,7 +212,9 @@ Properties World::properties(BodyId id) const {
 std::vector<ConstraintId> World::constraint_ids() const {
   std::vector<ConstraintId> ids;
   ids.reserve(data_->links.size());
-  for (const Link& link : data_->links) ids.push_back(link.id);
+  for (const Link& link : data_->links) {
+    if (!is_severed(*data_, link)) ids.push_back(link.id);
+  }
   return ids;
 }
 

@@ -29,11 +29,11 @@ class ShellNesting {
   // A ray out of the shell meets the innermost of those around it first, unless it finds a hole.
   [[nodiscard]] std::optional<std::uint32_t> parent_of(std::uint32_t index) {
     const Shell& shell = shells_.list[index];
-    const Vec3 start = placed_.corners(shell.seed)[0];
+    const Vec3 start = farthest_corner(index);
     const double longest = placed_.placed.tree.bounds.max.x - start.x;
     const double size = std::max(max_abs(shell.bounds.max - shell.bounds.min), 0x1p-20 * longest);
     std::set<std::uint32_t> tried;
-    for (double length = 2 * size;; length *= 8) {
+    for (double length = 0x1p-11 * size;; length *= 16) {
       std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> around;
       const auto consider = [&](std::uint32_t other) {
         if (!may_hold(shells_.list[other], shell) || !tried.insert(other).second) return;
@@ -48,13 +48,24 @@ class ShellNesting {
       if (!around.empty() || length > longest) std::ranges::for_each(holed_, consider);
       std::ranges::sort(around);
       for (const auto& [volume, apart, other] : around) {
-        if (lies_in(index, other)) return other;
+        if (!is_outside(start, other) && lies_in(index, other)) return other;
       }
       if (length > longest) return std::nullopt;
     }
   }
 
  private:
+  // Along x, so that a ray from it misses the shells within.
+  [[nodiscard]] Vec3 farthest_corner(std::uint32_t index) const {
+    Vec3 farthest = {-infinity, 0, 0};
+    for (const std::uint32_t facet : facets_[index]) {
+      for (const Vec3& corner : placed_.corners(facet)) {
+        if (corner.x > farthest.x) farthest = corner;
+      }
+    }
+    return farthest;
+  }
+
   static bool may_hold(const Shell& outer, const Shell& inner) {
     return !outer.is_repeat && (outer.is_nearly_closed() || outer.volume > 0) &&
            std::abs(inner.volume) < (1 - 1e-9) * std::abs(outer.volume) &&
@@ -83,9 +94,8 @@ class ShellNesting {
     return !is_on && std::abs(winding) <= 0.5;
   }
 
-  // The shell may touch `outer`, but not pass through it.
+  // For a shell with a corner in `outer`. It may touch that, but not pass through it.
   bool lies_in(std::uint32_t index, std::uint32_t outer) {
-    if (is_outside(placed_.corners(shells_.list[index].seed)[0], outer)) return false;
     const Mesh inner = submesh(mesh_, facets_[index], {1});
     SearchLimit limit = {0};
     bool touches = false;

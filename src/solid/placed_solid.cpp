@@ -32,10 +32,25 @@ Location location_of(const SolidSides& sides) {
 template <class Look>
 SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) const {
   const Solid& body = solid();
+  const Vec3 local = transposed_times(placed.rotation, point.origin() - position);
+  const Bounds spot = grown({local, local}, 4 * placed.rounding);
+  // A closed shell counts only if its bounds hold the point, so the ray can end beyond those.
+  const BoundsTree* tree = body.has_open_lump() ? nullptr : body.shell_tree();
+  double length = infinity;
+  if (tree) {
+    Bounds around = empty_bounds;
+    tree->for_each_meeting(spot, [&](std::uint32_t shell) {
+      around = merged(around, body.shells.list[shell].bounds);
+    });
+    if (around == empty_bounds) return {};
+    length = safe_norm(around.max - around.min) + 16 * placed.rounding;
+  }
+
   // The lump that is crossed first stays out of the list, which most meshes then never need.
   std::optional<Crossing> first;
   std::vector<Crossing> others;
   const auto visit = [&](std::uint32_t facet) {
+    if (tree && !overlap(body.shells.list[body.shells.facet_shell[facet]].bounds, spot)) return;
     const Triangle corners = triangle(facet);
     look(facet, corners);
     const auto [ahead, behind] = winding_beside(point, corners);
@@ -46,7 +61,7 @@ SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) co
         lump == first->lump ? first->steps : others.emplace_back(Crossing{lump}).steps;
     steps = {steps.ahead + body.turn(facet) * ahead, steps.behind + body.turn(facet) * behind};
   };
-  search_ray(placed, point.origin(), point.direction(), infinity, std::cref(visit));
+  search_ray(placed, point.origin(), point.direction(), length, std::cref(visit));
 
   SolidSides sides;
   WindingSteps open;
@@ -66,9 +81,7 @@ SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) co
     count(sum);
   }
 
-  if (!body.has_open_lump()) return sides;
-  const Vec3 local = transposed_times(placed.rotation, point.origin() - position);
-  if (!contains(grown(body.open_bounds, 4 * placed.rounding), {local, local})) return sides;
+  if (!body.has_open_lump() || !overlap(body.open_bounds, spot)) return sides;
   sides.winding = body.border.winding(*this, point, open.ahead);
   sides.ahead |= sides.winding > 0.5 + winding_margin;
   sides.behind |= sides.winding + (open.behind - open.ahead) > 0.5 + winding_margin;

@@ -6,6 +6,7 @@
 
 #include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
+#include "solid/contact_search.hpp"
 #include "solid/holes.hpp"
 #include "solid/regions.hpp"
 
@@ -22,26 +23,33 @@ class RegionSurvey {
     for (const std::size_t own : {0, 1}) {
       const PlacedSolid& other = *solids_[1 - own];
       const Bounds reach = world_bounds(other.placed);
-      for (const Shell& shell : solids_[own]->solid().shells.list) {
+      const Solid& solid = solids_[own]->solid();
+      std::size_t seen = 0;
+      const auto look_at = [&](std::size_t shell) {
         if (regions_.is_settled()) return;
-        const Triangle seed = solids_[own]->triangle(shell.seed);
-        if (contains(reach, bounds_of(seed))) {
-          look_at_facet(own, seed);
-        } else {
-          add(own, true, false);
-        }
+        const Triangle seed = solids_[own]->triangle(solid.shells.list[shell].seed);
+        if (!contains(reach, bounds_of(seed))) return;
+        look_at_facet(own, seed);
+        ++seen;
+      };
+      if (const BoundsTree* tree = solid.shell_tree()) {
+        tree->for_each_meeting(bounds_in_frame(other.placed, *solids_[own]), look_at);
+      } else {
+        for (std::size_t shell = 0; shell < solid.shells.list.size(); ++shell) look_at(shell);
       }
+      if (regions_.is_settled()) return;
+      if (seen < solid.shells.list.size()) add(own, true, false);
       if (other.solid().lids) look_through_holes_of(1 - own);
     }
   }
 
+  // On a closed surface, what lies beside a facet changes only where one from another plane meets
+  // it. So there the pairs in one plane, which two fans have by the million, show nothing more.
   void look_at_contacts() {
-    SearchLimit limit = {0};
-    search_pairs(solids_[0]->placed, solids_[1]->placed, SearchOrder::depth_first, limit,
-                 [&](std::uint32_t i, std::uint32_t j) {
-                   look_at_pair({i, j});
-                   if (regions_.is_settled()) limit.reach = -1;
-                 });
+    search_contacts(*solids_[0], *solids_[1], are_closed(), [&](std::uint32_t i, std::uint32_t j) {
+      look_at_pair({i, j});
+      return !regions_.is_settled();
+    });
   }
 
   // Crossing facets show a common part, and their corners mostly show the rest.
@@ -69,6 +77,19 @@ class RegionSurvey {
     std::optional<SolidSides> sides;
     bool is_cut = false;
   };
+
+  [[nodiscard]] bool are_closed() const {
+    return solids_[0]->solid().is_closed && solids_[1]->solid().is_closed;
+  }
+
+  // A box in the axes of `frame`'s mesh that holds the tree.
+  static Bounds bounds_in_frame(const PlacedTree& placed, const PlacedSolid& frame) {
+    const Matrix3 back = transposed(frame.placed.rotation);
+    const Matrix3 turn = back * placed.rotation;
+    const Vec3 origin = placed.centre - placed.rotation * placed.tree.centre;
+    return grown(world_bounds({placed.tree, turn, back * (origin - frame.position)}),
+                 4 * (placed.rounding + frame.placed.rounding));
+  }
 
   // Each face of a tree's bounds holds a vertex.
   static bool may_hold(const PlacedTree& outer, const PlacedTree& inner) {
@@ -140,9 +161,14 @@ class RegionSurvey {
     const auto [entry, is_new] = contacts_[own].try_emplace(facet);
     const std::optional<View> view = is_new ? view_of(triangle) : std::nullopt;
     if (view && !meets_another_shell(own, facet)) {
-      const FacePoint corner = {triangle.points, view->axis};
-      const SolidSides sides = solids_[own]->sides_of(corner);
-      if (add(own, sides, solids_[1 - own]->sides_of(corner))) entry->second.sides = sides;
+      // A ray from a corner may run into the hub of a fan, or along its plane.
+      const auto& [a, b, c] = triangle.points;
+      const RationalPoint middle(exactly(a) + exactly(b) + exactly(c), Dyadic(3.0));
+      const std::array leading = {&middle};
+      const FacePoint point = {triangle.points, view->axis, 1,
+                               std::span(leading).first(are_closed() ? 1 : 0)};
+      const SolidSides sides = solids_[own]->sides_of(point);
+      if (add(own, sides, solids_[1 - own]->sides_of(point))) entry->second.sides = sides;
     }
     return entry->second;
   }
@@ -170,6 +196,14 @@ class RegionSurvey {
   bool look_beside_edges(std::size_t own, const SolidSides& own_sides, const Triangle& triangle,
                          const Triangle& other) {
     const View view = view_of(triangle).value();
+    // With only a common part left to find, a facet that stays outside divides nothing of interest.
+    const auto is_on_solid_side = [&](const Vec3& corner) {
+      const auto& [a, b, c] = triangle.points;
+      return view.winding * side(a, b, c, corner) == (own_sides.ahead ? 1 : -1);
+    };
+    if (regions_.only_a && regions_.only_b && own_sides.ahead != own_sides.behind && are_closed() &&
+        std::ranges::none_of(other.points, is_on_solid_side))
+      return true;
     for (std::size_t i = 0; i < 3; ++i) {
       const Vec3& from = other.points[i];
       const Vec3& to = other.points[(i + 1) % 3];

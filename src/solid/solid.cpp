@@ -115,6 +115,16 @@ Solid::Solid(const Mesh& mesh) : shells(find_shells(mesh)) {
   if (!covers.empty()) lids.emplace(covers, MeshOptions{.threads = {1}, .inside = Inside::sheet});
 }
 
+const BoundsTree* Solid::shell_tree() const {
+  constexpr std::size_t few_shells = 8;
+  if (shells.list.size() <= few_shells) return nullptr;
+  return &shell_tree_.get([&] {
+    std::vector<BoundsTree::Item> items(shells.list.size());
+    for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = {shells.list[i].bounds, i};
+    return BoundsTree(std::move(items));
+  });
+}
+
 const Solid& Solid::of(const Mesh& mesh) {
   return MeshData::of(mesh).solid.get([&] {
     const StrictFloats strict;

@@ -5,6 +5,7 @@
 
 #include "solid/border.hpp"
 #include "solid/shells.hpp"
+#include "tree/bounds_tree.hpp"
 
 namespace abut::detail {
 
@@ -45,6 +46,9 @@ struct Solid {
   [[nodiscard]] bool is_estimated() const { return has_open_lump() && !is_closed; }
   [[nodiscard]] bool has_open_lump() const { return open_bounds != empty_bounds; }
 
+  /// Over the shells' bounds. Null if they are few enough to try each.
+  [[nodiscard]] const BoundsTree* shell_tree() const;
+
   Shells shells;
   /// For each shell: what its winding is multiplied by, and its lump's outer shell or `open_lump`.
   std::vector<std::int8_t> turns;
@@ -65,11 +69,15 @@ struct Solid {
 
   Lazy<OuterSurface> outer_surface;
   Lazy<Skin> skin;
+  /// For each box of the mesh's tree, a bit for each coordinate that all its vertices share.
+  Lazy<std::vector<std::uint8_t>> level_axes;
 
  private:
   void orient_shells(Inside declared);
   void turn_loose_shells_outward();
   [[nodiscard]] bool open_lump_encloses(Inside declared);
+
+  Lazy<BoundsTree> shell_tree_;
 };
 
 }  // namespace abut::detail

@@ -9,6 +9,7 @@
 #include "runtime/cancel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "sweep/advance.hpp"
+#include "sweep/spin_bound.hpp"
 
 namespace abut {
 namespace detail::sweep {
@@ -22,6 +23,10 @@ constexpr double least_slide = 0.125;
 
 /// Hulls may read each facet this many times, on average. After that, boxes do the work.
 constexpr std::size_t reads_per_facet = 64;
+
+/// Two meshes get a SpinBound after this many steps, and as many more as it costs.
+constexpr std::size_t steps_without_spin_bound = 2048;
+constexpr std::size_t facets_for_a_step = 4;
 
 /// Two pieces that are known to be apart before `time`.
 struct PartPair {
@@ -66,6 +71,7 @@ class TimeOfImpact {
     for (push({}); !queue_.empty();) {
       const PartPair pair = queue_.top();
       queue_.pop();
+      if (spin_keeps_apart(pair)) continue;
       const BodyPart a(a_, pair.a);
       const BodyPart b(b_, pair.b);
       if (pair.must_open) {
@@ -89,6 +95,17 @@ class TimeOfImpact {
   [[nodiscard]] bool tilts_half_spaces() const {
     return BodyPart(a_, whole_body).is_half_space() && BodyPart(b_, whole_body).is_half_space() &&
            !(course_.a.path.keeps_rotation() && course_.b.path.keeps_rotation());
+  }
+
+  bool spin_keeps_apart(const PartPair& pair) {
+    if (!spin_bound_) {
+      const std::size_t cost = (facet_count(a_) + facet_count(b_)) / facets_for_a_step;
+      if (steps_ < steps_without_spin_bound + cost || !a_.mesh() || !b_.mesh() ||
+          !(course_.a.path.turns() || course_.b.path.turns()))
+        return false;
+      spin_bound_.emplace(*a_.mesh(), *b_.mesh(), course_);
+    }
+    return spin_bound_->keeps_apart(pair.a, pair.b);
   }
 
   void push(PartPair pair) {
@@ -212,6 +229,7 @@ class TimeOfImpact {
   std::size_t reads_ = 0;
   std::size_t most_reads_;
   Vec3 last_normal_;
+  std::optional<SpinBound> spin_bound_;
 };
 
 }  // namespace

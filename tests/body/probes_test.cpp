@@ -102,5 +102,22 @@ TEST(Rays, NoneSlipsThroughAVertexAndTheTreeChangesNothing) {
   }
 }
 
+TEST(Probes, AFlatHullOfManyCornersIsLocatedAsItsDistanceSays) {
+  Hull disc;
+  for (int i = -20; i <= 20; ++i) disc.points.push_back({1.0 * i, 1.0 * i * i, 2.0 * i});
+  const Shape shape = disc;
+  Random random(6);
+  int on_it = 0;
+  for (int i = 0; i < 600; ++i) {
+    const Pose pose = {{3, 0, -1}, i % 2 == 0 ? Rotation{} : Rotation{1, 1, 1, 1}};
+    const double x = random.integer(-42, 42) / 2.0;
+    const double y = i % 3 == 0 ? x * x + random.integer(-1, 1) / 4.0 : random.integer(-2, 410);
+    const Vec3 point = pose.to_world({x, y, 2 * x + (i % 7 == 0 ? 0x1p-40 : 0)});
+    EXPECT_EQ(locate(shape, pose, point), closest_surface_point(shape, pose, point).location) << i;
+    on_it += locate(shape, pose, point) == on_surface ? 1 : 0;
+  }
+  EXPECT_GT(on_it, 100);
+}
+
 }  // namespace
 }  // namespace abut::test

@@ -192,6 +192,28 @@ TEST(ExactDescent, RestingDiscsGetTheAnswerOfAllCandidates) {
   }
 }
 
+TEST(ExactDescent, ConesApexToApexGetTheAnswerOfAllCandidates) {
+  const auto cone = [](int sides, double height) {
+    Hull hull = {{Vec3{}}};
+    for (int i = 0; i < sides; ++i) {
+      const double angle = 2 * std::numbers::pi * i / sides;
+      hull.points.push_back({std::cos(angle), std::sin(angle), -height});
+    }
+    return Shape(hull);
+  };
+  for (const double height : {0.5, 1.0, 3.0}) {
+    for (const Rotation& turn :
+         {Rotation{0, 1, 0, 0}, Rotation{1, 5, 1, 0}, Rotation{3, 1, 0, 0}}) {
+      const PosedPair pair = {cone(26, height), {}, cone(29, 1), {{}, turn}};
+      const Answer found = solved(pair);
+      const Answer slow = exhausted(pair);
+      EXPECT_EQ(found.distance, slow.distance) << pair.json();
+      EXPECT_EQ(found.normal, slow.normal) << pair.json();
+      EXPECT_EQ(found.point_a, slow.point_a) << pair.json();
+    }
+  }
+}
+
 // The way out through the caps is as long as the 400 sideways ones, which is more than the descent
 // has room for.
 TEST(ExactDescent, TooManyExitsFallBackOnCulling) {

@@ -153,6 +153,29 @@ TEST(FixedStage, TheFilterChangesNoBit) {
   }
 }
 
+TEST(FixedStage, RestingShapesGetTheAnswerOfAllCandidates) {
+  test::Random random(7);
+  const std::array<Shape, 6> shapes = {Box{whole(1, 1, 2)},
+                                       Box{whole(5, 1, 4)},
+                                       Sphere{{one}},
+                                       Cylinder{{2 * one}, {2 * one}},
+                                       Cylinder{{one}, {3 * one + 1}, whole(1, 0, 0)},
+                                       Capsule{{one}, {one}, whole(1, 0, 2)}};
+  const auto yaw = [&] { return turn(random.integer(1, 5), 0, random.integer(-2, 2), 0); };
+  const auto aside = [&] {
+    return random.integer(-6, 6) * (one / 2) + random.integer(0, 1) * 12345;
+  };
+  for (int i = 0; i < 720; ++i) {
+    const std::int64_t height =
+        2 * one - std::array<std::int64_t, 3>{0, 1, one / 8}[random.integer(0, 2)];
+    const Posed pair = {shapes[i % 6],
+                        {raw(aside(), i % 5 == 0 ? -height : height, aside()), yaw()},
+                        shapes[i / 6 % 6],
+                        {{}, yaw()}};
+    ASSERT_TRUE(pair.query() == pair.unfiltered()) << i;
+  }
+}
+
 /// The signed distance from a shape to an anchor's point, in raw units, by the double stage.
 double distance_to(const Shape& shape, const Anchor& anchor) {
   const Vec3& p = anchor.terms[0];

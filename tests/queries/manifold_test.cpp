@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "abut/gradient.hpp"
@@ -196,6 +197,22 @@ TEST(Gradient, MatchesCentralDifferences) {
     EXPECT_NEAR(dot(a.linear, rates[0]) + dot(a.angular, rates[1]) + dot(b.linear, rates[2]) +
                     dot(b.angular, rates[3]),
                 (distance_at(step) - distance_at(-step)) / (2 * step), 1e-5);
+  }
+}
+
+TEST(Manifold, TwoManySidedFacesMeetInTheirLens) {
+  Hull cone = {{{0, 0, 1}}};
+  for (int i = 0; i < 1000; ++i) {
+    const double angle = std::numbers::pi * i / 500;
+    cone.points.push_back({std::cos(angle), std::sin(angle), 0});
+  }
+  const Shape shape = cone;
+  const Pose pose = {{1, 0, 0.001}, {0, 1, 0, 0}};
+  const Manifold found = manifold(shape, {}, shape, pose, proximity(shape, {}, shape, pose));
+  ASSERT_EQ(found.count, 4);
+  for (const ContactPoint& contact : found) {
+    const auto [x, y, z] = contact.point_a;
+    EXPECT_NEAR(std::max(std::hypot(x, y), std::hypot(x - 1, y)), 1, 1e-5);
   }
 }
 

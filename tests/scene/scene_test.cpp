@@ -39,6 +39,22 @@ TEST(BroadPhase, EqualsTheLoopOverAllPairs) {
             "boxes[1]");
 }
 
+TEST(BroadPhase, HeapsFarApartHaveThePairsOfEach) {
+  Random random(3);
+  std::vector<Bounds> boxes(6000);
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    const Vec3 low = random.point(10) + 1e8 * static_cast<double>(i % 3) * Vec3{1, 1, 1};
+    boxes[i] = {low, low + Vec3{1, 1, 1}};
+  }
+  std::vector<std::array<std::uint32_t, 2>> expected;
+  for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+    for (std::uint32_t j = i + 3; j < boxes.size(); j += 3) {
+      if (overlap(boxes[i], boxes[j])) expected.push_back({i, j});
+    }
+  }
+  EXPECT_EQ(overlapping_pairs(boxes), expected);
+}
+
 TEST(Scene, KeepsNamesAndNeverReusesANumber) {
   Scene scene;
   const Body ball(Sphere{1});
@@ -125,6 +141,25 @@ TEST(Scene, ConfigurationsEqualMovingTheBodies) {
   for (std::size_t row = 0; row < found.size(); ++row) {
     for (std::size_t k = 0; k < moving.size(); ++k) scene.move(moving[k], poses[3 * row + k]);
     EXPECT_EQ(found[row], nearest_of(all_pairs(scene))) << row;
+  }
+}
+
+TEST(Scene, TheNearestPairHeedsManyGroupsAndTiltedGround) {
+  Random random(4);
+  for (int round = 0; round < 40; ++round) {
+    const int groups = std::array{2, 5, 90}[round % 3];
+    const auto any_group = [&] { return std::to_string(random.integer(1, groups)); };
+    Scene scene;
+    for (int i = 0; i < 120; ++i) {
+      scene.add(std::to_string(i), Body(Sphere{random.uniform(0.01, 0.5)}), random.pose(20),
+                any_group());
+    }
+    const Vec3 up = random.direction();
+    if (round % 2 == 0) scene.add("ground", Body(HalfSpace{up}), {-random.uniform(24, 32) * up});
+    for (int i = 0; i < groups * groups; ++i) scene.exclude_groups(any_group(), any_group());
+    const std::vector<ScenePair> pairs = scene.pairs_within(INFINITY);
+    EXPECT_EQ(scene.nearest_pair(), pairs.empty() ? std::nullopt : std::optional(nearest_of(pairs)))
+        << round;
   }
 }
 

@@ -333,5 +333,21 @@ TEST(SavedState, VersionOneStillOpens) {
   EXPECT_TRUE(all_asleep(world));
 }
 
+TEST(World, ARemovedBodyTakesItsConstraintsAndWakesTheirOtherEnds) {
+  World world(Settings{.gravity = {}});
+  for (const double x : {0, 1, 2}) world.add(Body(Sphere{0.1}), {{x, 0, 0}});
+  world.add_constraint({.a = 0, .b = 1, .max_length = 1});
+  world.add_constraint({.a = 1, .b = 2, .max_length = 1});
+  world.exclude(0, 2);
+  for (int step = 0; step < 120; ++step) world.step();
+  ASSERT_TRUE(world.is_asleep(1));
+  world.remove(0);
+  for (const World& each : {world, World::load(world.save())}) {
+    EXPECT_FALSE(each.is_asleep(1));
+    EXPECT_EQ(each.constraint_ids(), std::vector<ConstraintId>{1});
+    EXPECT_THROW(static_cast<void>(each.constraint(0)), InvalidInput);
+  }
+}
+
 }  // namespace
 }  // namespace abut::test

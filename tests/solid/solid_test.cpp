@@ -4,7 +4,8 @@
 #include <set>
 
 #include "abut/body.hpp"
-#include "support/meshes.hpp"
+#include "abut/probes.hpp"
+#include "support/awkward.hpp"
 #include "support/random.hpp"
 
 namespace abut::test {
@@ -51,6 +52,41 @@ TEST(Solids, OverlapIsSeenWhereNoFacetsCross) {
   EXPECT_EQ(relation(cube_mesh(), cube_mesh()), overlapping);
   EXPECT_EQ(relation(torus_mesh(2, 1, 6), inside_out(torus_mesh(2, 1, 6))), overlapping);
   EXPECT_EQ(relation(cube_mesh(0, 2), cube_mesh(0, 1)), b_inside_a);
+}
+
+TEST(Solids, AShaftTouchesItsCapAndItsBore) {
+  const Mesh shaft = rod_mesh(7, 0, 60, 200);
+  EXPECT_EQ(relation(shaft, rod_mesh(7, 60, 70, 200)), touching);
+  EXPECT_EQ(relation(shaft, bush_mesh(7, 12, 10, 50, 200)), touching);
+  EXPECT_EQ(relation(shaft, bush_mesh(7, 12, 10, 50, 100)), overlapping);
+  EXPECT_EQ(relation(shaft, rod_mesh(7, 50, 70, 200)), overlapping);
+  EXPECT_EQ(relation(shaft, rod_mesh(3, 50, 60, 200)), b_inside_a);
+  EXPECT_EQ(relation(shaft, shaft), overlapping);
+}
+
+TEST(Solids, ManyShellsAnswerAsEachDoes) {
+  Random random(5);
+  std::vector<Mesh> blocks;
+  std::vector<Triangle> all;
+  for (int i = 0; i < 30; ++i) {
+    const Mesh hollow = joined({cube_mesh(-1, 1), inside_out(cube_mesh(-0.5, 0.5))});
+    blocks.push_back((i % 2 == 0 ? cube_mesh(-1, 1) : hollow)
+                         .moved({{4.0 * i, 0, 0}})
+                         .moved({random.point(0.2)}));
+    std::ranges::copy(triangles_of(blocks.back()), std::back_inserter(all));
+  }
+  const Mesh crowd(all);
+  for (int i = 0; i < 400; ++i) {
+    const Pose at = random.pose(50);
+    const Pose pose =
+        compose(at, {Vec3{4.0 * (i % 30), 0, 0} + random.point(1.2), random.rotation()});
+    const Mesh probe = i % 3 == 0 ? cube_mesh(-2, 2) : cube_mesh(0, 0.05);
+    const auto is_hit = [&](const Mesh& block) { return collides(block, at, probe, pose); };
+    EXPECT_EQ(collides(crowd, at, probe, pose), std::ranges::any_of(blocks, is_hit)) << i;
+    EXPECT_EQ(locate(crowd, at, pose.position.vec()),
+              locate(blocks[i % 30], at, pose.position.vec()))
+        << i;
+  }
 }
 
 TEST(Solids, ABuriedPartHasNoClearance) {

@@ -63,6 +63,33 @@ inline Mesh fan_mesh(double height, int facets) {
   return Mesh(triangles);
 }
 
+/// The solid that a closed outline of (radius, z) sweeps about Z, in slivers as CAD programs export
+/// it.
+inline Mesh lathe_mesh(const std::vector<Vec2>& outline, int sides) {
+  std::vector<Triangle> facets;
+  for (std::size_t k = 0; k < outline.size(); ++k) {
+    const Vec2& low = outline[k];
+    const Vec2& high = outline[(k + 1) % outline.size()];
+    const auto at = [&](const Vec2& ring, int i) {
+      const Vec2 way = on_circle(1.0 * i / sides);
+      return Vec3{ring.x * way.x, ring.x * way.y, ring.y};
+    };
+    for (int i = 0; i < sides && low.x > 0; ++i)
+      facets.push_back({{at(low, i), at(low, i + 1), at(high, i + 1)}});
+    for (int i = 0; i < sides && high.x > 0; ++i)
+      facets.push_back({{at(low, i), at(high, i + 1), at(high, i)}});
+  }
+  return Mesh(facets);
+}
+
+inline Mesh rod_mesh(double radius, double from, double to, int sides) {
+  return lathe_mesh({{0, from}, {radius, from}, {radius, to}, {0, to}}, sides);
+}
+
+inline Mesh bush_mesh(double bore, double radius, double from, double to, int sides) {
+  return lathe_mesh({{bore, from}, {radius, from}, {radius, to}, {bore, to}}, sides);
+}
+
 /// As a binary STL file holds it.
 inline Mesh in_single_precision(const Mesh& mesh) {
   std::vector<Vec3> vertices;

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "abut/sweep.hpp"
-#include "support/meshes.hpp"
+#include "support/awkward.hpp"
 
 namespace abut::test {
 namespace {
@@ -170,6 +170,27 @@ TEST(Sweep, BodiesThatTurnTogetherStayClear) {
   const Body outer(Triangle{{{{1 + 1e-8, 0, 0}, {2, 1, 0}, {2, 0, 1}}}});
   const Motion tumble = turn({}, {5, 6, 7}, {1, 2, 3}, 3);
   expect_clear(first_contact(inner, tumble, outer, tumble), 2);
+}
+
+TEST(Sweep, AShaftSpinsInItsBoreUntilAKeyMeetsAPin) {
+  const Mesh shaft = rod_mesh(7, 0, 60, 400);
+  const Mesh bore = bush_mesh(7.1, 12, 10, 50, 400);
+  const Motion spin = turn({}, {0, 0, 1}, {0, 0, 1}, 2);
+  const Motion back = turn({}, {}, {0, 0, -1}, 0.5);
+  expect_clear(first_contact(Body(shaft), spin, Body(bore), back), 6000);
+
+  const Mesh key = box_mesh({8, 0, 52}, {9, 0.1, 54});
+  const Mesh pin = box_mesh({-0.1, 8, 54.5}, {0, 9, 56});
+  const FirstContact alone = first_contact(Body(key), spin, Body(pin), back);
+  const FirstContact found =
+      first_contact(Body(joined({shaft, key})), spin, Body(joined({bore, pin})), back);
+  ASSERT_EQ(alone.outcome, SweepOutcome::contact);
+  EXPECT_EQ(found.outcome, SweepOutcome::contact);
+  EXPECT_NEAR(found.time, alone.time, 1e-6);
+
+  // Drifting sideways by twice the clearance, it meets the bore about halfway.
+  const Motion drift = turn({}, {0.2, 0, 0}, {0, 0, 1}, 0.05);
+  EXPECT_NEAR(first_contact(Body(shaft), drift, Body(bore), still).time, 0.5, 0.01);
 }
 
 TEST(Sweep, ASlideEndsAtTheWallAndNotOnTheFloor) {

@@ -213,8 +213,21 @@ class Culler {
     visit_pairings(at, spread, selections);
   }
 
+  // Then a whole cone of directions ties, and each region on its rim would list the hubs' edges.
+  [[nodiscard]] bool hubs_coincide(const Probe& at) const {
+    const auto is_hub = [&](std::size_t i) {
+      return pair_.bodies[i].skeleton.neighbours(at.tops[i]).size() >= crowd;
+    };
+    return at.height - at.floor <= 2 * rough_padding && std::abs(at.height) <= rough_padding &&
+           is_hub(0) && is_hub(1);
+  }
+
   void enter(const Square& square, const Probe& at, int depth, Contenders among) {
     if (depth > 0) among = narrowed(among, at, spread_at(depth));
+    if (hubs_coincide(at) && std::exchange(may_try_hubs_, false)) {
+      is_done_ = visit_parting_face(pair_, at.tops, visitor_);
+      if (is_done_) return;
+    }
     if (depth == max_depth && among.are_crowded() && std::exchange(may_descend_, false)) {
       is_done_ = visit_by_descent(pair_, at.tops, visitor_);
       if (is_done_) return;
@@ -262,6 +275,7 @@ class Culler {
   double& ceiling_;
   SiteVisitor& visitor_;
   bool may_descend_ = true;
+  bool may_try_hubs_ = true;
   bool is_done_ = false;
   std::array<std::array<Index, Rivalry::most_listed>, 2> room_;
 };

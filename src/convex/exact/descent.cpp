@@ -7,6 +7,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 namespace abut::detail::exact {
@@ -311,6 +312,32 @@ void visit_sites_with(const Pair& pair, std::span<const VertexPair> vertices,
 }
 
 }  // namespace
+
+// The origin is in B - A, so no h is below zero, and of equal ones a face comes first.
+[[gnu::noinline]] bool visit_parting_face(const Pair& pair, const std::array<Index, 2>& vertices,
+                                          SiteVisitor& visitor) {
+  if (const Reals::Scope scope(pair.reals); !is_zero(point_of(pair, vertices))) return false;
+  for (std::size_t own = 0; own < 2; ++own) {
+    const Body& other = pair.bodies[1 - own];
+    const Index tip = vertices[1 - own];
+    // The vertex that was above one face's plane is mostly above the next one's too.
+    Index top = tip;
+    std::optional<Index> first;
+    pair.bodies[own].skeleton.for_faces_at(vertices[own], [&](Index face) {
+      if (first && *first < face) return;
+      const Reals::Scope scope(pair.reals);
+      const RealVec n = pair.bodies[own].normal({Site::Kind::face, face});
+      if (top != tip && sign(dot(n, other.vertex(top) - other.vertex(tip))) > 0) return;
+      top = other.highest_vertex(n, tip);
+      if (top == tip) first = face;
+    });
+    if (first) {
+      visitor.visit_corner(own, {Site::Kind::face, *first}, tip);
+      return true;
+    }
+  }
+  return false;
+}
 
 // It is not inlined, since the search that calls it is recursive.
 [[gnu::noinline]] bool visit_by_descent(const Pair& pair, const std::array<Index, 2>& starts,

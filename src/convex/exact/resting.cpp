@@ -178,7 +178,7 @@ struct Stack {
 
 class RestingPair {
  public:
-  RestingPair(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b)
+  RestingPair(const Anatomy& a, const Pose& pose_a, const Anatomy& b, const Pose& pose_b)
       : shapes_{&a, &b},
         poses_{&pose_a, &pose_b},
         offset_(pose_a.position.vec() - pose_b.position.vec()) {}
@@ -217,9 +217,9 @@ class RestingPair {
   }
 
   /// For a normal along an axis of one shape's frame, in exact numbers.
-  [[nodiscard]] [[gnu::noinline]] std::optional<Stack> stack_in_frame(std::size_t own,
-                                                                      const Vec3& hint,
-                                                                      double threshold) const {
+  [[nodiscard]] [[gnu::noinline]] std::optional<Stack> stack_in_frame(
+      const std::array<const ShapeData*, 2>& shapes, std::size_t own, const Vec3& hint,
+      double threshold) const {
     const Matrix3& matrix = poses_[own]->rotation.matrix();
     const Vec3 local = transposed_times(matrix, hint);
     const std::optional<int> axis = axis_near(local);
@@ -230,10 +230,10 @@ class RestingPair {
 
     StackReals<std::size_t{48} << 10> numbers;
     Reals& reals = numbers.reals;
-    const RealRotation rotation = Solid::of(*shapes_[own], *poses_[own]).rotation(reals);
+    const RealRotation rotation = Solid::of(*shapes[own], *poses_[own]).rotation(reals);
     const RealVec n = rotation.to_world(exactly(reals, local_normal));
     if (const Pose& other = *poses_[1 - own]; other.rotation != poses_[own]->rotation) {
-      const RealVec seen = Solid::of(*shapes_[1 - own], other).rotation(reals).to_local(n);
+      const RealVec seen = Solid::of(*shapes[1 - own], other).rotation(reals).to_local(n);
       const auto side = [](Real x) { return static_cast<double>(sign(x)); };
       patterns[1 - own] = pattern_of({side(seen.x), side(seen.y), side(seen.z)});
     }
@@ -254,7 +254,7 @@ class RestingPair {
     return stack;
   }
 
-  [[nodiscard]] std::optional<Answer> answer(const Stack& stack) const {
+  [[nodiscard]] std::optional<Answer> answer(const Stack& stack, bool only_centres = false) const {
     const auto& [a, b] = stack.soles;
     const double size = a.size() + b.size() + max_abs(offset_);
     // In overlap, one shape must hold a ball as large as the depth about the other's witness.
@@ -262,7 +262,8 @@ class RestingPair {
     if (stack.gap <= 0 && std::min(a.room(), b.room()) < margin) return std::nullopt;
 
     const Vec3 shift = offset_ - dot(offset_, stack.normal) * stack.normal;
-    const std::optional<Vec3> spot = common_spot(stack, shift, margin);
+    const std::optional<Vec3> spot =
+        only_centres ? held_centre(stack, shift, margin) : common_spot(stack, shift, margin);
     if (!spot) return std::nullopt;
     const Vec3 on_a = (*spot - shift) - (a.core + a.ball) * stack.normal;
     const Vec3 on_b = *spot + (b.core + b.ball) * stack.normal;
@@ -274,7 +275,7 @@ class RestingPair {
 
  private:
   [[nodiscard]] std::optional<Sole> sole_of(std::size_t index, Pattern pattern) const {
-    return find_sole(shapes_[index]->anatomy, pattern, poses_[index]->rotation.matrix());
+    return find_sole(*shapes_[index], pattern, poses_[index]->rotation.matrix());
   }
 
   [[nodiscard]] std::optional<Stack> stack_of(const std::array<Pattern, 2>& patterns,
@@ -296,6 +297,16 @@ class RestingPair {
       spot = shift + other.nearest(area.nearest(spot, fraction) - shift, 1);
     }
     return area.holds(spot, margin) ? std::optional(spot) : std::nullopt;
+  }
+
+  /// As `common_spot`: a's centre if b's sole holds it, or b's if that surely does not.
+  static std::optional<Vec3> held_centre(const Stack& stack, const Vec3& shift, double margin) {
+    const auto& [a, b] = stack.soles;
+    if (b.has_area() && b.holds(shift, margin)) return shift;
+    if (a.has_area() && a.holds(-shift, margin) &&
+        (b.size() == 0 || norm(shift) > b.size() + margin))
+      return Vec3{};
+    return std::nullopt;
   }
 
   /// Where both soles are, seen along the normal and from b's position; a's is at `shift`.
@@ -329,7 +340,7 @@ class RestingPair {
     return along_b / sine * b.sides[0];
   }
 
-  std::array<const ShapeData*, 2> shapes_;
+  std::array<const Anatomy*, 2> shapes_;
   std::array<const Pose*, 2> poses_;
   Vec3 offset_;
 };
@@ -343,11 +354,18 @@ std::optional<Answer> solve_resting(const ShapeData& a, const Pose& pose_a, cons
     return std::nullopt;
   }
   const Vec3 direction = hint / length;
-  const RestingPair pair(a, pose_a, b, pose_b);
+  const RestingPair pair(a.anatomy, pose_a, b.anatomy, pose_b);
   std::optional<Stack> stack = pair.stack_in_world(direction, threshold);
-  if (!stack) stack = pair.stack_in_frame(1, direction, threshold);
-  if (!stack) stack = pair.stack_in_frame(0, direction, threshold);
+  if (!stack) stack = pair.stack_in_frame({&a, &b}, 1, direction, threshold);
+  if (!stack) stack = pair.stack_in_frame({&a, &b}, 0, direction, threshold);
   return stack ? pair.answer(*stack) : std::nullopt;
+}
+
+std::optional<Answer> solve_centred(const Anatomy& a, const Pose& pose_a, const Anatomy& b,
+                                    const Pose& pose_b, const Vec3& unit_hint) {
+  const RestingPair pair(a, pose_a, b, pose_b);
+  const std::optional<Stack> stack = pair.stack_in_world(unit_hint, 0);
+  return stack ? pair.answer(*stack, true) : std::nullopt;
 }
 
 }  // namespace abut::detail::exact

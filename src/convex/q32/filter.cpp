@@ -4,6 +4,7 @@
 #include <cmath>
 #include <type_traits>
 
+#include "convex/exact/resting.hpp"
 #include "convex/filter/closed_forms.hpp"
 #include "convex/filter/estimate.hpp"
 #include "convex/q32/stationary.hpp"
@@ -254,6 +255,29 @@ bool is_only_minimum(const Placed& a, const Placed& b, const Vec3& normal,
   return is_only_minimum(a, b, normal, bounds, angle, scale);
 }
 
+fixed::Vec3 rounded_anchor(Rounder& lengths, const Pose& pose, const Vec3& point) {
+  return lengths(transposed_times(pose.rotation.matrix(), point - pose.position.vec()), {});
+}
+
+/// For shapes that stand or lie squarely on each other, whose normal and depth are exact.
+[[gnu::noinline]] bool round_resting(const FixedShapeData& a, const Pose& pose_a,
+                                     const FixedShapeData& b, const Pose& pose_b,
+                                     const Vec3& normal, double scale, fixed::Contact& contact) {
+  for (const Pose* pose : {&pose_a, &pose_b}) {
+    const auto [w, x, y, z] = pose->rotation.quaternion();
+    if (std::max(std::abs(w), max_abs(Vec3{x, y, z})) > largest_scale) return false;
+  }
+  const auto found = exact::solve_centred(a.anatomy, pose_a, b.anatomy, pose_b, normal);
+  if (!found || found->sign > 0) return false;
+  Rounder lengths;
+  if (found->sign == 0) contact.relation = fixed::Relation::touching;
+  contact.depth = lengths(-found->distance);
+  contact.normal = lengths(0x1p32 * found->normal, {});
+  contact.anchor_a.terms[0] = rounded_anchor(lengths, pose_a, found->point_a);
+  contact.anchor_b.terms[0] = rounded_anchor(lengths, pose_b, found->point_b);
+  return lengths.is_sure(0x1p-46 * scale);
+}
+
 /// For the pairs with a closed form, while their cores are apart: the nearest points then move
 /// little with the input, so the estimate's own error can be bounded.
 bool round_closed_form(const Placed& a, const Placed& b, const Proximity& found, double scale,
@@ -268,13 +292,10 @@ bool round_closed_form(const Placed& a, const Placed& b, const Proximity& found,
   if (!(gap > 4 * core_error && error < 0.25)) return false;
   Rounder lengths;
   Rounder directions;
-  const auto anchor = [&](const Pose& pose, const Vec3& point) {
-    return lengths(transposed_times(pose.rotation.matrix(), point - pose.position.vec()), {});
-  };
   contact.depth = lengths(-found.distance);
   contact.normal = directions(0x1p32 * found.normal, {});
-  contact.anchor_a.terms[0] = anchor(a.pose, found.point_a);
-  contact.anchor_b.terms[0] = anchor(b.pose, found.point_b);
+  contact.anchor_a.terms[0] = rounded_anchor(lengths, a.pose, found.point_a);
+  contact.anchor_b.terms[0] = rounded_anchor(lengths, b.pose, found.point_b);
   return lengths.is_sure(error) && directions.is_sure(0x1p32 * angle);
 }
 
@@ -314,14 +335,17 @@ Rotation rotation_of(const fixed::Pose& pose) {
   const Proximity found = estimate(placed_a, placed_b, bounds);
   if (!bounds.is_bounded()) return false;
   hint = found.normal;
-  if (bounds.high >= 0) return bounds.low > 0;
+  if (bounds.low > 0) return true;
 
   contact.relation = fixed::Relation::overlapping;
   contact.anchor_a.frame = pose_a;
   contact.anchor_b.frame = pose_b;
-  return (has_closed_form(placed_a.core, placed_b.core) &&
-          round_closed_form(placed_a, placed_b, found, scale, contact)) ||
-         round_on_features({&a, &b}, placed_a, placed_b, found.normal, bounds, scale, contact);
+  const bool is_rounded =
+      bounds.high < 0 &&
+      ((has_closed_form(placed_a.core, placed_b.core) &&
+        round_closed_form(placed_a, placed_b, found, scale, contact)) ||
+       round_on_features({&a, &b}, placed_a, placed_b, found.normal, bounds, scale, contact));
+  return is_rounded || round_resting(a, rough_a, b, rough_b, found.normal, scale, contact);
 }
 
 }  // namespace abut::detail::floating
