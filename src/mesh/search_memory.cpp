@@ -42,10 +42,12 @@ double SearchMemory::motion_to(const Placement& now, double radius_a, double rad
 // It ends early if facets meet.
 void SearchMemory::resume(const PlacedFacets<3>& a, const PlacedFacets<3>& b, ClosestPair& best) {
   offer_pairs(a, b, false, best, [&](SearchLimit& limit, const PairVisitor& visit) {
-    resume_search(a.placed, b.placed, limit, front_, [&](std::uint32_t i, std::uint32_t j) {
+    const auto visit_until_met = [&](std::uint32_t i, std::uint32_t j) {
       visit(i, j);
       if (best.reach == 0) limit.reach = -1;
-    });
+    };
+    visit_until_met(best.facet_a, best.facet_b);
+    resume_search(a.placed, b.placed, limit, front_, std::cref(visit_until_met));
   });
 }
 

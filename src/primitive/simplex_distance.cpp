@@ -81,10 +81,9 @@ ClosestPoints closest(const Corners<N>& a, const Corners<M>& b) {
 }
 
 template <std::size_t N, std::size_t M>
-double distance_within(const Corners<N>& a, const Corners<M>& b, double reach) {
-  if (reach == 0) return share_a_point(a, b) ? 0 : infinity;
-  const std::optional<ClosestPoints> found = closest_if_apart(a, b, reach);
-  return found ? found->distance : 0;
+ClosestPoints closest_within(const Corners<N>& a, const Corners<M>& b, double reach) {
+  if (reach == 0) return {share_a_point(a, b) ? 0 : infinity};
+  return closest_if_apart(a, b, reach).value_or(ClosestPoints{});
 }
 
 template ClosestPoints closest(const Corners<1>&, const Corners<2>&);
@@ -92,8 +91,8 @@ template ClosestPoints closest(const Corners<1>&, const Corners<3>&);
 template ClosestPoints closest(const Corners<2>&, const Corners<2>&);
 template ClosestPoints closest(const Corners<2>&, const Corners<3>&);
 template ClosestPoints closest(const Corners<3>&, const Corners<3>&);
-template double distance_within(const Corners<1>&, const Corners<3>&, double);
-template double distance_within(const Corners<2>&, const Corners<2>&, double);
-template double distance_within(const Corners<3>&, const Corners<3>&, double);
+template ClosestPoints closest_within(const Corners<1>&, const Corners<3>&, double);
+template ClosestPoints closest_within(const Corners<2>&, const Corners<2>&, double);
+template ClosestPoints closest_within(const Corners<3>&, const Corners<3>&, double);
 
 }  // namespace abut::detail

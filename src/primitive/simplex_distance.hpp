@@ -17,9 +17,14 @@ using Corners = std::array<Vec3, N>;
 template <std::size_t N, std::size_t M>
 ClosestPoints closest(const Corners<N>& a, const Corners<M>& b);
 
-/// `closest(a, b).distance` if that is at most `reach`, and otherwise anything greater than
-/// `reach`.
+/// `closest(a, b)` if its distance is at most `reach`, and otherwise any greater distance. At a
+/// distance of zero the points mean nothing.
 template <std::size_t N, std::size_t M>
-double distance_within(const Corners<N>& a, const Corners<M>& b, double reach);
+ClosestPoints closest_within(const Corners<N>& a, const Corners<M>& b, double reach);
+
+template <std::size_t N, std::size_t M>
+double distance_within(const Corners<N>& a, const Corners<M>& b, double reach) {
+  return closest_within(a, b, reach).distance;
+}
 
 }  // namespace abut::detail

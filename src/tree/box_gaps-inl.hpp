@@ -59,27 +59,41 @@ HWY_INLINE Integers load_words(const Slots<std::uint32_t>& slots, std::size_t fi
   return hn::BitCast(integers, hn::LoadU(words, &slots[first]));
 }
 
-HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
-  const Floats unit = all(node_unit);
-  const Floats3 half = unit * load(node.half, first);
+HWY_INLINE Prisms load_prisms(const BoxNode& node, std::size_t first, float node_unit) {
+  const auto scaled = [&](const Slots<float>& slots)
+                          HWY_ATTR { return all(node_unit) * hn::LoadU(floats, &slots[first]); };
   const auto is_facet = hn::RebindMask(floats, load_words(node.child, first) == hn::Zero(integers));
-  return {
-      unit * load(node.centre, first),
-      frames_of(load(node.axis_u, first), load(node.axis_v, first)),
-      {half, unit * hn::LoadU(floats, &node.apex[first]), hn::IfThenZeroElse(is_facet, half.x)}};
+  return {{scaled(node.half[0]), scaled(node.half[1]), scaled(node.half[2])},
+          scaled(node.apex),
+          hn::IfThenZeroElse(is_facet, scaled(node.half[0]))};
+}
+
+HWY_INLINE Boxes load_boxes(const BoxNode& node, std::size_t first, float node_unit) {
+  return {all(node_unit) * load(node.centre, first),
+          frames_of(load(node.axis_u, first), load(node.axis_v, first)),
+          load_prisms(node, first, node_unit)};
+}
+
+/// One box's prism in every lane. An envelope is a box, though it has no child.
+HWY_INLINE Prisms one_prism(const BoxNode& node, std::size_t slot, float node_unit,
+                            bool is_envelope = false, float disc = 0) {
+  const auto scaled = [&](const Slots<float>& slots)
+                          HWY_ATTR { return all(node_unit * slots[slot]); };
+  const auto rectangle =
+      static_cast<std::int32_t>(node.child[slot] | static_cast<std::uint32_t>(is_envelope));
+  const auto is_facet = hn::RebindMask(floats, all_integers(rectangle) == hn::Zero(integers));
+  return {{scaled(node.half[0]), scaled(node.half[1]), scaled(node.half[2])},
+          scaled(node.apex),
+          hn::IfThenZeroElse(is_facet, scaled(node.half[0])),
+          disc};
 }
 
 /// One box in every lane, turned and scaled but not yet offset.
 HWY_INLINE Boxes turned_box(const BoxNode& node, std::size_t slot, const Transfer& transfer) {
   const Frames turn = {all(transfer.axes[0]), all(transfer.axes[1]), all(transfer.axes[2])};
-  const Floats unit = all(transfer.one_unit);
-  const Floats3 half = unit * all(node.half, slot);
-  const auto rectangle = static_cast<std::int32_t>(
-      node.child[slot] | static_cast<std::uint32_t>(transfer.is_envelope));
-  const auto is_facet = hn::RebindMask(floats, all_integers(rectangle) == hn::Zero(integers));
-  return {unit * turn.point_at(all(node.centre, slot)),
+  return {all(transfer.one_unit) * turn.point_at(all(node.centre, slot)),
           frames_of(turn.point_at(all(node.axis_u, slot)), turn.point_at(all(node.axis_v, slot))),
-          {half, unit * all(node.apex[slot]), hn::IfThenZeroElse(is_facet, half.x), transfer.disc}};
+          one_prism(node, slot, transfer.one_unit, transfer.is_envelope, transfer.disc)};
 }
 
 struct Gaps {
@@ -143,19 +157,22 @@ HWY_INLINE Floats edge_gaps(const Floats3& one, const Floats3& many, const Views
                          across(w, mul_add(one.x, abs(v), one.y * abs(u)))));
 }
 
-/// The best of three directions: the one that alternating projections find, and each box's thin
-/// axis.
-HWY_INLINE Gaps near_gaps(const Boxes& one, const Boxes& many, const Floats3& between) {
-  const Views views = views_of(one, many, between);
+/// The way from `many` to `one` that alternating projections find, in the axes of `many`.
+HWY_INLINE Floats3 near_way(const Prisms& one, const Prisms& many, const Views& views) {
   const auto& [turn, to_one, to_many] = views;
-  const Floats3 on_many = to_many + turn.coordinates_of(clamped(to_one, many.prism.half));
-  const Floats3 on_one = to_one + turn.point_at(one.prism.nearest(on_many));
-  const Floats3 n = on_one - clamped(on_one, many.prism.half);
+  const Floats3 on_many = to_many + turn.coordinates_of(clamped(to_one, many.half));
+  const Floats3 on_one = to_one + turn.point_at(one.nearest(on_many));
+  return on_one - clamped(on_one, many.half);
+}
+
+/// The best of three directions: `n` from `near_way`, and each box's thin axis.
+HWY_INLINE Gaps near_gaps(const Prisms& one, const Prisms& many, const Views& views,
+                          const Floats3& n) {
   const Floats inverse = all(1) / hn::Sqrt(dot(n, n) + all(0x1p-100F));
-  const Floats reach_many = many.prism.reach(n);
-  const Floats reach_one = one.prism.reach(-turn.coordinates_of(n));
-  return {hn::Max(thin_gaps(one.prism, many.prism, views),
-                  (dot(n, to_one) - reach_many - reach_one) * inverse),
+  const Floats reach_many = many.reach(n);
+  const Floats reach_one = one.reach(-views.turn.coordinates_of(n));
+  return {hn::Max(thin_gaps(one, many, views),
+                  (dot(n, views.to_one) - reach_many - reach_one) * inverse),
           (reach_one - reach_many) * inverse};
 }
 
@@ -175,6 +192,29 @@ HWY_INLINE Gaps far_gaps(const Boxes& one, const Boxes& many, const Floats3& bet
   const Floats reach_one = one.prism.reach(-one.axes.coordinates_of(n));
   return {all(frame.lead) + farther - (reach_one + dot(n, on_one) + reach_many) / length,
           reach_one - reach_many};
+}
+
+/// Takes off the rounding that scales with the boxes. Then `excess_depth` is positive where `one`
+/// should be opened next: the deeper box makes the bound looser, and size counts a little too.
+HWY_INLINE Gaps padded(const Gaps& found, const Prisms& one, const Prisms& many) {
+  constexpr float size_weight = 0.125F;
+  return {hn::NegMulAdd(all(box_rounding), one.size() + many.size(), found.gap),
+          hn::MulAdd(all(size_weight), one.size() - many.size(), found.excess_depth)};
+}
+
+/// For any pair of trees, near or far. `one` is as `turned_box` gives it.
+HWY_INLINE Gaps padded_gaps(const Boxes& one, const Boxes& many, const Transfer& transfer,
+                            const PairFrame& frame) {
+  const Floats3 between = one.centre - many.centre;
+  Gaps found;
+  if (frame.is_far) {
+    found = far_gaps(one, many, between, all(transfer.offset), frame);
+  } else {
+    const Views views = views_of(one, many, between + all(transfer.offset));
+    found = near_gaps(one.prism, many.prism, views, near_way(one.prism, many.prism, views));
+  }
+  found.gap = found.gap - all(transfer.ball + 2 * box_rounding * (transfer.disc + transfer.ball));
+  return padded(found, one.prism, many.prism);
 }
 
 }  // namespace abut::detail::HWY_NAMESPACE

@@ -2,19 +2,15 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "math/checks.hpp"
 #include "runtime/parallel.hpp"
 #include "tree/placed_facets.hpp"
-#include "tree/tie_search.hpp"
 
 // The pair queries, written once for meshes (N = 3) and curves (N = 2).
 namespace abut::detail {
-
-/// An ordinary search offers fewer pairs than this. One that offers more has met ties, and starts
-/// again as `search_ties`.
-inline constexpr int most_plain_offers = 256;
 
 /// The greatest distance that is less than `cutoff`. Negative if there is none.
 inline double reach_below(double cutoff, std::string_view field) {
@@ -31,33 +27,22 @@ void offer_pair(const PlacedFacets<N>& a, std::uint32_t i, const PlacedFacets<N>
   best.offer(distance_within(first, second, best.reach), i, j);
 }
 
-/// Offers every pair that might beat `best`, or ends at the first that does. `search(limit, visit)`
-/// finds them unless there are too many.
-template <std::size_t N, class Search>
+/// Visits the pairs within a limit, which the visits narrow.
+using PairSearch = std::function<void(SearchLimit& limit, const PairVisitor& visit)>;
+
+/// Offers every pair that might beat `best`, or ends at the first that does. `search` finds them
+/// unless there are too many.
+template <std::size_t N>
 void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, bool ends_at_first,
-                 ClosestPair& best, const Search& search) {
-  const auto offer = [&](std::uint32_t i, std::uint32_t j) {
-    offer_pair(a, i, b, j, best);
-    if (ends_at_first && best.is_found()) best.reach = -1;
-  };
-  SearchLimit limit = best;
-  int offers = 0;
-  const auto offer_few = [&](std::uint32_t i, std::uint32_t j) {
-    offer(i, j);
-    limit = ++offers < most_plain_offers ? SearchLimit(best) : SearchLimit{-1};
-  };
-  search(limit, std::cref(offer_few));
-  if (offers >= most_plain_offers && best.reach >= 0)
-    search_ties(a.as_triangles(), b.as_triangles(), N == 2, best, std::cref(offer));
-}
+                 ClosestPair& best, const PairSearch& search);
 
 template <std::size_t N>
 void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, SearchOrder order,
                  ClosestPair& best) {
-  offer_pairs(a, b, order == SearchOrder::depth_first, best,
-              [&](const SearchLimit& limit, const PairVisitor& visit) {
-                search_pairs(a.placed, b.placed, order, limit, visit);
-              });
+  const auto search = [&](const SearchLimit& limit, const PairVisitor& visit) {
+    search_pairs(a.placed, b.placed, order, limit, visit);
+  };
+  offer_pairs(a, b, order == SearchOrder::depth_first, best, std::cref(search));
 }
 
 template <std::size_t N>

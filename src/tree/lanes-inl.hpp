@@ -37,6 +37,13 @@ HWY_INLINE Floats3 all(const std::array<float, 3>& a) { return {all(a[0]), all(a
 
 HWY_INLINE Integers all_integers(std::int32_t value) { return hn::Set(integers, value); }
 
+HWY_INLINE std::int32_t least_of(const Slots<std::int32_t>& slots) {
+  Integers least = hn::LoadU(integers, slots.data());
+  for (std::size_t i = lane_count; i < node_width; i += lane_count)
+    least = hn::Min(least, hn::LoadU(integers, &slots[i]));
+  return hn::GetLane(hn::MinOfLanes(integers, least));
+}
+
 /// One slot in every lane.
 HWY_INLINE Floats3 all(const std::array<Slots<float>, 3>& a, std::size_t slot) {
   return {all(a[0][slot]), all(a[1][slot]), all(a[2][slot])};

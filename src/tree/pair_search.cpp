@@ -2,12 +2,11 @@
 
 #include <bit>
 #include <limits>
-#include <vector>
 
 #include "runtime/cancel.hpp"
-#include "tree/min_heap.hpp"
 #include "tree/search_front.hpp"
 #include "tree/vector_targets.hpp"
+#include "tree/wave_search.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tree/pair_search.cpp"
@@ -20,20 +19,13 @@ namespace abut::detail::HWY_NAMESPACE {
 namespace {
 
 // A pair of boxes has a key, and smaller keys go first. Boxes that are apart have the bits of their
-// gap, and those that may meet have twice the least facet of `a`, made negative. The last bit is
-// the side to open next.
+// gap, and those that tie have twice their least facet, made negative. The last bit is the side to
+// open next.
 using Key = std::int32_t;
 constexpr Key lowest_key = std::numeric_limits<Key>::min();
 constexpr Key first_facet_key = lowest_key + 2;
 constexpr Key no_key = std::numeric_limits<Key>::max();
 constexpr float least_gap = std::numeric_limits<float>::min();
-
-// The box that is deeper along the gap is opened, since it makes the bound looser. Size counts
-// this much beside depth.
-constexpr float size_weight = 0.125F;
-
-// Past this many fans, as when flat faces tie everywhere, the queue stops growing.
-constexpr std::size_t most_queued_fans = 1 << 13;
 
 struct BoxPair {
   BoxIndices boxes;
@@ -46,12 +38,7 @@ struct Fan {
   std::array<std::uint32_t, 2> first;
   std::uint32_t opened_side;
 
-  [[nodiscard]] HWY_INLINE Key least_key() const {
-    Integers least = hn::LoadU(integers, keys.data());
-    for (std::size_t i = lane_count; i < node_width; i += lane_count)
-      least = hn::Min(least, hn::LoadU(integers, &keys[i]));
-    return hn::GetLane(hn::MinOfLanes(integers, least));
-  }
+  [[nodiscard]] HWY_INLINE Key least_key() const { return least_of(keys); }
 
   // Removes the first pair that has this key.
   HWY_INLINE BoxPair take(Key key) {
@@ -69,7 +56,7 @@ struct Fan {
 };
 
 // `meeting` is `depth_first` for two near meshes and a reach of zero.
-enum class Walk { best_first, depth_first, meeting, steered, warm };
+enum class Walk { depth_first, meeting, steered, warm };
 
 template <Walk walk>
 class Search {
@@ -101,36 +88,6 @@ class Search {
                         std::bit_cast<float>(std::max(key & ~1, 0))};
     }
     return count;
-  }
-
-  // The queue holds each fan once, under its least key: most pairs never enter it.
-  void best_first() {
-    std::vector<Fan> fans;
-    fans.reserve(512);
-    MinHeap queue;
-    const auto entry = [](Key key, std::size_t fan) {
-      return std::int64_t{key} << 32 | ~static_cast<std::uint32_t>(fan);
-    };
-    for (BoxPair pair = {};;) {
-      if (fans.size() == most_queued_fans) {
-        depth_first(pair);
-      } else if (Fan fan; open(pair, fan)) {
-        if (const Key key = fan.least_key(); key <= last_key_) {
-          queue.push(entry(key, fans.size()));
-          fans.push_back(fan);
-        }
-      }
-      if (queue.empty()) return;
-      const auto key = static_cast<Key>(queue.top() >> 32);
-      const std::uint32_t index = ~static_cast<std::uint32_t>(queue.top());
-      if (key > last_key_) return;
-      pair = fans[index].take(key);
-      if (const Key next = fans[index].least_key(); next <= last_key_) {
-        queue.replace_top(entry(next, index));
-      } else {
-        queue.pop();
-      }
-    }
   }
 
   // Brings the branch under a pair up to date, and gives a key that bounds all its facets. A key
@@ -201,8 +158,6 @@ class Search {
       last_key_ = lowest_key;
     } else if (walk == Walk::depth_first || walk == Walk::meeting) {
       last_key_ = no_key - 1;
-    } else if (walk == Walk::best_first && limit_.reach == 0) {
-      last_key_ = first_facet_key + 2 * static_cast<Key>(limit_.facet_a) + 1;
     } else {
       last_key_ = std::bit_cast<Key>(std::max(least_gap, largest_gap_)) | 1;
     }
@@ -281,42 +236,30 @@ class Search {
                             Fan& fan) const {
     const Transfer& transfer = frame_.into[fan.opened_side];
     const Boxes one = turned_box(kept, slot, transfer);
-    const Floats radii = all(transfer.ball + 2 * box_rounding * (transfer.disc + transfer.ball));
-    const Integers side = all_integers(static_cast<Key>(fan.opened_side));
     for (std::size_t i = 0; i < node_width; i += lane_count) {
       const Boxes many = load_boxes(opened, i, transfer.other_unit);
-      const Floats3 between = one.centre - many.centre;
-      const Floats3 offset = all(transfer.offset);
-      const Gaps found = frame_.is_far ? far_gaps(one, many, between, offset, frame_)
-                                       : near_gaps(one, many, between + offset);
-      const Floats gaps =
-          found.gap - hn::MulAdd(all(box_rounding), one.prism.size() + many.prism.size(), radii);
+      const auto [gaps, excess_depth] = padded_gaps(one, many, transfer, frame_);
       const Integers facets = hn::LoadU(integers, &opened.least_facet[i]);
 
       Integers keys = hn::BitCast(integers, hn::Max(gaps, all(least_gap)));
       if constexpr (walk == Walk::depth_first) {
         // Boxes whose centres are close are the likeliest to hold a contact.
-        if (!frame_.is_far) keys = hn::BitCast(integers, dot(between + offset, between + offset));
+        const Floats3 between = one.centre - many.centre + all(transfer.offset);
+        if (!frame_.is_far) keys = hn::BitCast(integers, dot(between, between));
         keys = select(gaps > all(largest_gap_), all_integers(no_key), keys);
       } else if constexpr (walk == Walk::warm) {
         // Without this frame's allowance, so that it bounds the distance in any other.
         keys = hn::BitCast(integers, hn::Max(gaps - all(meeting_gap_), all(least_gap)));
-      } else if constexpr (walk == Walk::steered) {
+      } else {
         const Floats doubt = hn::MulAdd(all(4 * box_rounding), one.prism.size() + many.prism.size(),
                                         all(box_rounding * largest_gap_ + 4 * frame_.padding()));
         const auto ties = hn::And(gaps <= all(largest_gap_), gaps + doubt > all(largest_gap_));
         keys = select(ties, facets + facets + all_integers(first_facet_key), keys);
-      } else {
-        const Integers facets_a =
-            hn::IfThenElse(side == all_integers(0), facets, all_integers(kept.least_facet[slot]));
-        keys = select(gaps > all(meeting_gap_), keys,
-                      facets_a + facets_a + all_integers(first_facet_key));
       }
-      const auto opens_kept =
-          found.excess_depth > all(size_weight) * (many.prism.size() - one.prism.size());
       const auto is_void = hn::Or(facets < all_integers(0), keys == all_integers(no_key));
-      hn::StoreU(hn::IfThenElse(is_void, all_integers(no_key), tagged(keys, opens_kept, fan)),
-                 integers, &fan.keys[i]);
+      hn::StoreU(
+          hn::IfThenElse(is_void, all_integers(no_key), tagged(keys, excess_depth > all(0), fan)),
+          integers, &fan.keys[i]);
     }
   }
 
@@ -332,12 +275,10 @@ class Search {
 
 }  // namespace
 
-void search_on_target(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
-                      const SearchLimit& limit, const PairVisitor& visit) {
+void search_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimit& limit,
+                      const PairVisitor& visit) {
   const PairFrame frame(a, b);
-  if (order == SearchOrder::best_first) {
-    Search<Walk::best_first>(a, b, frame, limit, visit).best_first();
-  } else if (limit.reach == 0 && !frame.is_far && !b.tree.envelope) {
+  if (limit.reach == 0 && !frame.is_far && !b.tree.envelope) {
     Search<Walk::meeting>(a, b, frame, limit, visit).depth_first({});
   } else {
     Search<Walk::depth_first>(a, b, frame, limit, visit).depth_first({});
@@ -354,7 +295,7 @@ void resume_on_target(const PlacedTree& a, const PlacedTree& b, const SearchLimi
                       SearchFront& front, const PairVisitor& visit) {
   const PairFrame frame(a, b);
   // From afar, gaps are measured from a baseline that moves.
-  if (frame.is_far) return search_on_target(a, b, SearchOrder::best_first, limit, visit);
+  if (frame.is_far) return search_in_waves(a, b, limit, visit);
   Search<Walk::warm>(a, b, frame, limit, visit).revisit({}, front.root, front);
 }
 
@@ -370,7 +311,8 @@ HWY_EXPORT(resume_on_target);
 
 void search_pairs(const PlacedTree& a, const PlacedTree& b, SearchOrder order,
                   const SearchLimit& limit, const PairVisitor& visit) {
-  HWY_DYNAMIC_DISPATCH(search_on_target)(a, b, order, limit, visit);
+  if (order == SearchOrder::best_first) return search_in_waves(a, b, limit, visit);
+  HWY_DYNAMIC_DISPATCH(search_on_target)(a, b, limit, visit);
 }
 
 std::size_t open_pair(const PlacedTree& a, const PlacedTree& b, const PairFrame& frame,

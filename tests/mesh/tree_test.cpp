@@ -11,6 +11,7 @@
 #include "mesh/mesh_data.hpp"
 #include "support/awkward.hpp"
 #include "support/placing.hpp"
+#include "tree/tie_search.hpp"
 
 namespace abut::test {
 namespace {
@@ -138,6 +139,15 @@ TEST(TreeAgainstLoop, MoreTiesThanTheQueueHolds) {
   const Mesh sheet = grid_mesh(100, 100, [](double u, double v) { return Vec3{u, v, 0}; });
   EXPECT_EQ(distance(sheet, {}, sheet, {.position = {0, 0, 500}}),
             (MeshDistance{500, false, 0, 0, {0, 0, 0}, {0, 0, 500}}));
+}
+
+// From near its centre a sphere's boxes all seem nearer than its facets, so the search runs out of
+// rows.
+TEST(TreeAgainstLoop, MoreNearBoxesThanTheSearchHasRows) {
+  const Mesh sphere = sphere_mesh(1, 100);
+  const Mesh speck = cube_mesh(0, 1e-6);
+  Random random(8);
+  expect_same_as_loop(sphere, speck, {{{}, random.pose(1e-4)}, {random.pose(1e-3), {}}});
 }
 
 // Needles, slivers, points and ordinary facets of many sizes.
