@@ -94,16 +94,18 @@ bool check_signals() {
 }
 
 void run_rows(std::size_t count, unsigned threads, Cost cost,
-              const std::function<void(std::size_t)>& work) {
-  const auto run_row = [&](std::size_t i) {
+              const std::function<void(std::size_t& row, std::size_t end)>& work) {
+  const std::size_t length = cost == Cost::light ? 16 : 1;
+  const auto run = [&](std::size_t index) {
+    std::size_t row = index * length;
     try {
-      work(i);
+      work(row, std::min(row + length, count));
     } catch (const InvalidInput& error) {
       if (error.field().ends_with(']')) throw;
-      throw InvalidInput(error.field(), error.cause() + " (row " + std::to_string(i) + ")");
+      throw InvalidInput(error.field(), error.cause() + " (row " + std::to_string(row) + ")");
     }
   };
-  unlocked([&] { for_each_index(count, {threads}, run_row, cost == Cost::light ? 16 : 1); });
+  unlocked([&] { for_each_index((count + length - 1) / length, {threads}, run); });
 }
 
 }  // namespace abut::python

@@ -194,9 +194,10 @@ nb::any to_python(const std::optional<Value>& value) {
 /// Whether one query can take long. A heavy one is worth giving up the interpreter's lock for.
 enum class Cost : bool { light, heavy };
 
-/// `for_each_index` without the interpreter's lock, with the row in its errors.
+/// Calls `work` on runs of rows, without the interpreter's lock. It counts `row` up to `end`, so
+/// that an error can name the row.
 void run_rows(std::size_t count, unsigned threads, Cost cost,
-              const std::function<void(std::size_t)>& work);
+              const std::function<void(std::size_t& row, std::size_t end)>& work);
 
 /// `query` of the arguments' values: one answer, or if any is a batch, a table of them.
 template <class Query, class... Value>
@@ -211,8 +212,8 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   static_assert(std::is_trivially_copyable_v<Row>);
   const std::size_t count = common_count({&arguments...});
   const Table table(count, sizeof(Row));
-  run_rows(count, threads, cost, [&](std::size_t i) {
-    new (table.data + i * sizeof(Row)) Row(query(arguments.at(i)...));
+  run_rows(count, threads, cost, [&](std::size_t& row, std::size_t end) {
+    for (; row < end; ++row) new (table.data + row * sizeof(Row)) Row(query(arguments.at(row)...));
   });
   return table.array;
 }
