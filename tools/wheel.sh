@@ -104,3 +104,11 @@ bench_overlap() {
   exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/overlap/main.py" \
     "$build/release/cgal/data/meshes" "$@"
 }
+
+bench_wide() {
+  need occt-misc
+  compile release --target abut_cli
+  install_wheel "$build/python/bench" ""
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/wide/main.py" \
+    "$build/release" "$peers" "$@"
+}

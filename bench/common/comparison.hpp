@@ -24,13 +24,13 @@ class Comparison {
   }
 
   /// Times `work(i)` for each contender in turn, ours first, and keeps the best. Three rounds of
-  /// long turns warm the caches. Short ones fill up a second, so that all meet a shared machine's
-  /// best state.
+  /// long turns warm the caches, unless they take seconds. Short ones fill up half a second, so
+  /// that all meet a shared machine's best state.
   template <class Work>
   void add_row(const std::string& label, std::size_t items, const Work& work) {
     std::vector<double> seconds(columns_, 1e9);
-    const double end = now(Clock::thread) + 1;
-    for (int round = 0; round < 3 || now(Clock::thread) < end; ++round) {
+    const double start = now(Clock::thread);
+    for (int round = 0; now(Clock::thread) - start < (round < 3 ? 2 : 0.5); ++round) {
       const double turn = round < 3 ? 0.05 : 0.005;
       for (std::size_t i = 0; i < columns_; ++i)
         seconds[i] = std::min(seconds[i], least_seconds(1, turn, [&] { work(i); }));

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <iomanip>
+#include <sstream>
 
 #include "convex/reports.hpp"
 #include "convex/scenes.hpp"
@@ -52,25 +54,32 @@ Cell measure(const Workload& work, Query query) {
 }
 
 bool report(const char* title, Query query, const std::string& filter) {
-  std::printf("## %s\n\n| pair | regime | abut, ns | Coal, ns | Jolt, ns | ratio |\n", title);
-  std::printf("| --- | --- | ---: | ---: | ---: | ---: |\n");
+  std::printf("| %s | abut, ns | Coal, ns | Jolt, ns | ratio |\n", title);
+  std::printf("| --- | --- | --- | --- | --- |\n");
   double log_sum = 0;
   double least = detail::infinity;
   int cells = 0;
   int outvoted = 0;
   for (const ShapePair& pair : standard_pairs()) {
     if (pair.name.find(filter) == std::string::npos) continue;
+    std::array<std::ostringstream, 4> columns;
     for (const Regime& regime : regimes) {
       const PoseLists poses = poses_in(pair, regime, pose_count);
       const Cell cell = measure(poses.of(pair), query);
-      std::printf("| %-17s | %-7s | %5.0f | %5.0f | %5.0f | %5.2f |\n", pair.name.c_str(),
-                  regime.name, cell.nanoseconds[0], cell.nanoseconds[1], cell.nanoseconds[2],
-                  cell.ratio());
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        const bool is_ratio = i == cell.nanoseconds.size();
+        columns[i] << (columns[i].view().empty() ? "" : " / ") << std::fixed
+                   << std::setprecision(is_ratio ? 2 : 0)
+                   << (is_ratio ? cell.ratio() : cell.nanoseconds[i]);
+      }
       log_sum += std::log(cell.ratio());
       least = std::min(least, cell.ratio());
       outvoted += cell.outvoted;
       ++cells;
     }
+    std::printf("| %s |", pair.name.c_str());
+    for (const std::ostringstream& column : columns) std::printf(" %s |", column.str().c_str());
+    std::printf("\n");
   }
   if (cells == 0) return true;
   std::printf("\nAgainst the faster peer: %.2fx in the geometric mean, %.2fx in the worst cell.\n",
@@ -82,11 +91,11 @@ bool report(const char* title, Query query, const std::string& filter) {
 }  // namespace
 
 bool report_distances(const std::string& filter) {
-  return report("Signed distance", &Engine::distances, filter);
+  return report("signed distance", &Engine::distances, filter);
 }
 
 bool report_intersections(const std::string& filter) {
-  return report("Intersection", &Engine::intersections, filter);
+  return report("intersection", &Engine::intersections, filter);
 }
 
 }  // namespace abut::bench
