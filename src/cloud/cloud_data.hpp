@@ -1,7 +1,7 @@
 #pragma once
 
 #include "abut/point_cloud.hpp"
-#include "cloud/bounds_tree.hpp"
+#include "tree/bounds_tree.hpp"
 
 namespace abut::detail {
 

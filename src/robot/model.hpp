@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "abut/robot.hpp"
-#include "cloud/bounds_tree.hpp"
 #include "robot/cover.hpp"
+#include "tree/bounds_tree.hpp"
 
 namespace abut::detail {
 

@@ -35,18 +35,25 @@ NearPairs::NearPairs(const SceneData& scene, std::span<const PlacedEntry> bodies
     if (bodies.size() <= few_bodies || half_space_of(bodies[i])) {
       loose_.push_back(i);
     } else {
-      items.push_back({bodies[i].box, i});
+      items.push_back({centre(bodies[i].box), i});
     }
   }
   if (items.empty()) return;
-  tree_ = BoundsTree(std::move(items));
-  const std::vector<GroupBits> groups = bits_by_group();
-  bits_.resize(tree_.nodes.size());
+  std::vector<Bounds> boxes(bodies.size());
+  std::ranges::transform(bodies, boxes.begin(), &PlacedEntry::box);
+  tree_ = BoundsTree(std::move(items), boxes);
+  nodes_ = tree_.nodes();
+  groups_ = bits_by_group();
+  bits_.resize(nodes_.size());
   for (std::size_t i = bits_.size(); i-- > 0;) {
-    const auto& [box, second, index] = tree_.nodes[i];
-    bits_[i] = second == 0 ? groups[bodies[index].entry->group]
-                           : GroupBits{bits_[i + 1].own | bits_[second].own,
-                                       bits_[i + 1].partners | bits_[second].partners};
+    const auto add = [&](const GroupBits& more) {
+      bits_[i] = {bits_[i].own | more.own, bits_[i].partners | more.partners};
+    };
+    for (const auto& item : tree_.items_of(nodes_[i]))
+      add(groups_[bodies[item.index].entry->group]);
+    if (nodes_[i].count > 0) continue;
+    add(bits_[i + 1]);
+    add(bits_[nodes_[i].first]);
   }
 }
 
@@ -71,20 +78,16 @@ std::vector<NearPairs::GroupBits> NearPairs::bits_by_group() const {
   return bits;
 }
 
-std::vector<NearPair> NearPairs::nearest() { return search(infinity, !tree_.nodes.empty()); }
+std::vector<NearPair> NearPairs::nearest() { return search(infinity, !nodes_.empty()); }
 std::vector<NearPair> NearPairs::within(double limit) { return search(limit, false); }
 
 std::vector<NearPair> NearPairs::search(double limit, bool narrows) {
   limit_ = limit;
   narrows_ = narrows;
-  if (!tree_.nodes.empty()) search_under(0);
+  if (!nodes_.empty()) search_under(0);
   for (auto body = loose_.begin(); body != loose_.end(); ++body) {
-    if (!tree_.nodes.empty()) search_beside(*body, 0);
-    for (const std::uint32_t other : std::span(loose_.begin(), body)) {
-      const bool leads = half_space_of(bodies_[*body]) != nullptr;
-      offer(other, *body,
-            gap_between(bodies_[leads ? *body : other], bodies_[leads ? other : *body].box));
-    }
+    if (!nodes_.empty()) search_beside(*body, 0);
+    for (const std::uint32_t other : std::span(loose_.begin(), body)) offer(other, *body);
   }
   std::erase_if(found_, [&](const NearPair& pair) { return pair.gap > limit_; });
   std::ranges::sort(found_, {},
@@ -93,43 +96,59 @@ std::vector<NearPair> NearPairs::search(double limit, bool narrows) {
 }
 
 void NearPairs::search_under(std::uint32_t node) {
-  const std::uint32_t second = tree_.nodes[node].second_child;
-  if (second == 0 || (bits_[node].own & bits_[node].partners) == 0) return;
+  if ((bits_[node].own & bits_[node].partners) == 0) return;
+  if (nodes_[node].count > 0) return search_leaves(nodes_[node], nodes_[node]);
   search_under(node + 1);
-  search_under(second);
-  search_between(node + 1, second);
+  search_under(nodes_[node].first);
+  search_between(node + 1, nodes_[node].first);
 }
 
 void NearPairs::search_between(std::uint32_t a, std::uint32_t b) {
-  const auto box = [&](std::uint32_t node) -> const Bounds& { return tree_.nodes[node].box; };
-  const Vec3 gap = gaps(box(a), box(b));
-  if (squared_norm(gap) > limit_ * limit_ * (1 + 0x1p-40) + 0x1p-1020 ||
-      (bits_[a].own & bits_[b].partners) == 0)
-    return;
-  const auto size = [&](std::uint32_t node) {
-    return tree_.nodes[node].is_leaf() ? -1 : max_abs(box(node).max - box(node).min);
+  if (!is_near(nodes_[a].box, nodes_[b].box) || (bits_[a].own & bits_[b].partners) == 0) return;
+  const auto size = [](const BoundsTree::Node& node) {
+    return node.count > 0 ? -1 : max_abs(node.box.max - node.box.min);
   };
-  if (size(a) < size(b)) std::swap(a, b);
-  if (tree_.nodes[a].is_leaf())
-    return offer(tree_.nodes[a].index, tree_.nodes[b].index, safe_norm(gap));
-  std::array children = {a + 1, tree_.nodes[a].second_child};
-  const auto remoteness = [&](std::uint32_t node) { return squared_norm(gaps(box(node), box(b))); };
-  if (narrows_ && remoteness(children[1]) < remoteness(children[0]))
-    std::swap(children[0], children[1]);
-  for (const std::uint32_t child : children) search_between(child, b);
+  if (size(nodes_[a]) < size(nodes_[b])) std::swap(a, b);
+  if (nodes_[a].count > 0) return search_leaves(nodes_[a], nodes_[b]);
+  std::array halves = {a + 1, nodes_[a].first};
+  const auto remoteness = [&](std::uint32_t node) {
+    return squared_norm(gaps(nodes_[node].box, nodes_[b].box));
+  };
+  if (narrows_ && remoteness(halves[1]) < remoteness(halves[0])) std::swap(halves[0], halves[1]);
+  for (const std::uint32_t half : halves) search_between(half, b);
+}
+
+void NearPairs::search_leaves(const BoundsTree::Node& a, const BoundsTree::Node& b) {
+  const std::span others = tree_.items_of(b);
+  for (std::size_t done = 0; const BoundsTree::Item& item : tree_.items_of(a)) {
+    const PlacedEntry& body = bodies_[item.index];
+    const std::size_t count = &a == &b ? done++ : others.size();
+    if (!is_near(body.box, b.box)) continue;
+    for (const BoundsTree::Item& other : others.first(count)) {
+      const PlacedEntry& partner = bodies_[other.index];
+      if (is_near(body.box, partner.box) &&
+          (groups_[body.entry->group].partners & groups_[partner.entry->group].own) != 0)
+        offer(item.index, other.index);
+    }
+  }
+}
+
+bool NearPairs::is_near(const Bounds& a, const Bounds& b) const {
+  return squared_norm(gaps(a, b)) <= limit_ * limit_ * (1 + 0x1p-40) + 0x1p-1020;
 }
 
 void NearPairs::search_beside(std::uint32_t loose, std::uint32_t node) {
-  const auto& [box, second, index] = tree_.nodes[node];
-  const double gap = gap_between(bodies_[loose], box);
-  if (gap > limit_) return;
-  if (second == 0) return offer(loose, index, gap);
+  if (gap_between(bodies_[loose], nodes_[node].box) > limit_) return;
+  for (const BoundsTree::Item& item : tree_.items_of(nodes_[node])) offer(loose, item.index);
+  if (nodes_[node].count > 0) return;
   search_beside(loose, node + 1);
-  search_beside(loose, second);
+  search_beside(loose, nodes_[node].first);
 }
 
-void NearPairs::offer(std::uint32_t a, std::uint32_t b, double gap) {
+void NearPairs::offer(std::uint32_t a, std::uint32_t b) {
   cancellation_point(found_.size());
+  if (half_space_of(bodies_[b])) std::swap(a, b);
+  const double gap = gap_between(bodies_[a], bodies_[b].box);
   if (gap > limit_ || scene_.is_excluded(bodies_[a].id, bodies_[b].id)) return;
   found_.push_back({gap, {std::min(a, b), std::max(a, b)}});
   if (narrows_) limit_ = gap;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -45,22 +44,27 @@ class NearPairs {
   /// The groups that occur under a node, and those that some of them are compared with. The largest
   /// groups have a bit each, and the others share the last.
   struct GroupBits {
-    std::uint64_t own;
-    std::uint64_t partners;
+    std::uint64_t own = 0;
+    std::uint64_t partners = 0;
   };
 
   [[nodiscard]] std::vector<GroupBits> bits_by_group() const;
   std::vector<NearPair> search(double limit, bool narrows);
   void search_under(std::uint32_t node);
   void search_between(std::uint32_t a, std::uint32_t b);
+  void search_leaves(const BoundsTree::Node& a, const BoundsTree::Node& b);
+  [[nodiscard]] bool is_near(const Bounds& a, const Bounds& b) const;
   void search_beside(std::uint32_t loose, std::uint32_t node);
-  void offer(std::uint32_t a, std::uint32_t b, double gap);
+  void offer(std::uint32_t a, std::uint32_t b);
 
   const SceneData& scene_;
   std::span<const PlacedEntry> bodies_;
   /// Not in the tree: half-spaces, or all if they are few.
   std::vector<std::uint32_t> loose_;
-  BoundsTree tree_{{}};
+  BoundsTree tree_;
+  std::span<const BoundsTree::Node> nodes_;
+  /// By group, and by node.
+  std::vector<GroupBits> groups_;
   std::vector<GroupBits> bits_;
 
   double limit_ = 0;

@@ -35,11 +35,11 @@ SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) co
   const Vec3 local = transposed_times(placed.rotation, point.origin() - position);
   const Bounds spot = grown({local, local}, 4 * placed.rounding);
   // A closed shell counts only if its bounds hold the point, so the ray can end beyond those.
-  const BoundsTree* tree = body.has_open_lump() ? nullptr : body.shell_tree();
+  const bool is_short = body.has_many_shells() && !body.has_open_lump();
   double length = infinity;
-  if (tree) {
+  if (is_short) {
     Bounds around = empty_bounds;
-    tree->for_each_meeting(spot, [&](std::uint32_t shell) {
+    body.for_shells_meeting(spot, [&](std::uint32_t shell) {
       around = merged(around, body.shells.list[shell].bounds);
     });
     if (around == empty_bounds) return {};
@@ -50,7 +50,7 @@ SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) co
   std::optional<Crossing> first;
   std::vector<Crossing> others;
   const auto visit = [&](std::uint32_t facet) {
-    if (tree && !overlap(body.shells.list[body.shells.facet_shell[facet]].bounds, spot)) return;
+    if (is_short && !overlap(body.shells.list[body.shells.facet_shell[facet]].bounds, spot)) return;
     const Triangle corners = triangle(facet);
     look(facet, corners);
     const auto [ahead, behind] = winding_beside(point, corners);

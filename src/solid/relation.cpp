@@ -32,8 +32,8 @@ class RegionSurvey {
         look_at_facet(own, seed);
         ++seen;
       };
-      if (const BoundsTree* tree = solid.shell_tree()) {
-        tree->for_each_meeting(bounds_in_frame(other.placed, *solids_[own]), look_at);
+      if (solid.has_many_shells()) {
+        solid.for_shells_meeting(bounds_in_frame(other.placed, *solids_[own]), look_at);
       } else {
         for (std::size_t shell = 0; shell < solid.shells.list.size(); ++shell) look_at(shell);
       }

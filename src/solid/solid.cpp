@@ -115,13 +115,13 @@ Solid::Solid(const Mesh& mesh) : shells(find_shells(mesh)) {
   if (!covers.empty()) lids.emplace(covers, MeshOptions{.threads = {1}, .inside = Inside::sheet});
 }
 
-const BoundsTree* Solid::shell_tree() const {
-  constexpr std::size_t few_shells = 8;
-  if (shells.list.size() <= few_shells) return nullptr;
-  return &shell_tree_.get([&] {
-    std::vector<BoundsTree::Item> items(shells.list.size());
-    for (std::uint32_t i = 0; i < items.size(); ++i) items[i] = {shells.list[i].bounds, i};
-    return BoundsTree(std::move(items));
+const BoundsTree& Solid::shell_tree() const {
+  return shell_tree_.get([&] {
+    std::vector<BoundsTree::Item> items;
+    std::vector<Bounds> boxes;
+    for (std::uint32_t i = 0; i < shells.list.size(); ++i)
+      items.push_back({centre(boxes.emplace_back(shells.list[i].bounds)), i});
+    return BoundsTree(std::move(items), boxes);
   });
 }
 

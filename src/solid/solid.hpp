@@ -46,8 +46,16 @@ struct Solid {
   [[nodiscard]] bool is_estimated() const { return has_open_lump() && !is_closed; }
   [[nodiscard]] bool has_open_lump() const { return open_bounds != empty_bounds; }
 
-  /// Over the shells' bounds. Null if they are few enough to try each.
-  [[nodiscard]] const BoundsTree* shell_tree() const;
+  /// Too many to try each, as a rule.
+  [[nodiscard]] bool has_many_shells() const { return shells.list.size() > 8; }
+  /// Calls `visit` with each shell whose bounds meet a box in the mesh's frame, in no set order.
+  template <class Visit>
+  void for_shells_meeting(const Bounds& box, const Visit& visit) const {
+    const auto meets = [&](const Bounds& other) { return overlap(other, box); };
+    shell_tree().search(box.min, meets, [&](const BoundsTree::Item& item) {
+      if (meets(shells.list[item.index].bounds)) visit(item.index);
+    });
+  }
 
   Shells shells;
   /// For each shell: what its winding is multiplied by, and its lump's outer shell or `open_lump`.
@@ -76,6 +84,7 @@ struct Solid {
   void orient_shells(Inside declared);
   void turn_loose_shells_outward();
   [[nodiscard]] bool open_lump_encloses(Inside declared);
+  [[nodiscard]] const BoundsTree& shell_tree() const;
 
   Lazy<BoundsTree> shell_tree_;
 };

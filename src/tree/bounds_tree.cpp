@@ -1,37 +1,42 @@
 #include "tree/bounds_tree.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace abut::detail {
 
-BoundsTree::BoundsTree(std::vector<Item> items) {
-  nodes.reserve(2 * items.size());
-  if (!items.empty()) grow(items);
+BoundsTree::BoundsTree(std::vector<Item> items, std::span<const Bounds> boxes)
+    : items_(std::move(items)) {
+  if (!items_.empty()) build(0, static_cast<std::uint32_t>(items_.size()), boxes);
 }
 
-void BoundsTree::grow(std::span<Item> items) {
-  const std::size_t node = nodes.size();
-  nodes.push_back({items[0].box, 0, items[0].index});
-  if (items.size() == 1) return;
-
-  // A sample of the low corners is enough to choose the cut.
-  Bounds spread = empty_bounds;
-  for (std::size_t i = 0; i < items.size(); i += items.size() / 16 + 1)
-    spread = merged(spread, items[i].box.min);
-  const auto axis = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[longest_axis(spread)];
-  const auto start = [&](const Item& item) { return item.box.min.*axis; };
-  const double middle = centre(spread).*axis;
-  auto cut = std::partition(items.begin(), items.end(),
-                            [&](const Item& item) { return start(item) < middle; });
-  // A least share for each side bounds the depth of the tree.
-  if (std::min(cut - items.begin(), items.end() - cut) <= std::ssize(items) / 8) {
-    cut = items.begin() + std::ssize(items) / 2;
-    std::ranges::nth_element(items, cut, {}, start);
+// Both orders are total, so the tree does not depend on what `nth_element` leaves.
+Bounds BoundsTree::build(std::uint32_t first, std::uint32_t count, std::span<const Bounds> boxes) {
+  constexpr std::uint32_t leaf_size = 8;
+  const std::span<Item> items = std::span(items_).subspan(first, count);
+  const std::size_t index = nodes_.size();
+  nodes_.emplace_back();
+  Bounds box = empty_bounds;
+  for (const Item& item : items) box = merged(box, item.centre);
+  if (count <= leaf_size) {
+    std::ranges::sort(items, {}, &Item::index);
+    if (!boxes.empty()) {
+      for (const Item& item : items) box = merged(box, boxes[item.index]);
+    }
+    nodes_[index] = {box, first, count};
+    return box;
   }
-  grow({items.begin(), cut});
-  const auto second = static_cast<std::uint32_t>(nodes.size());
-  grow({cut, items.end()});
-  nodes[node] = {merged(nodes[node + 1].box, nodes[second].box), second, 0};
+  const auto along = std::array{&Vec3::x, &Vec3::y, &Vec3::z}[longest_axis(box)];
+  const std::uint32_t half = count / 2;
+  std::ranges::nth_element(items, items.begin() + half, [&](const Item& a, const Item& b) {
+    return a.centre.*along < b.centre.*along ||
+           (a.centre.*along == b.centre.*along && a.index < b.index);
+  });
+  box = build(first, half, boxes);
+  const auto upper = static_cast<std::uint32_t>(nodes_.size());
+  box = merged(box, build(first + half, count - half, boxes));
+  nodes_[index] = {box, upper, 0};
+  return box;
 }
 
 }  // namespace abut::detail
