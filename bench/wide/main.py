@@ -55,13 +55,16 @@ def body_of(kind: str, file: Path | None) -> Any:
     return mesh if kind == "mesh" else abut.convex_hull(mesh)
 
 
-def random_rows() -> Any:
-    """At distances from which some bodies overlap, and most are near."""
+def random_rows(a: Any, b: Any) -> Any:
+    """Each pose comes in from afar. A quarter end just past contact, and the others short of it."""
     generator = np.random.default_rng(1)
     ways = generator.normal(size=(POSE_COUNT, 3))
-    lengths = generator.uniform(0.4, 0.9, (POSE_COUNT, 1))
-    positions = lengths * ways / np.linalg.norm(ways, axis=1, keepdims=True)
-    return abut.pose_rows(positions, generator.normal(size=(POSE_COUNT, 4)))
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    turns = generator.normal(size=(POSE_COUNT, 4))
+    inward = abut.Motion(abut.pose_rows(ways, turns), abut.pose_rows(0 * ways, turns))
+    contact = 1 - abut.first_contact(a, b, None, inward, tolerance=1e-4).time
+    gaps = np.where(np.arange(POSE_COUNT) % 4 == 0, -0.003, generator.uniform(0, 0.1, POSE_COUNT))
+    return abut.pose_rows((contact + gaps)[:, None] * ways, turns)
 
 
 def least_seconds(work: Callable[[], Any]) -> float:
@@ -98,9 +101,8 @@ def other_columns(row: Row) -> list[float | None]:
 def print_case(name: str, folder: Path) -> None:
     kinds = [kind for kind, _ in CASES[name]]
     first, second = (source and at_unit_size(source, folder) for _, source in CASES[name])
-    case = Case(
-        body_of(kinds[0], first), body_of(kinds[1], second), (first, second), random_rows(), folder
-    )
+    a, b = body_of(kinds[0], first), body_of(kinds[1], second)
+    case = Case(a, b, (first, second), random_rows(a, b), folder)
     words = [f"{k}:{file}" if file else k for k, file in zip(kinds, case.files, strict=True)]
     poses = write_poses(folder / "poses.csv", case.rows)
     lines = subprocess.check_output([BUILD / "bench_wide", poses, *words], text=True).splitlines()
