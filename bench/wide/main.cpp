@@ -97,7 +97,7 @@ class Rows {
     const auto all = [&] {
       for (const Sample& sample : samples_) static_cast<void>(query(sample));
     };
-    return least_seconds(1, 0.01, all) / static_cast<double>(samples_.size());
+    return least_seconds(2, 0.01, all) / static_cast<double>(samples_.size());
   }
 
   std::vector<Sample> samples_;

@@ -69,7 +69,8 @@ def random_rows(a: Any, b: Any) -> Any:
 
 def least_seconds(work: Callable[[], Any]) -> float:
     times: list[float] = []
-    while sum(times) < 0.01:
+    # The first run may fill what a mesh keeps for later.
+    while len(times) < 2 or sum(times) < 0.01:
         start = time.thread_time()
         work()
         times.append(time.thread_time() - start)

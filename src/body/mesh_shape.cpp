@@ -61,7 +61,7 @@ std::optional<std::uint32_t> MeshAndShape::first_entering_facet() const {
   return first.is_found() ? std::optional(first.facet_a) : std::nullopt;
 }
 
-ClosestPair MeshAndShape::nearest_facet(double reach) const {
+ClosestPair MeshAndShape::nearest_facet(double reach, bool takes_any) const {
   ClosestPair best = {{reach}};
   // Meeting is exact, so a reach of zero needs no allowance.
   const auto padded = [&] {
@@ -75,7 +75,7 @@ ClosestPair MeshAndShape::nearest_facet(double reach) const {
     } else {
       best.offer(clearance_of(facet_proximity(facet)), facet, 0);
     }
-    limit = padded();
+    limit = takes_any && best.is_found() ? SearchLimit{-1} : padded();
   };
   search_pairs(mesh_.placed, envelope_, SearchOrder::best_first, limit, std::cref(visit));
   return best;

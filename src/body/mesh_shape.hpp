@@ -23,8 +23,9 @@ class MeshAndShape {
   [[nodiscard]] bool collide() const { return intersect() || locate_shape(0).inside; }
   [[nodiscard]] bool intersect() const { return has_facet_with_sign(0, 0); }
 
-  /// The first of the nearest facets within `reach` of the solid shape, as `facet_a`.
-  [[nodiscard]] ClosestPair nearest_facet(double reach) const;
+  /// The first of the nearest facets within `reach` of the solid shape, as `facet_a`. With
+  /// `takes_any`, the first such that it finds.
+  [[nodiscard]] ClosestPair nearest_facet(double reach, bool takes_any = false) const;
   /// The facet that is deepest in a half-space.
   [[nodiscard]] std::uint32_t lowest_facet() const;
   /// `distance`, given that facet.

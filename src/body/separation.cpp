@@ -86,7 +86,7 @@ bool closer_than(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, d
         return compare_distance(first, second, limit) < 0;
       },
       [&](const MeshAndShape& pair) {
-        return pair.nearest_facet(reach_below(limit, "limit")).is_found() || pair.collide();
+        return pair.nearest_facet(reach_below(limit, "limit"), true).is_found() || pair.collide();
       },
       [&](const PlacedSolid& first, const PlacedSolid& second) {
         return meshes_within(first, second, reach_below(limit, "limit"));

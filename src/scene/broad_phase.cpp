@@ -34,6 +34,18 @@ struct FloatBox {
   std::array<float, 3> high;
 };
 
+// The boxes that are chosen, or all if none is.
+struct BoxList {
+  std::span<const Bounds> all;
+  std::span<const std::uint32_t> chosen;
+
+  [[nodiscard]] std::size_t size() const { return chosen.empty() ? all.size() : chosen.size(); }
+  [[nodiscard]] std::uint32_t index(std::size_t i) const {
+    return chosen.empty() ? static_cast<std::uint32_t>(i) : chosen[i];
+  }
+  const Bounds& operator[](std::size_t i) const { return all[index(i)]; }
+};
+
 // How a sample of the boxes lies along one axis, without its outliers.
 struct Axis {
   double Vec3::*coordinate;
@@ -41,7 +53,7 @@ struct Axis {
   double span;
   double typical_size;
 
-  Axis(std::span<const Bounds> boxes, double Vec3::*member) : coordinate(member) {
+  Axis(const BoxList& boxes, double Vec3::*member) : coordinate(member) {
     std::vector<double> lows;
     std::vector<double> sizes;
     const auto finite = [](double x) { return std::clamp(x, -0x1p1000, 0x1p1000); };
@@ -66,7 +78,7 @@ struct Axis {
 // The longest axis is swept, and the others are cut into columns.
 class Grid {
  public:
-  explicit Grid(std::span<const Bounds> boxes)
+  explicit Grid(const BoxList& boxes)
       : axes_{{{boxes, &Vec3::x}, {boxes, &Vec3::y}, {boxes, &Vec3::z}}} {
     std::ranges::stable_sort(axes_, std::greater(), &Axis::room);
     for (std::size_t k = 0; k < 3; ++k) scales_[k] = 1 / axes_[k].span;
@@ -190,26 +202,26 @@ void sort_pairs(std::vector<IndexPair>& pairs, std::size_t box_count) {
   }
 }
 
-std::vector<IndexPair> meeting_pairs(std::span<const Bounds> boxes);
-
 // A heap that is far from the others is lost in one cell of their grid, and in single precision.
 bool is_heap(std::size_t members, std::size_t box_count, std::size_t column_count) {
   return members >= crowd && members < box_count - box_count / 64 &&
          members * column_count > crowding * box_count;
 }
 
-std::vector<IndexPair> pairs_in_heap(std::span<const Bounds> boxes,
-                                     std::span<const std::uint32_t> members) {
-  std::vector<Bounds> heap(members.size());
-  std::ranges::transform(members, heap.begin(), [&](std::uint32_t i) { return boxes[i]; });
-  return meeting_pairs(heap);
+// Boxes that share several columns count in the one where their common part starts.
+std::size_t column_of(const Grid& grid, const FloatBox& a, const FloatBox& b) {
+  return grid.column_at(std::max(a.low[1], b.low[1]), std::max(a.low[2], b.low[2]));
 }
 
-std::vector<IndexPair> sweep_columns(std::span<const Bounds> boxes) {
-  Grid grid(boxes);
+struct Heap {
+  std::size_t column;
+  std::vector<std::uint32_t> members;
+};
+
+// Adds the pairs that may meet in every column but the heaps, which it returns.
+std::vector<Heap> sweep_columns(const BoxList& boxes, Grid& grid, std::vector<IndexPair>& pairs) {
   std::vector<FloatBox> narrow(boxes.size());
-  std::ranges::transform(boxes, narrow.begin(),
-                         [&](const Bounds& box) { return grid.narrowed(box); });
+  for (std::size_t i = 0; i < narrow.size(); ++i) narrow[i] = grid.narrowed(boxes[i]);
 
   const std::vector<std::size_t> starts = grid.column_starts(narrow);
   std::vector<std::size_t> next = starts;
@@ -219,42 +231,58 @@ std::vector<IndexPair> sweep_columns(std::span<const Bounds> boxes) {
     grid.for_each_column(narrow[i], [&](std::size_t column) { members[next[column]++] = i; });
   }
 
-  std::vector<IndexPair> pairs;
-  pairs.reserve(2 * boxes.size());
+  std::vector<Heap> heaps;
   std::vector<IndexPair> met;
   BoxRow row;
   for (std::size_t column = 0; column < grid.column_count(); ++column) {
     const auto here =
         std::span(members).subspan(starts[column], starts[column + 1] - starts[column]);
+    if (is_heap(here.size(), boxes.size(), grid.column_count())) {
+      for (std::uint32_t& member : here) member = boxes.index(member);
+      heaps.push_back({column, {here.begin(), here.end()}});
+      continue;
+    }
     fill_row(row, narrow, here);
     met.clear();
-    if (is_heap(here.size(), boxes.size(), grid.column_count())) {
-      met = pairs_in_heap(boxes, here);
-    } else {
-      sweep_row(row, here.size(), met);
-    }
-    // Boxes that share several columns count in the one where their common part starts.
+    sweep_row(row, here.size(), met);
     for (const auto [i, j] : met) {
-      if (grid.column_at(std::max(row.low[1][i], row.low[1][j]),
-                         std::max(row.low[2][i], row.low[2][j])) != column)
-        continue;
-      pairs.push_back({std::min(here[i], here[j]), std::max(here[i], here[j])});
+      if (column_of(grid, narrow[here[i]], narrow[here[j]]) != column) continue;
+      const auto [a, b] = std::minmax({boxes.index(here[i]), boxes.index(here[j])});
+      pairs.push_back({a, b});
     }
   }
-  sort_pairs(pairs, boxes.size());
-  std::erase_if(pairs,
-                [&](const IndexPair& pair) { return !overlap(boxes[pair[0]], boxes[pair[1]]); });
-  return pairs;
+  return heaps;
+}
+
+// Adds each pair that meets once, and a few others.
+void add_likely_pairs(const BoxList& boxes, std::vector<IndexPair>& pairs) {
+  Grid grid(boxes);
+  for (const Heap& heap : sweep_columns(boxes, grid, pairs)) {
+    const auto before = std::ssize(pairs);
+    add_likely_pairs({boxes.all, heap.members}, pairs);
+    const auto counts_elsewhere = [&](const IndexPair& pair) {
+      return column_of(grid, grid.narrowed(boxes.all[pair[0]]),
+                       grid.narrowed(boxes.all[pair[1]])) != heap.column;
+    };
+    pairs.erase(std::remove_if(pairs.begin() + before, pairs.end(), counts_elsewhere), pairs.end());
+  }
 }
 
 std::vector<IndexPair> meeting_pairs(std::span<const Bounds> boxes) {
-  if (boxes.size() >= few_boxes) return sweep_columns(boxes);
   std::vector<IndexPair> pairs;
-  for (std::uint32_t i = 0; i < boxes.size(); ++i) {
-    for (std::uint32_t j = i + 1; j < boxes.size(); ++j) {
-      if (overlap(boxes[i], boxes[j])) pairs.push_back({i, j});
+  if (boxes.size() < few_boxes) {
+    for (std::uint32_t i = 0; i < boxes.size(); ++i) {
+      for (std::uint32_t j = i + 1; j < boxes.size(); ++j) {
+        if (overlap(boxes[i], boxes[j])) pairs.push_back({i, j});
+      }
     }
+    return pairs;
   }
+  pairs.reserve(boxes.size());
+  add_likely_pairs({boxes}, pairs);
+  sort_pairs(pairs, boxes.size());
+  std::erase_if(pairs,
+                [&](const IndexPair& pair) { return !overlap(boxes[pair[0]], boxes[pair[1]]); });
   return pairs;
 }
 

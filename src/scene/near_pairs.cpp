@@ -118,7 +118,8 @@ void NearPairs::search_between(std::uint32_t a, std::uint32_t b) {
   for (const std::uint32_t half : halves) search_between(half, b);
 }
 
-void NearPairs::search_leaves(const BoundsTree::Node& a, const BoundsTree::Node& b) {
+[[gnu::flatten]] void NearPairs::search_leaves(const BoundsTree::Node& a,
+                                               const BoundsTree::Node& b) {
   const std::span others = tree_.items_of(b);
   for (std::size_t done = 0; const BoundsTree::Item& item : tree_.items_of(a)) {
     const PlacedEntry& body = bodies_[item.index];
@@ -133,8 +134,10 @@ void NearPairs::search_leaves(const BoundsTree::Node& a, const BoundsTree::Node&
   }
 }
 
+// Twice the gaps, without a branch.
 bool NearPairs::is_near(const Bounds& a, const Bounds& b) const {
-  return squared_norm(gaps(a, b)) <= limit_ * limit_ * (1 + 0x1p-40) + 0x1p-1020;
+  const Vec3 over = max(a.min - b.max, b.min - a.max);
+  return squared_norm(over + abs(over)) <= limit_ * limit_ * (4 + 0x1p-38) + 0x1p-1020;
 }
 
 void NearPairs::search_beside(std::uint32_t loose, std::uint32_t node) {
@@ -145,7 +148,7 @@ void NearPairs::search_beside(std::uint32_t loose, std::uint32_t node) {
   search_beside(loose, nodes_[node].first);
 }
 
-void NearPairs::offer(std::uint32_t a, std::uint32_t b) {
+[[gnu::noinline]] void NearPairs::offer(std::uint32_t a, std::uint32_t b) {
   cancellation_point(found_.size());
   if (half_space_of(bodies_[b])) std::swap(a, b);
   const double gap = gap_between(bodies_[a], bodies_[b].box);
