@@ -86,7 +86,7 @@ bench_robot() {
   install_robots
   install_wheel "$build/python/bench-robot" "" pin==4.1.0
   exec env -u PYTHONPATH OPENBLAS_NUM_THREADS=1 "$build/python/bench-robot/bin/python" \
-    "$root/bench/robot/main.py" "$peers/share" "$@"
+    "$root/bench/robot/compare.py" "$peers/share" "$@"
 }
 
 bench_python() {

@@ -22,6 +22,7 @@
 #include "abut/mesh_distance.hpp"
 #include "abut/overlap.hpp"
 #include "abut/parallel.hpp"
+#include "abut/point_cloud.hpp"
 #include "abut/pose.hpp"
 #include "abut/predicates.hpp"
 #include "abut/probes.hpp"

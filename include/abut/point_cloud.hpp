@@ -46,6 +46,20 @@ class ABUT_API PointCloud {
 /// Whether any ball collides with the body.
 [[nodiscard]] ABUT_API bool collides(BodyRef a, const Pose& pose_a, const PointCloud& b,
                                      const Pose& pose_b);
+[[nodiscard]] ABUT_API bool collides(const PointCloud& a, const Pose& pose_a, BodyRef b,
+                                     const Pose& pose_b);
+
+/// Whether the distance of `nearest_ball` is strictly below `limit`.
+[[nodiscard]] ABUT_API bool closer_than(BodyRef a, const Pose& pose_a, const PointCloud& b,
+                                        const Pose& pose_b, double limit);
+[[nodiscard]] ABUT_API bool closer_than(const PointCloud& a, const Pose& pose_a, BodyRef b,
+                                        const Pose& pose_b, double limit);
+
+/// That of `nearest_ball`. Throws InvalidInput if the cloud has no ball.
+[[nodiscard]] ABUT_API Proximity proximity(BodyRef a, const Pose& pose_a, const PointCloud& b,
+                                           const Pose& pose_b);
+[[nodiscard]] ABUT_API Proximity proximity(const PointCloud& a, const Pose& pose_a, BodyRef b,
+                                           const Pose& pose_b);
 
 /// The `proximity` of the body and the ball whose centre is nearest to it, or deepest in it.
 /// `facet_b` is the number of that point, the first of equals. Empty if no ball is within `limit`.

@@ -85,8 +85,11 @@ struct PlacedCloud {
 /// converts, but a loop of single queries is faster if it does so once. It is immutable.
 class ABUT_API Obstacles {
  public:
-  /// Throws InvalidInput if a cloud's name is taken.
-  Obstacles(const Scene& scene = {}, const std::vector<PlacedCloud>& clouds = {});
+  /// No query considers a pair in `touching`, which names a link and then an obstacle, such as a
+  /// base and its table. Throws InvalidInput if there is no such obstacle, or a cloud's name is
+  /// taken.
+  Obstacles(const Scene& scene = {}, const std::vector<PlacedCloud>& clouds = {},
+            const std::vector<std::array<std::string, 2>>& touching = {});
   Obstacles(const Obstacles&) = default;
   Obstacles& operator=(const Obstacles&) = default;
 

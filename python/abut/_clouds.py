@@ -14,10 +14,10 @@ from abut._arguments import (
     floats,
     number,
     one,
+    pair_reader,
     read_only,
     thread_count,
     unpacked,
-    verdicts,
     wrong_shape,
     wrong_type,
 )
@@ -31,7 +31,8 @@ class PointCloud(Value):
     """A ball of one radius about each of some points.
 
     `points` has shape (N, 3), or (H, W, 3) as a depth camera gives it. A point with a NaN or an
-    infinity keeps its number and has no ball.
+    infinity keeps its number and has no ball. It may be one of the two bodies of `collides`,
+    `closer_than` and `proximity`.
     """
 
     _native: _core.PointCloud
@@ -52,17 +53,6 @@ class PointCloud(Value):
         """Of each ball."""
         return self._native.radius()
 
-    def collides(
-        self,
-        body: Mesh | Shape,
-        body_pose: PoseLike = None,
-        pose: PoseLike = None,
-        *,
-        threads: int | None = None,
-    ) -> Any:
-        """Whether any ball collides with the body. N poses of either give an array."""
-        return verdicts(self._native.collides(*_placed(body, body_pose, pose, threads)))
-
     def nearest_ball(
         self,
         body: Mesh | Shape,
@@ -76,7 +66,8 @@ class PointCloud(Value):
 
         `facet_b` is the number of its point. None if no ball is within `limit`.
         """
-        arguments = _placed(body, body_pose, pose, threads)
+        poses = pose_data(body_pose, "body_pose"), pose_data(pose, "pose")
+        arguments = native_body(body, "body"), *poses, thread_count(threads)
         return Proximity._maybe(self._native.nearest_ball(*arguments, number(limit, "limit")))
 
     def __repr__(self) -> str:
@@ -90,11 +81,16 @@ class PointCloud(Value):
         return cls(np.frombuffer(state["points"], "<f8").reshape(-1, 3), state["radius"])
 
 
-def _placed(
-    body: object, body_pose: PoseLike, pose: PoseLike, threads: int | None
-) -> tuple[Any, Any, Any, int]:
-    poses = pose_data(body_pose, "body_pose"), pose_data(pose, "pose")
-    return native_body(body, "body"), *poses, thread_count(threads)
+def _native(body: object, name: str) -> Any:
+    return body._native if isinstance(body, PointCloud) else native_body(body, name)
+
+
+cloud_pair = pair_reader(_native, _native, pose_data)
+
+
+def has_cloud(a: object, b: object) -> bool:
+    """Whether just one of the two is a cloud."""
+    return isinstance(a, PointCloud) != isinstance(b, PointCloud)
 
 
 def voxel_mesh(

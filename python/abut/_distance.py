@@ -6,6 +6,7 @@ from typing import Any, TypeAlias, overload
 from abut import _core
 from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
 from abut._arguments import Data, instance, number, pair_reader, thread_count, verdicts, wrong_type
+from abut._clouds import PointCloud, cloud_pair, has_cloud
 from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._mesh import Mesh, conversion_advice, native_body, native_mesh
@@ -177,8 +178,8 @@ def intersects(
 
 @with_shortcut
 def closer_than(
-    a: Thing,
-    b: Thing,
+    a: Thing | PointCloud,
+    b: Thing | PointCloud,
     limit: float,
     pose_a: AnyPose = None,
     pose_b: AnyPose = None,
@@ -190,6 +191,9 @@ def closer_than(
     For bodies it is the signed distance of `proximity`: a nested body is closer than any positive
     limit, and a limit of -d asks whether they overlap by more than d. A curve is its line alone.
     """
+    if has_cloud(a, b):
+        placed = cloud_pair(a, b, pose_a, pose_b, threads)
+        return verdicts(_core.cloud_closer_than(*placed, number(limit, "limit")))
     pair = _pair(a, b, pose_a, pose_b, threads)
     test = _core.curves_closer_than if isinstance(a, Curve) else _core.closer_than
     return verdicts(test(*pair, number(limit, "limit")))

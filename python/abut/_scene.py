@@ -33,6 +33,9 @@ class Scene(Stored):
     which they were added. Other threads may change the scene while a query runs on it as it was.
     """
 
+    # What abut.robot has last made of it.
+    _obstacles: Any = None
+
     def __init__(self) -> None:
         self._native = _core.Scene()
         self._bodies: dict[str, tuple[int, Mesh | Shape]] = {}

@@ -30,6 +30,7 @@ from abut._arguments import (
     whole_number,
     wrong_type,
 )
+from abut._clouds import PointCloud, cloud_pair, has_cloud
 from abut._mesh import Mesh, NativeBody, native_body
 from abut._pose import Motion, PoseLike, one_pose, pose_data
 from abut._result import chosen
@@ -41,8 +42,8 @@ _pair = pair_reader(native_body, native_body, pose_data)
 
 @with_shortcut
 def proximity(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Mesh | Shape | PointCloud,
+    b: Mesh | Shape | PointCloud,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -57,6 +58,8 @@ def proximity(
     A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
     fields are arrays of N rows, computed on up to `threads` threads, by default all.
     """
+    if has_cloud(a, b):
+        return Proximity(_core.cloud_proximity(*cloud_pair(a, b, pose_a, pose_b, threads)))
     return Proximity(_core.proximity(*_pair(a, b, pose_a, pose_b, threads)))
 
 
@@ -152,14 +155,16 @@ def separation_within(
 
 
 def collides(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Mesh | Shape | PointCloud,
+    b: Mesh | Shape | PointCloud,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
     threads: int | None = None,
 ) -> Any:
     """Whether two solids touch, overlap or are nested. A bool, or an array of N."""
+    if has_cloud(a, b):
+        return verdicts(_core.cloud_collides(*cloud_pair(a, b, pose_a, pose_b, threads)))
     return verdicts(_core.collides(*_pair(a, b, pose_a, pose_b, threads)))
 
 

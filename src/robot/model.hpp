@@ -21,10 +21,13 @@ struct RobotData {
     Vec3 axis;
     Vec3 position;
     Quaternion rotation;
-    /// The joint's value is q[variable] * multiplier + offset.
     std::uint32_t variable = 0;
     double multiplier = 1;
     double offset = 0;
+
+    [[nodiscard]] double value(std::span<const double> q) const {
+      return q[variable] * multiplier + offset;
+    }
   };
 
   struct Part {
@@ -41,6 +44,8 @@ struct RobotData {
   robot::Description description;
   std::vector<Node> nodes;
   std::vector<Part> parts;
+  /// The largest coordinate of a part, in its own frame or its link's.
+  double part_scale = 0;
   /// Of parts. Each pair and the list are ascending.
   std::vector<std::array<std::uint32_t, 2>> pairs;
   std::vector<std::string> joint_names;
@@ -70,6 +75,8 @@ struct ObstacleData {
     Cover cover;
     /// The largest coordinate, of its position or in its own frame.
     double scale = 0;
+    /// The links that may touch it.
+    std::vector<std::string> touching;
   };
 
   std::vector<Obstacle> list;

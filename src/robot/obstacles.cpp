@@ -8,7 +8,8 @@ namespace abut::robot {
 
 using namespace detail;
 
-Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds) {
+Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds,
+                     const std::vector<std::array<std::string, 2>>& touching) {
   const StrictFloats strict;
   ObstacleData data;
   std::vector<BoundsTree::Item> items;
@@ -37,6 +38,13 @@ Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds)
     data.unbounded.push_back(static_cast<std::uint32_t>(data.list.size()));
     data.list.push_back({std::nullopt, cloud, pose, {}, max_abs(pose.position.vec())});
     data.names.push_back(name);
+  }
+  for (const auto& [link, name] : touching) {
+    const auto found = std::ranges::find(data.names, name);
+    if (found == data.names.end())
+      throw InvalidInput("touching", "there is no obstacle called \"" + name + "\"");
+    std::vector<std::string>& links = data.list[found - data.names.begin()].touching;
+    links.insert(std::ranges::upper_bound(links, link), link);
   }
   data_ = std::make_shared<const ObstacleData>(std::move(data));
 }

@@ -83,7 +83,7 @@ class MoveProof {
       ChainBounds& chain = chains_[i] = chains_[node.parent];
       chain.length += norm(node.position);
       if (node.type == JointType::fixed) continue;
-      const double start = from_[node.variable] * node.multiplier + node.offset;
+      const double start = node.value(from_);
       rates_[i] = (to_[node.variable] - from_[node.variable]) * node.multiplier;
       if (node.type == JointType::prismatic) {
         chain.length += std::max(std::abs(start), std::abs(start + rates_[i]));

@@ -31,7 +31,8 @@ double gap_to_cloud(const Cover& cover, const Frame& frame, const CloudData& clo
     // Nine tenths of the least are good enough, and save opening all the boxes of a wall.
     const double wanted = std::min(enough, std::max(useless, 0.9 * least));
     double width = norm(gaps(box, {middle, middle})) - cover.radius - cloud.radius;
-    if (width <= wanted) {
+    // A box far larger than the cover is cheaper to open than to test again.
+    if (width <= wanted && max_abs(box.max - box.min) <= 4 * cover.radius) {
       const Cover balls = cover_of(box, cloud.radius);
       width = gap_between(cover, frame, balls, is_point ? useless : wanted, wanted).width;
     }
@@ -47,15 +48,20 @@ double gap_to_cloud(const Cover& cover, const Frame& frame, const CloudData& clo
   return least <= useless ? -infinity : least;
 }
 
+// Within their reach, the inside ends close to the lids, but nothing proves how close.
+double room_by_hole(double to_lids, const Cover& cover) {
+  return std::max(to_lids - cover.hole_reach, to_lids / 8);
+}
+
 double clearance_between(BodyRef a, const Pose& pose_a, const Body& b, const Pose& pose_b,
                          double limit) {
   const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
   return found ? found->clearance : limit;
 }
 
-double clearance_between(BodyRef a, const Pose& pose_a, const PointCloud& b, const Pose& pose_b,
+double clearance_between(BodyRef a, const Pose& pose_a, const FilteredCloud& b, const Pose& pose_b,
                          double limit) {
-  if (abut::collides(a, pose_a, b, pose_b)) return 0;
+  if (collides(a, pose_a, b, pose_b)) return 0;
   const std::optional<Proximity> found = nearest_ball(a, pose_a, b, pose_b, limit);
   return found ? std::max(found->distance, 0.0) : limit;
 }
@@ -66,7 +72,7 @@ std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, cons
   return found.distance <= limit ? std::optional(found) : std::nullopt;
 }
 
-std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const PointCloud& b,
+std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const FilteredCloud& b,
                                          const Pose& pose_b, double limit) {
   return nearest_ball(a, pose_a, b, pose_b, limit);
 }
@@ -80,29 +86,29 @@ Posture::Posture(const RobotData& robot_data, const ObstacleData& obstacle_data)
       centres_(robot.parts.size()) {}
 
 void Posture::move_to(std::span<const double> q) {
+  // The joints' own turns come first, since none of those waits for another.
+  for (std::size_t i = 1; i < nodes_.size(); ++i) {
+    const RobotData::Node& node = robot.nodes[i];
+    Quaternion& turn = nodes_[i].rotation = node.rotation;
+    if (node.type != JointType::revolute) continue;
+    const auto [sine, cosine] = sine_cosine(node.value(q) / 2);
+    turn = product(turn, from_parts(cosine, sine * node.axis));
+  }
   double scale = 0;
   for (std::size_t i = 1; i < nodes_.size(); ++i) {
     const RobotData::Node& node = robot.nodes[i];
     const PlacedNode& parent = nodes_[node.parent];
-    const auto value = [&] { return q[node.variable] * node.multiplier + node.offset; };
-    Quaternion turn = node.rotation;
-    if (node.type == JointType::revolute) {
-      const auto [sine, cosine] = sine_cosine(value() / 2);
-      turn = product(turn, from_parts(cosine, sine * node.axis));
-    }
     PlacedNode& placed = nodes_[i];
-    placed.rotation = product(parent.rotation, turn);
+    placed.rotation = product(parent.rotation, placed.rotation);
     placed.frame = {matrix_of_unit(placed.rotation), parent.frame.to_world(node.position)};
     if (node.type == JointType::prismatic)
-      placed.frame.position = placed.frame.to_world(value() * node.axis);
+      placed.frame.position = placed.frame.to_world(node.value(q) * node.axis);
     scale = std::max(scale, max_abs(placed.frame.position));
   }
   for (std::size_t i = 0; i < centres_.size(); ++i) {
-    const RobotData::Part& part = robot.parts[i];
-    centres_[i] = frame(part.node).to_world(part.centre);
-    scale = std::max(scale, max_abs(centres_[i]) + part.cover.radius + max_abs(part.cover.centre));
+    centres_[i] = frame(robot.parts[i].node).to_world(robot.parts[i].centre);
   }
-  rounding_ = cover_rounding * scale;
+  rounding_ = cover_rounding * (scale + robot.part_scale);
 }
 
 Pose Posture::pose(std::uint32_t node) const {
@@ -121,7 +127,15 @@ template <class Query>
 auto Posture::with_b(PartPair pair, const Query& query) const {
   const ObstacleData::Obstacle* other = obstacle(pair);
   if (!other) return query(robot.parts[pair.b].body, part_pose(pair.b));
-  return other->cloud ? query(*other->cloud, other->pose) : query(*other->body, other->pose);
+  if (other->body) return query(*other->body, other->pose);
+  const Frame relative = seen_from(Frame::of(other->pose), part_frame(pair.a));
+  const auto may_reach = [&](const Bounds& box, double reach) {
+    const double most = reach + rounding(pair);
+    return most == infinity ||
+           gap_between(robot.parts[pair.a].cover, relative, cover_of(box, 0), most, most).width <=
+               most;
+  };
+  return query(FilteredCloud{CloudData::of(*other->cloud), std::cref(may_reach)}, other->pose);
 }
 
 Gap Posture::rough_gap(PartPair pair) const {
@@ -157,7 +171,8 @@ Gap Posture::gap(PartPair pair, double useless, double enough) const {
 bool Posture::collides(PartPair pair) const {
   if (rough_gap(pair).width > 0 || gap(pair, 0, 0).width > 0) return false;
   return with_b(pair, [&](const auto& b, const Pose& pose_b) {
-    return abut::collides(robot.parts[pair.a].body, part_pose(pair.a), b, pose_b);
+    using abut::collides, detail::collides;
+    return collides(robot.parts[pair.a].body, part_pose(pair.a), b, pose_b);
   });
 }
 
@@ -196,12 +211,12 @@ double Posture::clearance_of_holes(PartPair pair, double limit) const {
   const RobotData::Part& a = robot.parts[pair.a];
   double least = limit;
   if (const Cover& cover = a.cover; cover.lids)
-    least = clearance_of(*cover.lids, pair, limit + cover.hole_reach) - cover.hole_reach;
+    least = room_by_hole(clearance_of(*cover.lids, pair, limit + cover.hole_reach), cover);
   if (const Cover& cover = cover_of_b(pair); cover.lids) {
     const Pose pose_b = obstacle(pair) ? obstacle(pair)->pose : part_pose(pair.b);
     const double found =
         clearance_between(*cover.lids, pose_b, a.body, part_pose(pair.a), limit + cover.hole_reach);
-    least = std::min(least, found - cover.hole_reach);
+    least = std::min(least, room_by_hole(found, cover));
   }
   return least;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "robot/model.hpp"
 
 namespace abut::detail {
@@ -50,21 +52,25 @@ class Posture {
     const auto first = static_cast<std::uint32_t>(centres_.size());
     obstacles.near(centres_[part], robot.parts[part].cover.radius + reach + rounding_,
                    [&](std::uint32_t number) {
-                     visit(PartPair{part, first + number});
+                     if (!may_touch(part, obstacles.list[number]))
+                       visit(PartPair{part, first + number});
                    });
   }
 
-  /// Calls `visit(pair)` for at least each pair within `reach`, which is not negative.
-  template <class Visit>
-  void pairs_near(double reach, const Visit& visit) const {
+  /// Whether `test(pair)` holds for any of at least the pairs within `reach`, which is not
+  /// negative.
+  template <class Test>
+  bool any_pair_near(double reach, const Test& test) const {
+    bool found = false;
     // The last links are the likeliest to collide.
-    for (auto part = static_cast<std::uint32_t>(centres_.size()); part-- > 0;)
-      obstacles_near(part, reach, visit);
-    for (const auto& [a, b] : robot.pairs) {
-      const double most =
-          robot.parts[a].cover.radius + robot.parts[b].cover.radius + reach + rounding_;
-      if (squared_norm(centres_[a] - centres_[b]) <= most * most) visit(PartPair{a, b});
-    }
+    for (auto part = static_cast<std::uint32_t>(centres_.size()); !found && part-- > 0;)
+      obstacles_near(part, reach, [&](PartPair pair) { found = found || test(pair); });
+    return found || std::ranges::any_of(robot.pairs, [&](const auto& pair) {
+             const auto [a, b] = pair;
+             const double most =
+                 robot.parts[a].cover.radius + robot.parts[b].cover.radius + reach + rounding_;
+             return squared_norm(centres_[a] - centres_[b]) <= most * most && test(PartPair{a, b});
+           });
   }
 
   // Lower bounds on the distance, with their normals in the world. Against a cloud there is no
@@ -78,7 +84,7 @@ class Posture {
   [[nodiscard]] std::optional<robot::Pair> pair_within(PartPair pair, double limit) const;
   /// Zero if they collide, and at most `limit`, which is positive.
   [[nodiscard]] double clearance(PartPair pair, double limit) const;
-  /// The same from each body to the lids of the other, less their reach. It may be negative.
+  /// How far they may move before one need be looked for in a hole of the other.
   [[nodiscard]] double clearance_of_holes(PartPair pair, double limit) const;
 
   /// Adds the derivative of the pair's distance by each joint.
@@ -90,10 +96,15 @@ class Posture {
     Quaternion rotation;
   };
 
+  [[nodiscard]] bool may_touch(std::uint32_t part, const ObstacleData::Obstacle& other) const {
+    return !other.touching.empty() &&
+           std::ranges::binary_search(other.touching,
+                                      robot.description.links[robot.parts[part].node - 1].name);
+  }
   [[nodiscard]] Frame part_frame(std::uint32_t part) const;
   [[nodiscard]] Pose part_pose(std::uint32_t part) const;
   [[nodiscard]] double clearance_of(BodyRef a, PartPair pair, double limit) const;
-  /// `query(b, pose_b)`, with a Body or a PointCloud.
+  /// `query(b, pose_b)`, with a Body or a FilteredCloud.
   template <class Query>
   auto with_b(PartPair pair, const Query& query) const;
 

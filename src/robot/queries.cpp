@@ -15,9 +15,7 @@ using namespace detail;
 namespace {
 
 bool any_pair_collides(const Posture& posture) {
-  bool found = false;
-  posture.pairs_near(0, [&](PartPair pair) { found = found || posture.collides(pair); });
-  return found;
+  return posture.any_pair_near(0, [&](PartPair pair) { return posture.collides(pair); });
 }
 
 struct NearPair {
@@ -32,13 +30,13 @@ struct NearPair {
 std::vector<NearPair> near_pairs(const Posture& posture, double limit) {
   const double reach = std::max(limit, 0.0);
   std::vector<NearPair> found;
-  posture.pairs_near(reach, [&](PartPair pair) {
-    if (posture.rough_gap(pair).width > reach) return;
+  posture.any_pair_near(reach, [&](PartPair pair) {
+    if (posture.rough_gap(pair).width > reach) return false;
     const double width = posture.gap(pair, 0, reach).width;
     // The tenth that a search may fall short by costs less to close than a `proximity` does.
-    if (width > reach || (width > 0.9 * reach && posture.gap(pair, reach, reach).width > reach))
-      return;
-    found.push_back({width > 0 ? width : -infinity, pair});
+    if (width <= 0.9 * reach || (width <= reach && posture.gap(pair, reach, reach).width <= reach))
+      found.push_back({width > 0 ? width : -infinity, pair});
+    return false;
   });
   return found;
 }

@@ -124,6 +124,8 @@ void add_parts(RobotData& robot, const RobotData* prepared) {
       if (cover.is_half_space())
         throw InvalidInput(named("link", link.name), "a half-space cannot be a part");
       robot.parts.push_back({body, origin, cover, i + 1, k, to_world(origin, cover.centre)});
+      robot.part_scale = std::max(
+          robot.part_scale, max_abs(origin.position.vec()) + max_abs(cover.centre) + cover.radius);
     }
   }
 }

@@ -70,6 +70,8 @@ def test_a_scene_is_seen_as_it_is_now():
     assert not ARM.collides(upright, scene)
     scene.move("ball", [0, 0, 0.5])
     assert ARM.collides(upright, scene)
+    allowed = Obstacles(scene, touching=[("upper_arm", "ball"), ("forearm", "ball")])
+    assert ARM.check_path(upright, pickle.loads(pickle.dumps(allowed))).outcome == "clear"
 
 
 def test_a_path_gives_its_first_contact():
@@ -85,9 +87,12 @@ def test_a_path_gives_its_first_contact():
 def test_clouds_and_voxels_against_bodies():
     cloud = abut.PointCloud([[np.nan, 0, 0], [3, 0, 0], [0, 2, 0]], radius=0.5)
     poses = abut.pose_rows([[0, 0, 0], [0, 0.5, 0]])
-    assert cloud.collides(CUBE_MESH, poses).tolist() == [False, True]
+    assert abut.collides(CUBE_MESH, cloud, poses).tolist() == [False, True]
     nearest = cloud.nearest_ball(CUBE_MESH)
     assert (nearest.distance, nearest.facet_b) == (0.5, 2)
+    mirrored = abut.proximity(cloud, CUBE_MESH)
+    assert (mirrored.facet_a, mirrored.normal.tolist()) == (2, [0, 1, 0])
+    assert abut.closer_than(cloud, CUBE_MESH, 0.6) and not abut.closer_than(cloud, CUBE_MESH, 0.5)
     grid = np.zeros((2, 3, 4), bool)
     grid[1, 2, 3] = True
     assert np.array_equal(abut.voxel_mesh(grid, (1, 0, 0), 2).bounds, [[2, 3, 5], [4, 5, 7]])

@@ -35,7 +35,7 @@ constexpr std::array records = {
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"overlaps", overlaps, 0x7c3cc353add0e4bd},
     Record{"sweeps", sweeps, 0x89aecea2291bd344},
-    Record{"robots", robots, 0xe20ec2859765e260, false},
+    Record{"robots", robots, 0x423cd5f1f013c6c1, false},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };
 

@@ -1,8 +1,7 @@
 """What a robot moves among."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
-from weakref import WeakKeyDictionary
 
 from abut import _core
 from abut._arguments import instance, text, wrong_type
@@ -15,14 +14,18 @@ from abut._scene import Scene
 class Obstacles(Stored):
     """A scene's bodies as they are now, together with point clouds.
 
-    `clouds` maps a name to a PointCloud, or to a PointCloud and its pose.
+    `clouds` maps a name to a PointCloud, or to a PointCloud and its pose. No query considers a
+    pair in `touching`, which names a link and then an obstacle, such as a base and its table.
     """
 
     def __init__(
         self,
         scene: Scene | None = None,
         clouds: Mapping[str, PointCloud | tuple[PointCloud, PoseLike]] | None = None,
+        *,
+        touching: Iterable[tuple[str, str]] = (),
     ) -> None:
+        self._touching = [(text(a, "touching"), text(b, "touching")) for a, b in touching]
         self._scene = (Scene() if scene is None else instance(scene, "scene", Scene))._native
         self._scene = self._scene.snapshot()
         self._clouds: dict[str, tuple[PointCloud, Pose]] = {}
@@ -33,7 +36,7 @@ class Obstacles(Stored):
             placed = instance(cloud, "clouds", PointCloud), Pose._of(one_pose(pose))
             self._clouds[text(name, "clouds")] = placed
         rows = [(name, c._native, one_pose(pose)) for name, (c, pose) in self._clouds.items()]
-        self._native = _core.Obstacles(self._scene, rows)
+        self._native = _core.Obstacles(self._scene, rows, self._touching)
         self._names = self._native.names()
 
     @property
@@ -45,21 +48,20 @@ class Obstacles(Stored):
         return f"<Obstacles: {len(self._names)}, of which {len(self._clouds)} are clouds>"
 
     def _state(self) -> State:
-        return {"scene": Scene._of(self._scene), "clouds": self._clouds}
+        return {"scene": Scene._of(self._scene), "clouds": self._clouds, "touching": self._touching}
 
 
 ObstaclesLike: TypeAlias = Obstacles | Scene | PointCloud | None
 
 _NOTHING = Obstacles()
-_PREPARED: WeakKeyDictionary[Scene, Obstacles] = WeakKeyDictionary()
 
 
 def obstacles_of(scene: ObstaclesLike) -> Obstacles:
     """A scene is prepared again only once it has changed."""
     if isinstance(scene, Scene):
-        prepared = _PREPARED.get(scene)
+        prepared: Obstacles | None = scene._obstacles
         if prepared is None or not prepared._native.is_of(scene._native):
-            prepared = _PREPARED[scene] = Obstacles(scene)
+            prepared = scene._obstacles = Obstacles(scene)
         return prepared
     if isinstance(scene, Obstacles):
         return scene

@@ -32,6 +32,7 @@ from abut._shapes import Shape
 from abut.robot._answers import Pair, PathCheck
 from abut.robot._obstacles import Obstacles, ObstaclesLike, obstacles_of
 
+_DOUBLE = np.dtype(np.float64)
 _JOINT_TYPES = ("fixed", "revolute", "prismatic")
 _JOINT_FIELDS = (
     "name", "type", "origin", "axis", "lower", "upper", "mimics", "multiplier", "offset",
@@ -50,6 +51,7 @@ class Robot(Stored):
         self._native = _native
         self._name, self._links, _, self._touching = _native.fields()
         self._joints = _native.joint_names()
+        self._shape = (len(self._joints),)
 
     @property
     def name(self) -> str:
@@ -126,6 +128,9 @@ class Robot(Stored):
     ) -> Any:
         """Whether any pair touches, overlaps or is nested: a bool, or an array of N."""
         among = obstacles_of(scene)._native
+        # A planner asks this millions of times.
+        if type(q) is np.ndarray and q.shape == self._shape and q.dtype is _DOUBLE and not threads:
+            return self._native.collides(q.tobytes(), among, 0)
         return verdicts(self._native.collides(self._rows(q, "q"), among, thread_count(threads)))
 
     def nearest_pair(

@@ -1,6 +1,6 @@
 """Robots, through Python and on one thread, beside Pinocchio with Coal.
 
-    main.py SHARE [speed|poses|verdicts|paths]... [--count N]
+    compare.py SHARE [speed|clouds|poses|verdicts|paths]... [--count N]
 
 SHARE holds example-robot-data. The Panda's scenes are those of $ABUT_REAL/panda-scenes if that is
 set, and otherwise random ones. The exit status is 1 if a check fails.
@@ -33,7 +33,7 @@ def random_scene() -> abut.Scene:
         way = generator.normal(size=3)
         place = generator.uniform(0.55, 0.9) * way / np.linalg.norm(way) + [0, 0, 0.2]
         sizes = generator.uniform(0.01, 0.15, 3)
-        body = abut.Box(sizes) if index % 2 else abut.Cylinder(*sizes[:2], axis=[0, 0, 1])
+        body = abut.Box(sizes) if index % 2 else abut.Cylinder(sizes[0], sizes[1], [0, 0, 1])
         scene.add(str(index), body, abut.Pose(place, generator.normal(size=4)))
     return scene
 
@@ -55,7 +55,7 @@ def samples(robot: abut.robot.Robot, count: int) -> Any:
     return generator.uniform(np.minimum(low, high), high, (count, len(low)))
 
 
-def edges(robot: abut.robot.Robot, scene: abut.Scene, count: int) -> Any:
+def edges(robot: abut.robot.Robot, scene: abut.Scene | abut.robot.Obstacles, count: int) -> Any:
     """Of up to 1 rad, between free configurations."""
     start, end = samples(robot, 4 * count), samples(robot, 4 * count)
     share = generator.uniform(size=(len(start), 1)) / np.linalg.norm(end - start, axis=1)[:, None]
@@ -79,14 +79,17 @@ def times(robot: abut.robot.Robot, scene: abut.Scene, peer: Peer) -> dict[str, t
     q = samples(robot, 2000)
     theirs = microseconds(peer.collides, list(peer.configurations(q[:500])))
     moves = [e for e in edges(robot, scene, 200) if robot.check_path(e, scene).outcome == "clear"]
-    sampled = [list(peer.configurations(np.linspace(*move, 32))) for move in moves[:20]]
+    sampled = [list(peer.configurations(np.linspace(a, b, 32))) for a, b in moves[:20]]
     free = q[~robot.collides(q, scene)][:300]
     return {
         "collides, in a batch": (
             microseconds(lambda rows: robot.collides(rows, scene, threads=1), [q], len(q)),
             theirs,
         ),
-        "collides, one a call": (microseconds(lambda one: robot.collides(one, scene), q), theirs),
+        "collides, one a call": (
+            microseconds(lambda one: robot.collides(one, scene), [*q]),
+            theirs,
+        ),
         "a proven edge; 32 samples": (
             microseconds(lambda move: robot.check_path(move, scene), moves),
             microseconds(lambda rows: any(map(peer.collides, rows)), sampled),
@@ -110,6 +113,31 @@ def speed(share: Path, count: int) -> bool:
             ours, theirs = np.mean([found[query] for found in each], axis=0)
             print(f"| {name} | {query} | {ours:.2f} | {theirs:.0f} | {theirs / ours:.1f} |")
     return True
+
+
+def clouds(share: Path, count: int) -> bool:
+    """The Panda on a floor and before a wall, with 2 mm of noise."""
+    robot = cases(share, "Panda")[0][0]
+    print("| points | build | collides | pairs within 5 cm | a path of one edge |")
+    print("| --- " * 5 + "|")
+    for size in (30_000, 300_000):
+        points = generator.uniform(-1, 1, (size, 3))
+        points[: size // 2, 2], points[size // 2 :, 0] = -0.05, 0.6
+        each = cloud_times(robot, points + generator.normal(0, 0.002, points.shape))
+        print(f"| {size} |", *(f"{value:.0f} µs |" for value in each))
+    return True
+
+
+def cloud_times(robot: abut.robot.Robot, points: Any) -> list[float]:
+    among = abut.robot.Obstacles(clouds={"camera": abut.PointCloud(points, 0.0025)})
+    q = samples(robot, 500)
+    free = q[~robot.collides(q, among)][:100]
+    return [
+        microseconds(abut.PointCloud, [points]),
+        microseconds(lambda one: robot.collides(one, among), q),
+        microseconds(lambda one: robot.pairs_within(one, among, MARGIN), free),
+        microseconds(lambda move: robot.check_path(move, among), edges(robot, among, 50)),
+    ]
 
 
 def poses(share: Path, count: int) -> bool:
@@ -168,7 +196,7 @@ def paths(share: Path, count: int) -> bool:
         each, found = cases(share, name), []
         for robot, scene, _ in each:
             for move in edges(robot, scene, -(-count // (100 * len(each)))):
-                is_free = not robot.collides(np.linspace(*move, 2000), scene).any()
+                is_free = not robot.collides(np.linspace(move[0], move[1], 2000), scene).any()
                 found.append((robot.check_path(move, scene).outcome == "clear", is_free))
         clear, free = np.array(found).T
         print(
@@ -180,7 +208,7 @@ def paths(share: Path, count: int) -> bool:
 
 
 def main() -> int:
-    reports = {report.__name__: report for report in (speed, poses, verdicts, paths)}
+    reports = {report.__name__: report for report in (speed, clouds, poses, verdicts, paths)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("share", type=Path)
     parser.add_argument("reports", nargs="*", default=["speed"], metavar="|".join(reports))
