@@ -4,6 +4,8 @@ project(abut VERSION 0.1.0 LANGUAGES CXX
 
 option(ABUT_BUILD_IO "Build abut::io, the file readers" ON)
 option(ABUT_BUILD_C "Build abut::c, the C interface" ON)
+option(ABUT_BUILD_CAD "Build abut::cad, for STEP and IGES, if Open CASCADE is found"
+       ${PROJECT_IS_TOP_LEVEL})
 option(ABUT_BUILD_CLI "Build the abut program, which needs ABUT_BUILD_IO" ${PROJECT_IS_TOP_LEVEL})
 option(ABUT_BUILD_TESTS "Build the tests and examples (static library only)" OFF)
 option(ABUT_BUILD_BENCHMARKS "Build the benchmarks, which need the peer libraries" OFF)

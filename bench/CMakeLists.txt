@@ -26,6 +26,7 @@ function(abut_compile_as_jolt source)
     COMPILE_OPTIONS "${options};-O3")
 endfunction()
 
+add_subdirectory(cad)
 add_subdirectory(wide)
 add_subdirectory(convex)
 add_subdirectory(mesh)

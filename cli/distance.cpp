@@ -161,7 +161,7 @@ class Measurement {
   void export_pair(const Model& a, const Pose& pose_a, const Pose& pose_b) const {
     const std::array<Exhibit, 2> pair = {{{a.path, Body(std::get<Mesh>(a.body)), pose_a},
                                           {b_.path, Body(std::get<Mesh>(b_.body)), pose_b}}};
-    const Finding finding = {{0, 1, separation(pair[0].body, pose_a, pair[1].body, pose_b)}};
+    const Finding finding = {0, 1, separation(pair[0].body, pose_a, pair[1].body, pose_b)};
     export_glb(*options_.export_path, pair, {&finding, 1},
                a.metres_per_unit ? a.metres_per_unit : b_.metres_per_unit);
   }

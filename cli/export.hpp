@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "finding.hpp"
+#include "abut/clash.hpp"
 
 // The option --export.
 namespace abut::cli {

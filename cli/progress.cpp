@@ -36,6 +36,12 @@ void ProgressBar::show(std::size_t done) {
   visible_ = true;
 }
 
+void ProgressBar::announce() {
+  if (!on_terminal_) return;
+  std::fputs(fmt::format("{}{}: 0 of {} done", erase_line, noun_, total_).c_str(), stderr);
+  visible_ = true;
+}
+
 void ProgressBar::erase() {
   if (std::exchange(visible_, false)) std::fputs(erase_line, stderr);
 }

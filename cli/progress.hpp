@@ -17,6 +17,9 @@ class ProgressBar {
 
   void show(std::size_t done);
 
+  /// Says at once what is to be done, for work that may give no sign of life for a while.
+  void announce();
+
   /// Call it before printing, which may go to the same terminal.
   void erase();
 

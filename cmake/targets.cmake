@@ -15,9 +15,9 @@ function(abut_configure_target target)
   endif()
 endfunction()
 
-# An installable library, known to users as abut::<public_name>.
+# An installable library, known to users as abut::<public_name>. The rest goes to add_library.
 function(abut_add_library target public_name)
-  add_library(${target})
+  add_library(${target} ${ARGN})
   add_library(abut::${public_name} ALIAS ${target})
   abut_configure_target(${target})
   target_include_directories(${target}
@@ -39,6 +39,14 @@ function(abut_add_library target public_name)
   endif()
 endfunction()
 
+# Lets a program or a library of this build find abut::cad, which abut::io loads on demand.
+function(abut_reads_cad target)
+  if(TARGET abut_cad)
+    add_dependencies(${target} abut_cad)
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH $<TARGET_FILE_DIR:abut_cad>)
+  endif()
+endfunction()
+
 # Stops with advice if a package was not found.
 function(abut_require found name debian_package)
   if(NOT found)
@@ -48,7 +56,7 @@ function(abut_require found name debian_package)
       "Or, for all that abut uses:\n"
       "  apt-get install libhwy-dev libboost-dev libfmt-dev libfast-float-dev nlohmann-json3-dev"
       " libutfcpp-dev libcli11-dev libtbb-dev pkgconf libpugixml-dev libzip-dev"
-      " libmeshoptimizer-dev libdraco-dev libicu-dev liburdfdom-dev\n"
+      " libmeshoptimizer-dev libdraco-dev libicu-dev liburdfdom-dev libpng-dev\n"
       "Elsewhere install their equivalents, and name the place in CMAKE_PREFIX_PATH.")
   endif()
 endfunction()

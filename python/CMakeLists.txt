@@ -12,7 +12,9 @@ if(PROJECT_IS_TOP_LEVEL AND ABUT_USE_INSTALLED)
 elseif(PROJECT_IS_TOP_LEVEL)
   set(ABUT_BUILD_CLI ON)
   set(ABUT_BUILD_C OFF)
+  set(ABUT_BUILD_CAD ON)
   add_subdirectory(.. library)
+  set_target_properties(abut_cli PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
   install(PROGRAMS $<TARGET_FILE:abut_cli> DESTINATION _abut_command)
 endif()
 
@@ -26,7 +28,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
-  src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
+  src/assemblies.cpp src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
   src/robots.cpp src/rows.cpp src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)
 target_link_libraries(abut_python PRIVATE abut::io abut::robot abut::sim)
@@ -43,7 +45,13 @@ add_custom_command(TARGET abut_python POST_BUILD VERBATIM COMMAND Python::Interp
 if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS abut_python LIBRARY DESTINATION abut)
   install(FILES ${stub} DESTINATION abut)
+  if(TARGET abut::cad)
+    install(FILES $<TARGET_FILE:abut::cad> DESTINATION _abut_command
+            RENAME $<TARGET_SONAME_FILE_NAME:abut::cad>)
+    set_property(TARGET abut_python APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../_abut_command")
+  endif()
 else()
+  abut_reads_cad(abut_python)
   abut_configure_target(abut_python)
   set_target_properties(abut_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_SOURCE_DIR}/abut)
 endif()

@@ -6,7 +6,7 @@ from pathlib import Path
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
     "curve", "mesh", "solid", "body", "overlap", "contact", "ray", "sweep", "scene", "cloud",
-    "batch", "sim", "io", "robot", "c",
+    "batch", "sim", "cad", "io", "clash", "robot", "c",
 ]  # fmt: skip
 CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")

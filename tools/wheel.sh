@@ -36,6 +36,7 @@ add_licences() {
 build_bindings() {
   local work=$build/python
   need "${python_packages[@]}"
+  need_open_cascade
   build_program
   compile release --target abut_c abut_robot abut_sim
   python_tools "$work/tools" "${wheel_python_packages[@]}"
@@ -53,8 +54,9 @@ build_wheel() {
   local work=$build/python
   build_bindings
   rm -rf "$work/whole" "$root"/dist/abut-*.whl
-  # This copies in the shared libraries that it uses.
-  PATH=$work/tools/bin:$PATH quietly auditwheel repair -w "$work/whole" "$work"/plain/abut-*.whl
+  # This copies in the shared libraries that it uses, but for Open CASCADE.
+  PATH=$work/tools/bin:$PATH quietly auditwheel repair --exclude 'libTK*' \
+    -w "$work/whole" "$work"/plain/abut-*.whl
   quietly "$work/tools/bin/wheel" unpack -d "$work/whole" "$work"/whole/abut-*.whl
   add_licences "$work"/whole/abut-*/ "$work"/tools/lib/python3*/site-packages
   mkdir -p "$root/dist"
@@ -87,6 +89,11 @@ bench_robot() {
   install_wheel "$build/python/bench-robot" "" pin==4.1.0
   exec env -u PYTHONPATH OPENBLAS_NUM_THREADS=1 "$build/python/bench-robot/bin/python" \
     "$root/bench/robot/compare.py" "$peers/share" "$@"
+}
+
+bench_ifc() {
+  install_wheel "$build/python/bench" ifc
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/cad/ifc.py" "$@"
 }
 
 bench_python() {

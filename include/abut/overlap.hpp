@@ -40,6 +40,10 @@ struct OverlapOptions {
   double precision = 1e-4;
   /// or when it has divided this many cells. With none, it only samples a few points.
   std::size_t most_cells = 200'000;
+  /// If neither surface goes deeper than this into the other body, the search ends there, which for
+  /// mated parts is far sooner. Both numbers are then those of the surfaces, and miss the middle of
+  /// two copies of a part, which only the volume shows.
+  double negligible = 0;
 };
 
 /// docs/overlap.md derives the bounds. Two half-spaces that overlap give infinity for both numbers.

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "abut/export.hpp"
@@ -33,6 +34,9 @@ class ABUT_API WholeFile {
   std::filesystem::path draft_;
   int descriptor_ = -1;
 };
+
+/// All of a text file, in UTF-8 whatever its byte order mark. Refuses one that is empty.
+[[nodiscard]] ABUT_API std::string read_text_file(const std::filesystem::path& path);
 
 /// Writes the pieces as one WholeFile.
 ABUT_API void write_whole_file(const std::filesystem::path& path,

@@ -28,6 +28,8 @@ def main() -> int:
     if words and words[0] in _BROWSER_COMMANDS:
         return _run_in_browser(words)
     program = os.path.join(os.path.dirname(__file__), "abut")
+    # The program runs IfcOpenShell with it.
+    os.environ.setdefault("ABUT_PYTHON", sys.executable)
     try:
         os.execv(program, ["abut", *words])
     except OSError as error:

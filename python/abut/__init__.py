@@ -42,6 +42,7 @@ from abut._answers import (
     SweepOutcome,
     TriangleRelation,
 )
+from abut._assembly import Assembly, Finding, Member, find_clashes, read_assembly
 from abut._bounding import OrientedBox, bounds, fit_box, overlapping_pairs
 from abut._clouds import PointCloud, voxel_mesh
 from abut._convex import (
@@ -136,6 +137,7 @@ __all__ = [
     "read_scene_file", "readable_formats", "robot", "separation", "separation_within", "sim",
     "split_bodies", "tessellate", "triangle_intersection", "voxel_mesh",
 ]  # fmt: skip
+__all__ += ["Assembly", "Finding", "Member", "find_clashes", "read_assembly"]
 __all__ += _shapes.__all__
 __all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]
 

@@ -5,7 +5,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "abut/assembly.hpp"
 #include "abut/io.hpp"
 #include "abut/query_format.hpp"
 #include "bindings.hpp"
@@ -76,24 +75,6 @@ void bind_files(nb::module_& module) {
   module.def("read_mesh_or_scene", [](Path path, unsigned threads) {
     return contents_of(read_unlocked(read_mesh_or_scene, path, Threads{threads}));
   });
-  // The scene, the name of its unit, and for each body its label and the number of its file.
-  module.def("read_assembly",
-             [](const std::vector<nb::bytes>& given, std::optional<int> split,
-                const MeshOptions& meshes) -> Tuple {
-               std::vector<std::string> paths;
-               for (const nb::bytes& path : given) paths.push_back(path_of(path));
-               AssemblyOptions options = {.threads = meshes.threads,
-                                          .inside = meshes.inside,
-                                          .converts_to_first_unit = true};
-               if (split) options.split = static_cast<Split>(*split);
-               const Assembly read = unlocked([&] { return read_assembly(paths, options); });
-               nb::list members;
-               for (const BodyId id : read.scene.ids())
-                 members.append(nb::make_tuple(text_of(read.label(id)), read.members[id].file));
-               return nb::make_tuple(SharedScene(read.scene),
-                                     read.metres_per_unit ? unit_name(*read.metres_per_unit) : "",
-                                     members);
-             });
   module.def("read_poses", [](Path path) {
     std::vector<PoseRow> rows;
     for (const Pose& pose : read_unlocked(read_poses, path)) rows.push_back(row_of(pose));

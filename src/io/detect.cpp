@@ -29,7 +29,6 @@ constexpr std::array foreign_files = {
     Foreign{"\x28\xb5\x2f\xfd", "compressed with zstd: unpack it first"},
     Foreign{"\xfd\x37zxz", "compressed with xz: unpack it first"},
     Foreign{"pk\3\4", "a ZIP archive or a workbook: unpack it, or save the sheet as CSV"},
-    Foreign{"iso-10303-21", "a STEP model: export it as a mesh, such as STL or 3MF"},
     Foreign{"kaydara fbx", "an FBX scene: export it as glTF or OBJ"},
     Foreign{"; fbx", "an FBX scene: export it as glTF or OBJ"},
     Foreign{"\x89png", "a PNG image"},
@@ -156,13 +155,10 @@ Content binary_content(Input& input) {
 
 void refuse_foreign(Input& input) {
   const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
-  // IFC is written in the syntax of STEP, and names its schema in the header.
-  if (start.starts_with("iso-10303-21")) {
-    std::string_view schema = head_of(input);
-    schema.remove_prefix(std::min(schema.find("FILE_SCHEMA"), schema.size()));
-    if (contains(schema.substr(0, schema.find(';')), "'IFC")) {
-      input.fail("it is an IFC model of a building: convert it to glTF or OBJ, as IfcConvert does");
-    }
+  if (const std::optional<CadKind> kind = detect_cad(input)) {
+    constexpr std::array names = {"a STEP model", "an IGES model", "an IFC model of a building"};
+    input.fail("it is {}, which only abut clash and abut view read, and not from a pipe or a scene",
+               names.at(static_cast<std::size_t>(*kind)));
   }
   for (const Foreign& foreign : foreign_files) {
     if (start.starts_with(foreign.start)) input.fail("it is {}", foreign.cause);
@@ -170,6 +166,19 @@ void refuse_foreign(Input& input) {
 }
 
 }  // namespace
+
+std::optional<CadKind> detect_cad(Input& input) {
+  std::string_view head = head_of(input);
+  // Each line of IGES ends with its section's letter, in column 73, and its number.
+  const std::string_view line = head.substr(0, std::min<std::size_t>(head.find('\n'), 80));
+  if (line.size() == 80 && (line.ends_with("S0000001") || line.ends_with("S      1")))
+    return CadKind::iges;
+  if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
+  if (!lower_case(trimmed(head).substr(0, 12)).starts_with("iso-10303-21")) return std::nullopt;
+  // IFC is written in the syntax of STEP, and names its schema in the header.
+  head.remove_prefix(std::min(head.find("FILE_SCHEMA"), head.size()));
+  return contains(head.substr(0, head.find(';')), "'IFC") ? CadKind::ifc : CadKind::step;
+}
 
 void require_text(Input& input) {
   input.decode_text();

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "abut/io.hpp"
+#include "abut/whole_file.hpp"
 #include "io/readers.hpp"
 #include "runtime/strict_floats.hpp"
 
@@ -89,6 +90,12 @@ Mesh make_mesh(MeshFile file, MeshOptions options) {
 
 Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return make_mesh(read_mesh_file(path), options);
+}
+
+std::string read_text_file(const std::filesystem::path& path) {
+  Input input(path);
+  input.decode_text();
+  return input.take_rest(std::uint64_t{1} << 30);
 }
 
 Curve read_curve(const std::filesystem::path& path) {

@@ -15,6 +15,11 @@ enum class Content { binary_stl, text_stl, obj, ply, off, collada, gltf, three_m
 /// what it is if it can.
 Content detect(Input& input);
 
+enum class CadKind : std::uint8_t { step, iges, ifc };
+
+/// Tells these formats from the first bytes. `detect` refuses them.
+std::optional<CadKind> detect_cad(Input& input);
+
 /// For a table, in place of `detect`: has its text decoded, and refuses what is plainly no table.
 void require_text(Input& input);
 

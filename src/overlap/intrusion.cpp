@@ -51,10 +51,11 @@ struct DepthRecord {
   double threshold;
   double rounding;
   std::size_t cells_left;
+  double negligible = 0;
 
   // A cell that is no deeper is done with.
   [[nodiscard]] double goal() const {
-    return std::min(best.lower * (1 + precision), threshold) + 2 * rounding;
+    return std::max(std::min(best.lower * (1 + precision), threshold), negligible) + 2 * rounding;
   }
   [[nodiscard]] bool is_decided() const { return best.lower > threshold + 2 * rounding; }
 };
@@ -491,10 +492,17 @@ OverlappingPair::OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const
 
 Intrusion intrusion_of(const OverlappingPair& pair, const OverlapOptions& options,
                        double threshold) {
-  DepthRecord record = {{}, options.precision, threshold, pair.rounding, options.most_cells};
+  DepthRecord record = {
+      {}, options.precision, threshold, pair.rounding, options.most_cells, options.negligible};
   std::array searches = {DepthSearch(pair, 0, record), DepthSearch(pair, 1, record)};
+  // Facets that lie flush could take all the cells, and the deepest point be inside.
+  const std::size_t kept = options.most_cells / 4;
+  record.cells_left -= kept;
   for (DepthSearch& search : searches) search.search_facets();
-  for (DepthSearch& search : searches) search.search_inside();
+  record.cells_left += kept;
+  if (options.negligible == 0 || record.best.lower > options.negligible) {
+    for (DepthSearch& search : searches) search.search_inside();
+  }
   Intrusion& found = record.best;
   // No point of the region is deeper in a bounded body than half its width.
   double widest = 0;

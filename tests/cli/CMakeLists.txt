@@ -13,6 +13,10 @@ add_test(NAME scene_format_files COMMAND Python3::Interpreter
   -- $<TARGET_FILE:abut_cli>)
 
 set(modules clash commands export limits query scene_files scene_formats simulate sweep transfers)
+list(APPEND modules clash_rules)
+if(TARGET abut_cad)
+  list(APPEND modules cad)
+endif()
 foreach(module IN LISTS modules)
   add_test(NAME cli_${module}
     COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${module}.py)

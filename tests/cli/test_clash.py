@@ -40,8 +40,8 @@ class RelationTest(ProgramTest):
         self.assertEqual(
             [line.partition("  (")[0].rstrip() for line in lines[3:]],
             [
-                "0 base  3 buried   b inside a   2",
-                "0 base  2 sunk     overlapping  0",
+                "0 base  2 sunk     overlapping  0         1          4",
+                "0 base  3 buried   b inside a   2         3          1",
                 "0 base  1 resting  touching     0",
                 "0 base  4 near     separated    0.5",
             ],

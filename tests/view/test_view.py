@@ -66,10 +66,9 @@ def test_the_pairs_are_those_of_abut_clash(tmp_path, split):
     command = [sys.executable, "-m", "abut", "clash", *files, *options, "--within", "10", "--json"]
     listed = json.loads(subprocess.check_output(command))["pairs"]
     assembly = load_assembly(files, [], split, None)
-    number = assembly.scene.names.index
     pairs = find_pairs(assembly, 10, None).pairs
     assert listed
-    assert sorted((number(p.a), number(p.b), p.relation, p.distance) for p in pairs) == [
+    assert sorted((p.a, p.b, p.relation, p.distance) for p in pairs) == [
         (p["a"], p["b"], p["relation"], p["distance"]) for p in listed
     ]
 
@@ -92,9 +91,8 @@ def test_bodies_of_any_size_and_place_fit_the_stage(size, place):
     scene.add("crate", abut.Box(half_extents=[size] * 3), [place, 0, 0])
     with Page("test", 0, up="+z") as page:
         Model(page.scene, scene).show({})
-        for index in range(2):
-            vertices = page.scene.get_handle_by_name(f"/rest/{index}/faces").vertices
-            assert np.abs(vertices).max() < 2
+        vertices = page.scene.get_handle_by_name("/solid/0").vertices
+        assert np.abs(vertices).max() < 2
         assert np.ptp(vertices) > 1 or size == 0
 
 

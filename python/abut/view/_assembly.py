@@ -7,23 +7,28 @@ from pathlib import Path
 import numpy as np
 
 import abut
-from abut import _core
-from abut._arguments import path_bytes
-from abut._mesh import mesh_options
-
-_SPLITS = {"bodies": None, "names": 1, "files": 2}
+from abut.view._drawing import Color
 
 
 @dataclass
-class Assembly:
+class Shown:
     scene: abut.Scene
-    labels: dict[str, str]
-    """For each name in the scene, what the page calls that body."""
-    unit: str = ""
-    file_count: int = 1
-    """Of several files, each one's bodies are a group: "0", "1" and so on."""
-    is_flat: bool = False
-    """The bodies are curves, as meshes of faces without area in the plane z = 0."""
+    labels: list[str]
+    """What the page calls each body."""
+    files: list[int]
+    """Which of the given files brought each."""
+    assembly: abut.Assembly | None = None
+    """None for curves, which are meshes of faces without area in the plane z = 0."""
+
+    @property
+    def unit(self) -> str:
+        return self.assembly.unit if self.assembly else ""
+
+    @property
+    def colors(self) -> dict[str, Color]:
+        """Those that the files give, by the names in the scene."""
+        members = zip(self.scene, self.assembly.members if self.assembly else [], strict=False)
+        return {name: (m.color[0], m.color[1], m.color[2]) for name, m in members if m.color}
 
 
 def _curves(paths: Sequence[str], refusal: abut.FileError) -> list[abut.Curve]:
@@ -59,28 +64,20 @@ def load_assembly(
     split: str,
     threads: int | None,
     inside: str = "inferred",
-) -> Assembly:
+) -> Shown:
     """`poses` places the first files. Files that state a unit are converted to the first one's."""
-    assembly = Assembly(abut.Scene(), {}, file_count=len(paths))
     try:
-        options = mesh_options(1.0, threads, inside)
-        native, assembly.unit, members = _core.read_assembly(
-            [*map(path_bytes, paths)], _SPLITS[split], options
+        assembly = abut.read_assembly(
+            paths, split=split, inside=inside, poses=poses, partial=True, threads=threads
         )
-        read = abut.Scene._of(native)
     except abut.FileError as refusal:
-        read, assembly.is_flat = abut.Scene(), True
+        scene = abut.Scene()
         for index, curve in enumerate(_curves(paths, refusal)):
-            read.add(str(index), _flat_mesh(curve))
-        members = [("", index) for index in range(len(paths))]
-
-    for number, (name, (label, file)) in enumerate(zip(read, members, strict=True)):
-        assembly.labels[name] = f"{number} {label or Path(paths[file]).name}"
-        pose = poses[file] if file < len(poses) else None
-        if len(paths) > 1:
-            assembly.scene.add(name, read.body(name), pose, group=str(file))
-        elif pose is not None:
-            read.move(name, pose @ read.pose(name))
-    if len(paths) == 1:
-        assembly.scene = read
-    return assembly
+            scene.add(str(index), _flat_mesh(curve), poses[index] if index < len(poses) else None)
+        labels = [f"{index} {Path(path).name}" for index, path in enumerate(paths)]
+        return Shown(scene, labels, list(range(len(paths))))
+    labels = [
+        f"{index} {member.label or Path(paths[member.file]).name}"
+        for index, member in enumerate(assembly.members)
+    ]
+    return Shown(assembly.scene, labels, [member.file for member in assembly.members], assembly)

@@ -13,6 +13,7 @@ from abut.view._assembly import load_assembly
 from abut.view._page import Page
 from abut.view._report import Report, find_pairs
 from abut.view._robot import RobotPlayer, load_path
+from abut.view._scenarios import Scenario, built_in, from_file, posed
 from abut.view._testbed import Testbed
 
 
@@ -51,9 +52,8 @@ def _declare_testbed(parser: argparse.ArgumentParser) -> None:
         "scenario",
         nargs="?",
         default=names[0],
-        choices=names,
         metavar="SCENARIO",
-        help=f"the one to start with: {', '.join(names)}",
+        help=f"a scene in JSON, queries in a .jsonl file, or one of {', '.join(names)}",
     )
     add("--bodies", type=_whole_number(1, 100_000), metavar="N", help="how many bodies move")
     add(
@@ -63,11 +63,14 @@ def _declare_testbed(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="varies the scenarios",
     )
+    add("--pose-a", type=_pose, metavar="POSE", help="x,y,z[,qw,qx,qy,qz] of a pair's body A")
+    add("--pose-b", type=_pose, metavar="POSE", help="the same for B")
 
 
 def _declare_view(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("files", nargs="+", metavar="FILE", help="mesh or curve files, a scene, or a URDF")
+    add("files", nargs="+", metavar="FILE", help="CAD, mesh or curve files, a scene, or a URDF")
+    add("--tolerance", type=_length, metavar="T", help="set apart the pairs that only graze")
     add(
         "--within",
         type=_length,
@@ -144,10 +147,26 @@ def _serve(page: Page, options: argparse.Namespace, advance: Callable[[], float 
         page.handle_input(timeout=advance())
 
 
+def _scenarios(options: argparse.Namespace) -> tuple[list[Scenario], str]:
+    """All that the testbed offers, and the name of the first to show."""
+    scenarios = built_in(options.bodies, options.seed)
+    names = [scenario.name for scenario in scenarios]
+    if options.scenario in names:
+        first = names.index(options.scenario)
+    elif os.path.exists(options.scenario):
+        first = len(scenarios)
+        scenarios += from_file(options.scenario, options.threads)
+    else:
+        raise abut.Error(f"{options.scenario} is neither a file nor one of {', '.join(names)}")
+    scenarios[first] = posed(scenarios[first], [options.pose_a, options.pose_b])
+    return scenarios, scenarios[first].name
+
+
 def _run(options: argparse.Namespace) -> None:
     if options.command == "testbed":
+        scenarios, first = _scenarios(options)
         with Page("abut testbed", options.port, up="+y") as page:
-            testbed = Testbed(page, options.scenario, options.bodies, options.seed, options.threads)
+            testbed = Testbed(page, scenarios, first, options.threads)
             _serve(page, options, testbed.advance)
     elif options.path or options.scene or options.files[0].lower().endswith(".urdf"):
         loaded = load_path(options)
@@ -158,7 +177,7 @@ def _run(options: argparse.Namespace) -> None:
         assembly = load_assembly(
             options.files, poses, options.split, options.threads, options.inside
         )
-        findings = find_pairs(assembly, options.within, options.threads)
+        findings = find_pairs(assembly, options.within, options.threads, options.tolerance)
         with Page("abut view", options.port, up="+z") as page:
             Report(page, assembly, findings)
             _serve(page, options, lambda: None)

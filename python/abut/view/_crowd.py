@@ -21,6 +21,7 @@ from abut.view._drawing import (
     Lines,
     box_edges,
     draw_surface,
+    extent_of,
     surface_of,
     unit_quaternion,
 )
@@ -131,5 +132,6 @@ class Overlay:
 
 def bounds_of(world: sim.World, bodies: list[int]) -> tuple[Floats, Floats]:
     """The low corners and the high corners."""
-    boxes = np.array([abut.bounds(world.body(body), world.pose(body)) for body in bodies])
+    boxes = np.array([extent_of(world.body(body), world.pose(body)) for body in bodies])
+    boxes = boxes.reshape(-1, 2, 3)
     return boxes[:, 0], boxes[:, 1]

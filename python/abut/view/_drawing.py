@@ -3,6 +3,7 @@
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import trimesh
 import viser
 from numpy.typing import ArrayLike, NDArray
 
@@ -25,6 +26,7 @@ _ANY_FOLD = np.cos(np.radians(0.5))
 _SHARP_FOLD = np.cos(np.radians(30))
 # Beyond this, a mesh's edges take long to find and hide more than they show.
 _MOST_OUTLINED_FACES = 200_000
+_GROUND_REACH = 10.0
 
 _CORNERS = np.array([[i & 1, i >> 1 & 1, i >> 2] for i in range(8)], np.bool_)
 _BOX_EDGES = _CORNERS[[[i, i | bit] for i in range(8) for bit in (1, 2, 4) if not i & bit]]
@@ -40,7 +42,8 @@ class Surface(NamedTuple):
         """Its borders and folds, of shape (N, 2, 3). A face without area is all border."""
         if self.is_smooth or len(self.faces) > _MOST_OUTLINED_FACES:
             return np.empty((0, 2, 3))
-        corners = self.vertices[self.faces]
+        # Scaled, so that the normals of a tiny or a huge body stay finite.
+        corners = self.vertices[self.faces] / (np.abs(self.vertices).max() or 1)
         normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
         normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
         points, welded = np.unique(self.vertices, axis=0, return_inverse=True)
@@ -55,8 +58,17 @@ class Surface(NamedTuple):
         return lines
 
 
+def square(normal: Floats, point: Floats, reach: float) -> Surface:
+    """The part of the plane through a point that lies about its nearest point to the origin."""
+    up, across, along = np.linalg.svd([normal / np.abs(normal).max()])[2]
+    corners = reach * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) @ [across, along]
+    return Surface(up * (up @ point) + corners, np.array([[0, 1, 2], [0, 2, 3]], np.uint32))
+
+
 def surface_of(body: abut.Mesh | abut.Shape) -> Surface:
-    """In the body's own frame. It must be bounded."""
+    """In the body's own frame. A half-space is a square of its boundary."""
+    if isinstance(body, abut.HalfSpace):
+        return square(body.normal, np.zeros(3), _GROUND_REACH)
     if isinstance(body, abut.Mesh):
         return Surface(body.vertices, body.faces)
     mesh = abut.tessellate(body, 24 if isinstance(body, abut.Sphere) else 48)
@@ -83,6 +95,12 @@ def outline_of(body: abut.Mesh | abut.Shape) -> Floats:
     return np.stack([loops, np.roll(loops, 1, axis=1)], axis=2).reshape(-1, 2, 3)
 
 
+def extent_of(body: abut.Mesh | abut.Shape, pose: abut.Pose) -> Floats:
+    """The low and the high corner of what should be in view."""
+    is_endless = isinstance(body, abut.HalfSpace)
+    return np.array([pose.position] * 2 if is_endless else abut.bounds(body, pose))
+
+
 def unit_quaternion(pose: abut.Pose) -> Floats:
     unit: Floats = pose.quat_wxyz / np.linalg.norm(pose.quat_wxyz)
     return unit
@@ -94,17 +112,33 @@ def box_edges(low: Floats, high: Floats) -> Floats:
 
 
 def draw_surface(
-    scene: viser.SceneApi, name: str, surface: Surface, color: Color, opacity: float | None = None
+    scene: viser.SceneApi, name: str, surface: Surface, color: Color
 ) -> viser.MeshHandle:
     return scene.add_mesh_simple(
         name,
         surface.vertices,
         surface.faces,
         color=color,
-        opacity=opacity,
         flat_shading=not surface.is_smooth,
         side="double",
     )
+
+
+def draw_glass(
+    scene: viser.SceneApi, name: str, surface: Surface, color: Color, opacity: float
+) -> None:
+    """A clear surface, which hides nothing and cannot flicker against another.
+
+    viser's own clear meshes write their depth, and glTF's do not.
+    """
+    linear = [(share / 255) ** 2.2 for share in color]
+    material = trimesh.visual.material.PBRMaterial(
+        baseColorFactor=[*linear, opacity], metallicFactor=0, alphaMode="BLEND", doubleSided=True
+    )
+    visual = trimesh.visual.TextureVisuals(material=material)
+    mesh = trimesh.Trimesh(surface.vertices, surface.faces, visual=visual, process=False)
+    model = trimesh.exchange.gltf.export_glb(mesh, include_normals=surface.is_smooth)
+    scene.add_glb(name, model, cast_shadow=False, receive_shadow=False)
 
 
 class Lines:

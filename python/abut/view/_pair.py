@@ -17,7 +17,8 @@ from abut.view._drawing import (
     NORMAL,
     Dot,
     Lines,
-    draw_surface,
+    draw_glass,
+    extent_of,
     outline_of,
     surface_of,
     unit_quaternion,
@@ -25,19 +26,19 @@ from abut.view._drawing import (
 from abut.view._page import Page, Readout, set_value, vector_text
 
 _A, _B = 0, 1
-_REACH = 100.0
+_REACH = 1e6
+# The marks are drawn for bodies of about this diagonal, and grow or shrink beyond it.
+_USUAL_SIZES = (1.0, 6.0)
 
 
 def _proximity(world: sim.World) -> abut.Proximity:
-    a, b = world.body(_A), world.body(_B)
-    assert isinstance(a, abut.Shape) and isinstance(b, abut.Shape)
-    return abut.proximity(a, b, world.pose(_A), world.pose(_B))
+    return abut.proximity(world.body(_A), world.body(_B), world.pose(_A), world.pose(_B))
 
 
 def resolve_overlap(world: sim.World) -> None:
     """Moves each body by the half axis, and on by the little that rounding leaves."""
     spare = 0.0
-    while (found := _proximity(world)).relation == abut.Relation.OVERLAPPING:
+    while (found := _proximity(world)).relation == abut.Relation.OVERLAPPING and found.normal.any():
         shift = found.half_axis + spare * found.normal
         for body, sign in ((_A, 1), (_B, -1)):
             pose = world.pose(body)
@@ -68,14 +69,19 @@ class Pair:
         self._world = world
         self._panel = panel
         self._frames = []
+        boxes = [extent_of(world.body(body), world.pose(body)) for body in (_A, _B)]
+        size = min(
+            filter(None, (float(np.linalg.norm(high - low)) for low, high in boxes)), default=1
+        )
+        self._scale = size / float(np.clip(size, *_USUAL_SIZES))
         for body, color, dark in ((_A, COLOR_A, DARK_A), (_B, COLOR_B, DARK_B)):
             surface = surface_of(world.body(body))
             self._frames.append(scene.add_frame(f"/world/body{body}", show_axes=False))
-            draw_surface(scene, f"/world/body{body}/surface", surface, color, opacity=0.3)
+            draw_glass(scene, f"/world/body{body}/surface", surface, color, 0.3)
             Lines(scene, f"/world/body{body}/edges", dark, 1.5).show(outline_of(world.body(body)))
         self.gizmo = scene.add_transform_controls(
             "/world/gizmo",
-            scale=0.55,
+            scale=0.55 * self._scale,
             depth_test=False,
             opacity=0.8,
             translation_limits=((-_REACH, _REACH),) * 3,
@@ -112,14 +118,15 @@ class Pair:
             set_value(panel.angles, tuple(angles.round().tolist()))
 
         found = _proximity(self._world)
-        self._point_a.show(found.point_a, 0.045)
-        self._point_b.show(found.point_b, 0.045)
-        self._midpoint.show(found.midpoint, 0.028)
+        self._point_a.show(found.point_a, 0.045 * self._scale)
+        self._point_b.show(found.point_b, 0.045 * self._scale)
+        self._midpoint.show(found.midpoint, 0.028 * self._scale)
         self._half_axis.show([found.midpoint, found.midpoint + found.half_axis])
         self._other_half.show([found.midpoint, found.point_a])
         # From whichever witness is ahead, so that it does not hide the half axis.
         start = found.midpoint + abs(found.distance) / 2 * found.normal
-        self._normal.show([start, start + 0.5 * found.normal] if Layer.NORMALS in layers else [])
+        end = start + 0.5 * self._scale * found.normal
+        self._normal.show([start, end] if Layer.NORMALS in layers else [])
         panel.resolve.disabled = found.relation != abut.Relation.OVERLAPPING
         vectors = {
             "Point on A": found.point_a,

@@ -1,6 +1,5 @@
 """`abut view`: a list of pairs, and the chosen one with its closest points."""
 
-import copy
 import math
 from collections import Counter
 from typing import NamedTuple
@@ -8,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 import abut
-from abut.view._assembly import Assembly
+from abut.view._assembly import Shown
 from abut.view._drawing import COLOR_A, COLOR_B, CONTACT, DARK_A, DARK_B, Dot, Floats, Lines
 from abut.view._model import Model
 from abut.view._page import Buttons, Page, Readout, printable, set_value, vector_text
 
-# The worst first.
 _KINDS = {
     abut.Relation.A_INSIDE_B: "nested",
     abut.Relation.B_INSIDE_A: "nested",
@@ -28,54 +26,71 @@ _DOT_RADIUS = 0.014
 
 
 class Findings(NamedTuple):
-    pairs: list[abut.ScenePair]
+    pairs: list[abut.Finding]
     summary: str
 
 
-def _nearest(assembly: Assembly, threads: int | None) -> abut.ScenePair | None:
+def _finding(scene: abut.Scene, pair: abut.ScenePair) -> abut.Finding:
+    numbers = scene.names.index(pair.a), scene.names.index(pair.b)
+    points = pair.point_a, pair.point_b
+    doubts = pair.inside_unknown, pair.inside_estimated
+    return abut.Finding(*numbers, pair.relation, pair.distance, *points, *doubts, pair.point_a)
+
+
+def _nearest(shown: Shown, threads: int | None) -> abut.Finding | None:
     """Of two files, the nearest pair with a body in each."""
-    scene = assembly.scene
-    if assembly.file_count == 2:
-        scene = copy.copy(scene)
-        for file in "01":
-            scene.exclude_groups(file, file)
-    return scene.nearest_pair(threads=threads)
+    scene = shown.scene
+    if max(shown.files, default=0) == 1:
+        scene = abut.Scene()
+        for name, file in zip(shown.scene, shown.files, strict=True):
+            scene.add(name, shown.scene.body(name), shown.scene.pose(name), group=str(file))
+        for group in "01":
+            scene.exclude_groups(group, group)
+    pair = scene.nearest_pair(threads=threads)
+    return None if pair is None else _finding(scene, pair)
 
 
-def _kind(assembly: Assembly, pair: abut.ScenePair) -> str:
-    is_crossing = assembly.is_flat and pair.relation != abut.Relation.SEPARATED
-    return "intersecting" if is_crossing else _KINDS[pair.relation]
+def _kind(shown: Shown, pair: abut.Finding) -> str:
+    if shown.assembly is None and pair.relation != abut.Relation.SEPARATED:
+        return "intersecting"
+    is_touching = pair.relation == abut.Relation.TOUCHING
+    return "grazing" if pair.grazes and not is_touching else _KINDS[pair.relation]
 
 
-def find_pairs(assembly: Assembly, within: float, threads: int | None) -> Findings:
-    """The pairs of `abut clash`. The nearest leads if there is no other, or there are two files."""
-    kinds = list(_KINDS.values())
-    pairs = sorted(
-        assembly.scene.pairs_within(within, threads=threads),
-        key=lambda pair: (kinds.index(_KINDS[pair.relation]), pair.clearance),
-    )
-    counts = Counter(_kind(assembly, pair) for pair in pairs)
+def find_pairs(
+    shown: Shown, within: float, threads: int | None, tolerance: float | None = None
+) -> Findings:
+    """The pairs of `abut clash`, or else the nearest. Of two files, one that joins them leads."""
+    if shown.assembly:
+        pairs = abut.find_clashes(shown.assembly, within, tolerance=tolerance, threads=threads)
+    else:
+        close = shown.scene.pairs_within(within, threads=threads)
+        pairs = sorted((_finding(shown.scene, pair) for pair in close), key=lambda p: p.distance)
+    counts = Counter(_kind(shown, pair) for pair in pairs)
     summary = f"Within {within:g}: " if within else "In contact: "
     summary += ", ".join(f"{count} {kind}" for kind, count in counts.items()) or "no pair"
     if len(pairs) > _MOST_LISTED:
         summary += f". The worst {_MOST_LISTED} are listed"
-    pairs = pairs[:_MOST_LISTED]
-    if (not pairs or assembly.file_count == 2) and (
-        near := _nearest(assembly, threads)
-    ) is not None:
-        pairs = [near, *(pair for pair in pairs if (pair.a, pair.b) != (near.a, near.b))]
-    return Findings(pairs, summary)
+    first = pairs[0] if pairs else None
+    if max(shown.files, default=0) == 1:
+        first = next((p for p in pairs if shown.files[p.a] != shown.files[p.b]), None)
+    if first := first or _nearest(shown, threads):
+        pairs = [first, *(pair for pair in pairs if pair is not first)]
+    return Findings(pairs[:_MOST_LISTED], summary)
 
 
 class Report:
-    def __init__(self, page: Page, assembly: Assembly, findings: Findings) -> None:
+    def __init__(self, page: Page, shown: Shown, findings: Findings) -> None:
         self._page = page
-        self._assembly = assembly
+        self._shown = shown
         self._pairs = findings.pairs
-        self._model = Model(page.scene, assembly.scene)
-        self._side = (0, 1, 1e-3) if assembly.is_flat else (0.7, 0.6, 1)
-        count = len(assembly.scene)
-        Readout(page).show(f"{count} bod{'y' if count == 1 else 'ies'}", {}, findings.summary)
+        self._model = Model(page.scene, shown.scene, shown.colors)
+        self._side = (0.7, 0.6, 1) if shown.assembly else (0, 1, 1e-3)
+        count = len(shown.scene)
+        grid = {"Grid squares": f"{self._model.grid_step:g} {shown.unit}".strip()}
+        if shown.assembly and shown.assembly.left_out:
+            grid["Not checked"] = "; ".join(shown.assembly.left_out)
+        Readout(page).show(f"{count} bod{'y' if count == 1 else 'ies'}", grid, findings.summary)
         page.look_at(*self._model.bounds, self._side)
         if not self._pairs:
             self._model.show({})
@@ -94,18 +109,28 @@ class Report:
             "Zoom": self._look_at_points,
             "Home": self._look_at_all,
             "Others": self._model.toggle_others,
+            "Solid": self._toggle_solid,
         }
-        Buttons(page, "Show", "Keys B, N, Z, H and O", lambda name: actions[name]()).show(actions)
+        Buttons(page, "Show", "Keys B, N, Z, H, O and S", lambda name: actions[name]()).show(
+            actions
+        )
         for label, action in actions.items():
             page.bind(label[0], label, action)
         colors = {"A": COLOR_A, "B": COLOR_B, "Point on A": DARK_A, "Point on B": DARK_B}
         self._readout = Readout(page, colors | {"Distance": CONTACT})
         self._choose(0)
 
-    def _option(self, pair: abut.ScenePair) -> str:
-        labels, kind = self._assembly.labels, _kind(self._assembly, pair)
+    def _option(self, pair: abut.Finding) -> str:
+        labels, kind = self._shown.labels, _kind(self._shown, pair)
         state = f"{pair.distance:.4g} apart" if kind == "separated" else kind
         return printable(f"{labels[pair.a]} – {labels[pair.b]}: {state}")
+
+    def _toggle_solid(self) -> None:
+        if self._is_solid:
+            self._choose(self._chosen)
+        else:
+            self._is_solid = True
+            self._model.show({})
 
     def _look_at_all(self) -> None:
         self._dot_radius = _DOT_RADIUS
@@ -121,7 +146,10 @@ class Report:
 
     def _ends(self) -> Floats:
         pair = self._pairs[self._chosen]
-        return self._model.on_stage(np.array([pair.point_a, pair.point_b]))
+        ends = (
+            [pair.at] * 2 if pair.is_clash and pair.distance == 0 else [pair.point_a, pair.point_b]
+        )
+        return self._model.on_stage(np.array(ends))
 
     def _draw_points(self) -> None:
         ends = self._ends()
@@ -131,25 +159,32 @@ class Report:
 
     def _choose(self, index: int) -> None:
         self._chosen = index % len(self._pairs)
-        pair, assembly = self._pairs[self._chosen], self._assembly
-        relation = _kind(assembly, pair)
+        self._is_solid = False
+        pair, shown = self._pairs[self._chosen], self._shown
+        relation = _kind(shown, pair)
         if relation == "nested":
             relation = "A inside B" if pair.relation == abut.Relation.A_INSIDE_B else "B inside A"
-        if pair.inside_unknown and not assembly.is_flat:
+        if pair.inside_unknown and shown.assembly:
             relation += ", inside unknown: an open mesh is taken as a solid"
-        elif pair.inside_estimated and not assembly.is_flat:
+        elif pair.inside_estimated and shown.assembly:
             relation += ", by an open mesh's estimated inside"
-        axes = 2 if assembly.is_flat else 3
+        axes = 3 if shown.assembly else 2
         rows = {
-            "A": assembly.labels[pair.a],
-            "B": assembly.labels[pair.b],
+            "A": shown.labels[pair.a],
+            "B": shown.labels[pair.b],
             "Relation": relation,
-            "Distance": f"{pair.distance:.9g} {assembly.unit}".strip(),
+            "Distance": f"{pair.distance:.9g} {shown.unit}".strip(),
             "Point on A": vector_text(pair.point_a[:axes], ".7g"),
             "Point on B": vector_text(pair.point_b[:axes], ".7g"),
         }
+        if pair.is_clash and pair.intrusion:
+            rows["Intrusion"] = f"{pair.intrusion:.4g} {shown.unit}".strip()
+            rows["Volume"] = f"{pair.volume:.4g} {shown.unit and shown.unit + '³'}".strip()
+        if pair.error_bound:
+            rows["Error"] = f"up to {pair.error_bound:.2g} {shown.unit}"
+        names = shown.scene.names
         with self._page.server.atomic():
             set_value(self._list, self._options[self._chosen])
-            self._model.show({pair.a: (COLOR_A, DARK_A), pair.b: (COLOR_B, DARK_B)})
+            self._model.show({names[pair.a]: (COLOR_A, DARK_A), names[pair.b]: (COLOR_B, DARK_B)})
             self._draw_points()
             self._readout.show(f"Pair {self._chosen + 1} of {len(self._pairs)}", rows)

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from abut import sim
 from abut.view._crowd import Crowd, Layer, Overlay, bounds_of
 from abut.view._page import Buttons, Page, Readout
 from abut.view._pair import Pair, PairPanel, resolve_overlap
+from abut.view._scenarios import OWN_GROUP, Scenario
 
 _PLAY, _PAUSE, _STEP, _RESET = "Play", "Pause", "Step", "Reset"
+_SIDE = (0.55, 0.5, 1)
 _LAYER_KEYS = {
     Layer.CONTACTS: "C",
     Layer.NORMALS: "M",
@@ -24,12 +25,11 @@ _LAYER_KEYS = {
 
 class Testbed:
     def __init__(
-        self, page: Page, first: str, bodies: int | None, seed: int, threads: int | None
+        self, page: Page, scenarios: list[Scenario], first: str, threads: int | None
     ) -> None:
         self._page = page
-        self._make_world = partial(sim.make_scenario, bodies=bodies, seed=seed)
         self._threads = threads
-        self._scenarios = {scenario.name: scenario for scenario in sim.scenarios()}
+        self._scenarios = {scenario.name: scenario for scenario in scenarios}
         self._groups: dict[str, list[str]] = {}
         for scenario in self._scenarios.values():
             self._groups.setdefault(scenario.group, []).append(scenario.name)
@@ -44,7 +44,7 @@ class Testbed:
 
     def _add_controls(self) -> None:
         page = self._page
-        self._group_choice = Buttons(page, "Group", "Keys 1, 2 and 3", self._choose_labelled_group)
+        self._group_choice = Buttons(page, "Group", "The number keys", self._choose_labelled_group)
         self._scenario_choice = Buttons(page, "Scenario", "N: next. B: back", self._choose)
         actions: dict[str, Callable[[], None]] = {
             _PLAY: partial(self._set_playing, True),
@@ -102,7 +102,7 @@ class Testbed:
         labels = {each: f"{number} {each}" for number, each in enumerate(self._groups, 1)}
         self._group_choice.show(labels.values(), [labels[group]])
         self._scenario_choice.show(self._groups[group], [name])
-        if group == "penetration":
+        if self._scenario.is_pair:
             self._set_playing(False)
         self._reset()
         self._look_at_the_bodies()
@@ -111,21 +111,26 @@ class Testbed:
         """A floor may be far wider than the action, which is about the Y axis and comes down."""
         world = self._world
         bodies = [body for body in world.ids if world.properties(body).name != "floor"]
-        lows, highs = bounds_of(world, bodies)
+        lows, highs = bounds_of(world, bodies or world.ids)
+        if self._scenario.group == OWN_GROUP:
+            low, high = lows.min(axis=0), highs.max(axis=0)
+            spare = 0.1 * np.max(high - low) or 1.0
+            self._page.look_at(low - spare, high + spare, _SIDE)
+            return
         high = np.maximum(highs, -lows).max(axis=0)
         low = -high
         low[1] = min(lows[:, 1].min(), 0)
         room = 1.15 if isinstance(self._bodies, Pair) else 1
-        self._page.look_at(room * low, room * high, (0.55, 0.5, 1))
+        self._page.look_at(room * low, room * high, _SIDE)
 
     def _reset(self) -> None:
         scene = self._page.scene
-        self._world = self._make_world(self._scenario.name)
+        self._world = self._scenario.make_world()
         with self._page.server.atomic():
             self._root.remove()
             self._root = scene.add_frame("/world", show_axes=False)
             self._bodies: Crowd | Pair
-            if self._scenario.group == "penetration":
+            if self._scenario.is_pair:
                 pair = self._bodies = Pair(scene, self._world, self._pair_panel)
                 self._page.on(pair.gizmo.on_update, lambda _: self._drag(pair))
             else:

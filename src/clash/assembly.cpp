@@ -8,6 +8,8 @@
 
 #include "abut/bodies.hpp"
 #include "abut/io.hpp"
+#include "clash/cad_file.hpp"
+#include "runtime/strict_floats.hpp"
 
 namespace abut {
 
@@ -66,6 +68,12 @@ class AssemblyLoader {
       std::string name(name_at(parts, facets.front()));
       add_body(body, {std::move(name), path, std::move(facets), number});
     }
+  }
+
+  void add(const std::string& path, std::size_t number, cad::Model model) {
+    const double factor = conversion(path, model.metres_per_unit);
+    detail::add_cad_model(std::move(model), {.path = path, .file = number}, factor, options_,
+                          assembly_);
   }
 
   Assembly finish() {
@@ -131,6 +139,37 @@ Assembly from_scene(const SceneFile& file) {
   return assembly;
 }
 
+Assembly unposed_assembly(std::span<const std::string> paths, const AssemblyOptions& options) {
+  AssemblyLoader loader(options);
+  for (std::size_t number = 0; number < paths.size(); ++number) {
+    const std::string& path = paths[number];
+    std::error_code unknown;
+    const bool is_standard_input = path == "-" && !std::filesystem::exists(path, unknown);
+    try {
+      if (std::optional<cad::Model> model = detail::read_cad_file(path, options)) {
+        loader.add(path, number, std::move(*model));
+        continue;
+      }
+      std::variant<MeshFile, SceneFile> content =
+          read_mesh_or_scene(is_standard_input ? "/dev/stdin" : path, options.threads);
+      if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
+        if (paths.size() == 1 && !options.split && !options.unit &&
+            options.inside == Inside::inferred)
+          return from_scene(*scene);
+        throw FileError(path, std::nullopt,
+                        "it is a scene, which lists its own bodies: give it without other files, "
+                        "--split, --inside or --unit");
+      }
+      loader.add(path, number, std::move(std::get<MeshFile>(content)));
+    } catch (const InvalidInput& error) {
+      throw FileError(path, std::nullopt, error.what());
+    }
+  }
+  Assembly assembly = loader.finish();
+  assembly.has_several_files = paths.size() > 1;
+  return assembly;
+}
+
 }  // namespace
 
 const MeshPart* find_part(std::span<const MeshPart> parts, std::size_t facet) {
@@ -155,28 +194,13 @@ std::string Assembly::label(BodyId id) const {
 }
 
 Assembly read_assembly(std::span<const std::string> paths, const AssemblyOptions& options) {
-  AssemblyLoader loader(options);
-  for (const std::string& path : paths) {
-    std::error_code unknown;
-    const bool is_standard_input = path == "-" && !std::filesystem::exists(path, unknown);
-    std::variant<MeshFile, SceneFile> content =
-        read_mesh_or_scene(is_standard_input ? "/dev/stdin" : path, options.threads);
-    if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
-      if (paths.size() == 1 && !options.split && !options.unit &&
-          options.inside == Inside::inferred)
-        return from_scene(*scene);
-      throw FileError(path, std::nullopt,
-                      "it is a scene, which lists its own bodies: give it without other files, "
-                      "--split, --inside or --unit");
-    }
-    try {
-      loader.add(path, &path - paths.data(), std::move(std::get<MeshFile>(content)));
-    } catch (const InvalidInput& error) {
-      throw FileError(path, std::nullopt, error.what());
-    }
+  const detail::StrictFloats strict;
+  Assembly assembly = unposed_assembly(paths, options);
+  for (BodyId id = 0; id < assembly.members.size(); ++id) {
+    const std::size_t file = assembly.members[id].file;
+    if (file < options.poses.size() && options.poses[file] != Pose{})
+      assembly.scene.move(id, compose(options.poses[file], assembly.scene.pose(id)));
   }
-  Assembly assembly = loader.finish();
-  assembly.has_several_files = paths.size() > 1;
   return assembly;
 }
 
