@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "abut/body.hpp"
@@ -23,8 +24,12 @@ namespace abut {
 /// Two shapes have the points of their `manifold`. Two meshes, or a mesh and a half-space, have
 /// those of convex pieces of them, and `triangle` is of the last mesh.
 /// Throws InvalidInput if `margin` is negative or not finite.
-[[nodiscard]] ABUT_API std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a,
-                                                          const Body& b, const Pose& pose_b,
-                                                          double margin = 0);
+[[nodiscard]] ABUT_API std::vector<PatchContact> contacts(BodyRef a, const Pose& pose_a, BodyRef b,
+                                                          const Pose& pose_b, double margin = 0);
+
+/// A batch, as in abut/body.hpp.
+[[nodiscard]] ABUT_API std::vector<std::vector<PatchContact>> contacts_batch(
+    BodyRef a, std::span<const Pose> poses_a, BodyRef b, std::span<const Pose> poses_b,
+    double margin = 0, Threads threads = {});
 
 }  // namespace abut

@@ -2,6 +2,7 @@
 
 #include "abut/manifold.hpp"
 #include "abut/mesh_contact.hpp"
+#include "body/dispatch.hpp"
 #include "contact/mesh_exits.hpp"
 #include "contact/piece_contacts.hpp"
 #include "math/checks.hpp"
@@ -31,10 +32,10 @@ std::vector<PatchContact> contacts_of_shapes(const Shape& a, const Pose& pose_a,
   return found;
 }
 
-std::vector<PatchContact> contacts_with_mesh(const Body& a, const Pose& pose_a, const Body& mesh,
+std::vector<PatchContact> contacts_with_mesh(BodyRef a, const Pose& pose_a, BodyRef mesh,
                                              const Pose& pose_b, double margin) {
   const bool is_bounded_shape =
-      a.shape() && !std::holds_alternative<HalfSpace>(a.shape()->description());
+      a.shape && !std::holds_alternative<HalfSpace>(a.shape->description());
   std::vector<PatchContact> found;
   if (is_bounded_shape) found = exits_from_mesh(a, pose_a, mesh, pose_b);
   if (!is_bounded_shape || margin > 0) {
@@ -48,19 +49,24 @@ std::vector<PatchContact> contacts_with_mesh(const Body& a, const Pose& pose_a, 
 
 }  // namespace
 
-std::vector<PatchContact> contacts(const Body& a, const Pose& pose_a, const Body& b,
-                                   const Pose& pose_b, double margin) {
+std::vector<PatchContact> contacts(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
+                                   double margin) {
   const StrictFloats strict;
   require_length(margin, "margin");
-  if (a.shape() && b.shape())
-    return contacts_of_shapes(*a.shape(), pose_a, *b.shape(), pose_b, margin);
-  if (b.mesh()) return contacts_with_mesh(a, pose_a, b, pose_b, margin);
+  if (a.shape && b.shape) return contacts_of_shapes(*a.shape, pose_a, *b.shape, pose_b, margin);
+  if (b.mesh) return contacts_with_mesh(a, pose_a, b, pose_b, margin);
   std::vector<PatchContact> found = contacts_with_mesh(b, pose_b, a, pose_a, margin);
   for (PatchContact& contact : found) {
     contact.normal = without_negative_zero(-contact.normal);
     std::swap(contact.point_a, contact.point_b);
   }
   return found;
+}
+
+std::vector<std::vector<PatchContact>> contacts_batch(BodyRef a, std::span<const Pose> poses_a,
+                                                      BodyRef b, std::span<const Pose> poses_b,
+                                                      double margin, Threads threads) {
+  return pair_batch<contacts>(a, poses_a, b, poses_b, threads, margin);
 }
 
 }  // namespace abut

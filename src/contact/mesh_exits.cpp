@@ -51,13 +51,13 @@ Vec3 unit_normal_of(const Triangle& triangle) {
 
 class ExitFinder {
  public:
-  ExitFinder(const Body& shape, const Pose& shape_pose, const Body& mesh, const Pose& mesh_pose)
-      : shape_(*shape.shape()),
+  ExitFinder(BodyRef shape, const Pose& shape_pose, BodyRef mesh, const Pose& mesh_pose)
+      : shape_(*shape.shape),
         pose_(shape_pose),
         core_(ShapeData::of(shape_).prepared.core()),
         mesh_(mesh),
         mesh_pose_(mesh_pose),
-        facets_(place(*mesh.mesh(), mesh_pose)),
+        facets_(place(*mesh.mesh, mesh_pose)),
         met_(facets_met(pose_)),
         seam_width_(std::max(std::min(0x1p-20 * facets_.placed.tree.radius, 0x1p-10 * core_.reach),
                              0x1p4 * facets_.placed.rounding)) {}
@@ -83,8 +83,7 @@ class ExitFinder {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> facets_met(const Pose& pose) const {
-    std::vector<std::uint32_t> met =
-        facets_meeting(*mesh_.mesh(), mesh_pose_, bounds(shape_, pose));
+    std::vector<std::uint32_t> met = facets_meeting(*mesh_.mesh, mesh_pose_, bounds(shape_, pose));
     std::erase_if(met, [&](std::uint32_t facet) { return compare_facet(facet, pose, 0) > 0; });
     return met;
   }
@@ -125,7 +124,7 @@ class ExitFinder {
 
   // Shortest first, and within rounding a face before an edge.
   [[nodiscard]] std::vector<Exit> offers() const {
-    const Solid& solid = Solid::of(*mesh_.mesh());
+    const Solid& solid = Solid::of(*mesh_.mesh);
     std::vector<Exit> all;
     for (const std::uint32_t facet : met_) {
       const Triangle triangle = triangle_of(facet);
@@ -202,7 +201,7 @@ class ExitFinder {
   }
 
   [[nodiscard]] std::vector<std::uint32_t> facets_at(const Vec3& point) const {
-    return facets_meeting(*mesh_.mesh(), mesh_pose_, grown({point, point}, seam_width_));
+    return facets_meeting(*mesh_.mesh, mesh_pose_, grown({point, point}, seam_width_));
   }
 
   [[nodiscard]] bool is_outer_edge(const Exit& exit) const {
@@ -299,7 +298,7 @@ class ExitFinder {
   const Shape& shape_;
   const Pose& pose_;
   const Core& core_;
-  const Body& mesh_;
+  BodyRef mesh_;
   const Pose& mesh_pose_;
   PlacedFacets<3> facets_;
   /// Ascending.
@@ -313,8 +312,8 @@ class ExitFinder {
 
 }  // namespace
 
-std::vector<PatchContact> exits_from_mesh(const Body& shape, const Pose& shape_pose,
-                                          const Body& mesh, const Pose& mesh_pose) {
+std::vector<PatchContact> exits_from_mesh(BodyRef shape, const Pose& shape_pose, BodyRef mesh,
+                                          const Pose& mesh_pose) {
   return ExitFinder(shape, shape_pose, mesh, mesh_pose).contacts();
 }
 

@@ -7,7 +7,7 @@
 namespace abut::detail {
 
 /// `contacts`, with the shape as `a`.
-std::vector<PatchContact> exits_from_mesh(const Body& shape, const Pose& shape_pose,
-                                          const Body& mesh, const Pose& mesh_pose);
+std::vector<PatchContact> exits_from_mesh(BodyRef shape, const Pose& shape_pose, BodyRef mesh,
+                                          const Pose& mesh_pose);
 
 }  // namespace abut::detail

@@ -32,10 +32,9 @@ struct PieceContact {
 
 class PieceContactFinder {
  public:
-  PieceContactFinder(const Body& a, const Pose& pose_a, const Body& b, const Pose& pose_b,
-                     double margin)
+  PieceContactFinder(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, double margin)
       : bodies_{DepthField(a, pose_a), DepthField(b, pose_b)},
-        mesh_(*b.mesh(), pose_b),
+        mesh_(*b.mesh, pose_b),
         margin_(margin),
         slack_(4 * (bodies_[0].rounding + bodies_[1].rounding)),
         step_(0x1p-20 * std::min(bodies_[0].size(), bodies_[1].size()) + 8 * slack_) {}
@@ -235,7 +234,7 @@ class PieceContactFinder {
 
 }  // namespace
 
-std::vector<PatchContact> contacts_of_pieces(const Body& a, const Pose& pose_a, const Body& b,
+std::vector<PatchContact> contacts_of_pieces(BodyRef a, const Pose& pose_a, BodyRef b,
                                              const Pose& pose_b, double margin, bool only_apart) {
   std::vector<PatchContact> found =
       PieceContactFinder(a, pose_a, b, pose_b, margin).find(only_apart);

@@ -8,7 +8,7 @@ namespace abut::detail {
 
 /// The manifolds of convex pieces of two bodies, where their surfaces come within `margin`. `b` is
 /// a mesh. With `only_apart`, what already meets is left out.
-std::vector<PatchContact> contacts_of_pieces(const Body& a, const Pose& pose_a, const Body& b,
+std::vector<PatchContact> contacts_of_pieces(BodyRef a, const Pose& pose_a, BodyRef b,
                                              const Pose& pose_b, double margin, bool only_apart);
 
 }  // namespace abut::detail

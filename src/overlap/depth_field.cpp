@@ -107,16 +107,6 @@ DepthProbe DepthField::probe(const Vec3& point, double reach) const {
   return {winding_at(*walls, point) > 0 ? norm(offset) : -norm(offset), point - offset, *wall};
 }
 
-bool DepthField::comes_within(const Corners<3>& triangle, double reach) const {
-  static const Pose unmoved;
-  if (shape)
-    return compare_distance({TriangleCore({triangle}), unmoved}, {*shape, pose}, reach) <= 0;
-  if (winding_at(*walls, triangle[0]) > 0) return true;
-  const std::array<Facet, 1> facet = {{{0, 1, 2}}};
-  const BoxTree tree(triangle, facet, {1});
-  return any_pair_within<3>(*walls, {triangle, facet, tree, unmoved.rotation.matrix(), {}}, reach);
-}
-
 // Gilbert's method.
 std::optional<Vec3> balance_of(std::span<const Vec3> vectors, double margin) {
   if (vectors.empty()) return std::nullopt;

@@ -85,9 +85,6 @@ class DepthField {
   /// For a solid or a shape. `reach` may say how near its surface is known to be.
   [[nodiscard]] DepthProbe probe(const Vec3& point, double reach = infinity) const;
 
-  /// Whether the triangle has a point within `reach` of the solid.
-  [[nodiscard]] bool comes_within(const Corners<3>& triangle, double reach) const;
-
   const Pose& pose;
   /// Of a shape.
   const Shape* shape;

@@ -322,6 +322,9 @@ class ExitSearch {
 
   // Exits along the bodies' axes and their line of centres, each drawn back and then improved.
   void look_from_outside() {
+    // No move that is shorter than a point is deep takes it out.
+    const OverlappingPair pair(a_, bodies_[0].pose, b_, bodies_[1].pose);
+    floor_ = std::max(floor_, intrusion_of(pair, {0.01, 64}).lower - slack_);
     std::vector<Vec3> directions;
     const Vec3 between = centre(bodies_[0].bounds) - centre(bodies_[1].bounds);
     if (between != Vec3{}) directions.push_back(normalized(between));

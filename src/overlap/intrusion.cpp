@@ -23,6 +23,8 @@ constexpr double wall_taper = 0.2;
 constexpr double finest_wall_cell = 0x1p-12;
 
 constexpr std::size_t many_rivals = 32;
+// With so few in the region, it costs little to see whether they all face one way.
+constexpr std::size_t few_facets = 600;
 
 using FacetList = std::shared_ptr<const std::vector<std::uint32_t>>;
 
@@ -173,21 +175,47 @@ class DepthSearch {
     const double size = max_abs(pair_.bounds.max - pair_.bounds.min);
     finest_ = seeks_middle_ ? finest_wall_cell * size : 0;
     DepthCell root;
-    if (seeks_peaks_ && host_.walls && (seeks_middle_ || size > 8 * reach_)) {
-      auto facets = facets_meeting(host_.walls->mesh, host_.pose, grown(pair_.bounds, reach_));
-      if (face_one_way(facets)) return;
-      if (size > 64 * reach_) {
-        std::erase_if(facets, [&](std::uint32_t facet) {
-          cancellation_point();
-          return !intruder_.comes_within(host_.walls->corners(facet), reach_);
-        });
+    if (seeks_peaks_ && host_.walls) {
+      const bool is_thin = seeks_middle_ || size > 32 * reach_;
+      if (is_thin ||
+          pair_.meeting->facets[0].size() + pair_.meeting->facets[1].size() < few_facets) {
+        std::vector<std::uint32_t> facets = facets_in_reach();
+        if (face_one_way(facets)) return;
+        if (is_thin)
+          root.rivals = std::make_shared<const std::vector<std::uint32_t>>(std::move(facets));
       }
-      root.rivals = std::make_shared<const std::vector<std::uint32_t>>(std::move(facets));
     }
     for (const SimplexCell& simplex : cells_of(pair_.bounds)) {
       root.simplex = simplex;
       push(root);
     }
+  }
+
+  // Ascending: the host's that are within `reach_` of the intruder.
+  [[nodiscard]] std::vector<std::uint32_t> facets_in_reach() const {
+    const PlacedWalls& walls = *host_.walls;
+    if (!pair_.meeting) {
+      static const Pose unmoved;
+      auto facets = facets_meeting(walls.mesh, host_.pose, grown(pair_.bounds, reach_));
+      std::erase_if(facets, [&](std::uint32_t facet) {
+        return compare_distance({TriangleCore({walls.corners(facet)}), unmoved},
+                                {*intruder_.shape, intruder_.pose}, reach_) > 0;
+      });
+      return facets;
+    }
+    std::vector<std::uint32_t> facets = pair_.meeting->facets[1 - side_];
+    std::vector<bool> is_taken(walls.facets.size());
+    for (const std::uint32_t facet : facets) is_taken[facet] = true;
+    search_pairs(walls.placed, intruder_.walls->placed, SearchOrder::depth_first, {reach_},
+                 [&](std::uint32_t i, std::uint32_t j) {
+                   if (is_taken[i] || distance_within(walls.corners(i), intruder_.walls->corners(j),
+                                                      reach_) > reach_)
+                     return;
+                   is_taken[i] = true;
+                   facets.push_back(i);
+                 });
+    std::ranges::sort(facets);
+    return facets;
   }
 
   void push(DepthCell cell) {
@@ -273,12 +301,23 @@ class DepthSearch {
     const DepthProbe own = is_solid ? probe_if_outside(centroid) : DepthProbe{};
     if (own.depth < -radius - slack_) return;
 
+    // Among small facets, a plump cell soon shows that it has no peak.
+    const double lower = record_.best.lower;
+    if (is_solid && seeks_peaks_ && middle.wall.size() < 8 * lower && radius > lower / 8)
+      return halve(cell);
+    refine(cell, middle, own, radius);
+  }
+
+  // `middle` and `own` are the centroid's depths in the host and in the intruder.
+  void refine(DepthCell& cell, const DepthProbe& middle, const DepthProbe& own, double radius) {
+    const bool is_solid = cell.simplex.count == 4;
+    const Vec3 centroid = cell.simplex.centroid();
     DepthProbe peak = middle;
     Vec3 probed = centroid;
     // More walls only help where the cell is small beside its depth, or beside the facets.
-    const int rounds =
-        seeks_middle_ || radius < 2 * middle.wall.size() || radius < middle.depth / 2 ? 3 : 0;
-    for (int round = 0; round < rounds && cell.bound > goal(); ++round) {
+    const bool walls_help =
+        seeks_middle_ || radius < std::max(2 * middle.wall.size(), middle.depth / 2);
+    for (int round = 0; walls_help && round < 3 && cell.bound > goal(); ++round) {
       probed = cell.peak;
       peak = sample(probed, is_solid, std::abs(cell.walls[0]->distance(probed)));
       if (seeks_middle_ && is_middle(cell, probed, peak.depth)) has_middle_ = true;
@@ -286,7 +325,6 @@ class DepthSearch {
       tighten(cell);
     }
     if (cell.bound <= goal() || radius <= std::max(finest_, slack_)) return close(cell.bound);
-
     // The samples of so small a cell have shown that it holds no middle.
     if (seeks_middle_ && radius < 0x1p-9 * middle.depth) return;
 
@@ -412,7 +450,7 @@ class DepthSearch {
         near.push_back(facet);
     }
     if (face_one_way(near) || lie_one_way(near, centroid, radius)) return false;
-    const bool pays = seeks_middle_ || radius > 2 * record_.best.lower;
+    const bool pays = seeks_middle_ || radius > 4 * record_.best.lower;
     cell.rivals =
         pays ? std::make_shared<const std::vector<std::uint32_t>>(std::move(near)) : nullptr;
     return true;
@@ -425,7 +463,7 @@ class DepthSearch {
     if (host_.shape) return cell.bound < deepest_anywhere_ - slack_;
     if (radius > 4 * middle.depth) return false;
     const Vec3 centroid = cell.simplex.centroid();
-    const double stride = 2 * radius * (1 + radius / middle.depth);
+    const double stride = 1.5 * radius * (1 + radius / middle.depth);
     const Vec3 deeper = centroid + stride / middle.depth * (centroid - middle.nearest);
     const double most = std::sqrt(cell.simplex.greatest([&](const Vec3& corner) {
       return squared_norm(middle.wall.offset_to(corner)) + squared_norm(deeper - corner);

@@ -251,6 +251,8 @@ TEST(Contacts, TheDeepestOfTwoRingsIsTheirExit) {
       std::ranges::min(contacts(ring, linked, ring, {}), {}, &PatchContact::distance);
   EXPECT_NEAR(deepest.distance, exit.distance, -0.1 * exit.distance);
   EXPECT_GT(dot(deepest.normal, exit.normal), 0.95);
+  EXPECT_EQ(contacts_batch(ring, {&linked, 1}, ring, std::array<Pose, 2>{}).at(1),
+            contacts(ring, linked, ring, {}));
 }
 
 }  // namespace
