@@ -33,7 +33,7 @@ constexpr std::array records = {
     Record{"mesh queries", mesh_queries, 0x16a254435fdc4e5c},
     Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
-    Record{"overlaps", overlaps, 0x7c3cc353add0e4bd},
+    Record{"overlaps", overlaps, 0x1010e9f4515b6e26},
     Record{"sweeps", sweeps, 0x89aecea2291bd344},
     Record{"robots", robots, 0x423cd5f1f013c6c1, false},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},

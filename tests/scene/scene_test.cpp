@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "abut/scene.hpp"
+#include "body/dispatch.hpp"
 #include "math/bounds.hpp"
 #include "support/meshes.hpp"
 #include "support/random.hpp"
@@ -97,8 +98,10 @@ std::vector<ScenePair> all_pairs(const Scene& scene) {
     for (const BodyId b : scene.ids()) {
       if (a >= b || (a == 0 && b == 3) || (scene.group(a) == "cell" && scene.group(b) == "cell"))
         continue;
+      const auto found = detail::answer_within(scene.body(a), scene.pose(a), scene.body(b),
+                                               scene.pose(b), detail::infinity);
       pairs.push_back({a, b, separation(scene.body(a), scene.pose(a), scene.body(b), scene.pose(b)),
-                       proximity(scene.body(a), scene.pose(a), scene.body(b), scene.pose(b))});
+                       found.value().proximity});
     }
   }
   return pairs;
