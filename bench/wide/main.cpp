@@ -146,7 +146,7 @@ void add_pair_rows(const Rows& rows, const Twin& first, const Twin& second) {
       [&](At s, auto* count) {
         abut_contact* found = nullptr;
         const abut_status status =
-            abut_body_contacts(first.c_body, &c_rest, second.c_body, &s.c_pose, &found, count);
+            abut_body_contacts(first.c_body, &c_rest, second.c_body, &s.c_pose, 0, &found, count);
         abut_free(found);
         return status;
       });

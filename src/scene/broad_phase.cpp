@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <map>
 #include <numeric>
 
 #include "abut/error.hpp"
@@ -213,17 +214,37 @@ std::size_t column_of(const Grid& grid, const FloatBox& a, const FloatBox& b) {
   return grid.column_at(std::max(a.low[1], b.low[1]), std::max(a.low[2], b.low[2]));
 }
 
-struct Heap {
-  std::size_t column;
-  std::vector<std::uint32_t> members;
-};
+// Each heap's boxes in their order, by its column.
+using Heaps = std::map<std::size_t, std::vector<std::uint32_t>>;
+
+Heaps find_heaps(const BoxList& boxes, std::span<const FloatBox> narrow, const Grid& grid,
+                 std::span<const std::size_t> starts) {
+  Heaps heaps;
+  std::vector<std::vector<std::uint32_t>*> by_column(grid.column_count());
+  for (std::size_t column = 0; column < by_column.size(); ++column) {
+    if (is_heap(starts[column + 1] - starts[column], boxes.size(), by_column.size()))
+      by_column[column] = &heaps[column];
+  }
+  for (std::size_t i = 0; i < narrow.size() && !heaps.empty(); ++i) {
+    grid.for_each_column(narrow[i], [&](std::size_t column) {
+      if (by_column[column]) by_column[column]->push_back(boxes.index(i));
+    });
+  }
+  return heaps;
+}
 
 // Adds the pairs that may meet in every column but the heaps, which it returns.
-std::vector<Heap> sweep_columns(const BoxList& boxes, Grid& grid, std::vector<IndexPair>& pairs) {
+[[gnu::flatten]] Heaps sweep_columns(const BoxList& boxes, Grid& grid,
+                                     std::vector<IndexPair>& pairs) {
   std::vector<FloatBox> narrow(boxes.size());
   for (std::size_t i = 0; i < narrow.size(); ++i) narrow[i] = grid.narrowed(boxes[i]);
 
   const std::vector<std::size_t> starts = grid.column_starts(narrow);
+  Heaps heaps = find_heaps(boxes, narrow, grid, starts);
+  std::size_t heaped = 0;
+  for (const auto& [column, heap] : heaps) heaped += heap.size();
+  if (heaped == starts.back()) return heaps;
+
   std::vector<std::size_t> next = starts;
   std::vector<std::uint32_t> members(starts.back());
   for (const std::uint64_t entry : sweep_order(narrow)) {
@@ -231,17 +252,12 @@ std::vector<Heap> sweep_columns(const BoxList& boxes, Grid& grid, std::vector<In
     grid.for_each_column(narrow[i], [&](std::size_t column) { members[next[column]++] = i; });
   }
 
-  std::vector<Heap> heaps;
   std::vector<IndexPair> met;
   BoxRow row;
   for (std::size_t column = 0; column < grid.column_count(); ++column) {
     const auto here =
         std::span(members).subspan(starts[column], starts[column + 1] - starts[column]);
-    if (is_heap(here.size(), boxes.size(), grid.column_count())) {
-      for (std::uint32_t& member : here) member = boxes.index(member);
-      heaps.push_back({column, {here.begin(), here.end()}});
-      continue;
-    }
+    if (heaps.contains(column)) continue;
     fill_row(row, narrow, here);
     met.clear();
     sweep_row(row, here.size(), met);
@@ -257,12 +273,12 @@ std::vector<Heap> sweep_columns(const BoxList& boxes, Grid& grid, std::vector<In
 // Adds each pair that meets once, and a few others.
 void add_likely_pairs(const BoxList& boxes, std::vector<IndexPair>& pairs) {
   Grid grid(boxes);
-  for (const Heap& heap : sweep_columns(boxes, grid, pairs)) {
+  for (const auto& heap : sweep_columns(boxes, grid, pairs)) {
     const auto before = std::ssize(pairs);
-    add_likely_pairs({boxes.all, heap.members}, pairs);
+    add_likely_pairs({boxes.all, heap.second}, pairs);
     const auto counts_elsewhere = [&](const IndexPair& pair) {
       return column_of(grid, grid.narrowed(boxes.all[pair[0]]),
-                       grid.narrowed(boxes.all[pair[1]])) != heap.column;
+                       grid.narrowed(boxes.all[pair[1]])) != heap.first;
     };
     pairs.erase(std::remove_if(pairs.begin() + before, pairs.end(), counts_elsewhere), pairs.end());
   }

@@ -162,7 +162,8 @@ class WaveSearch {
 
   // Adds the pair's row, not yet ranked, or visits its two facets.
   HWY_INLINE void take_up(const BoxIndices& boxes, std::uint32_t side, Rank rank) {
-    const auto [a, b] = boxes;
+    const std::uint32_t a = boxes[0];
+    const std::uint32_t b = boxes[1];
     const auto facets = [&] {
       return std::pair(trees_[0]->least_facet(a), trees_[1]->least_facet(b));
     };
