@@ -24,6 +24,8 @@ ROBOTS = {
     "Talos arm": ("talos_data/robots/talos_left_arm.urdf", None),
 }
 MARGIN = 0.05
+# Coal takes a narrower gap for contact.
+PEER_TOLERANCE = 1e-6
 generator = np.random.default_rng(0)
 
 
@@ -181,12 +183,14 @@ def verdicts(share: Path, count: int) -> bool:
             ours = robot.collides(q, scene)
             theirs = np.array([peer.collides(one) for one in peer.configurations(q)])
             differs = ours != plain_loop(robot, scene, q)
+            gaps = robot.nearest_pair(q[theirs & ~ours], scene)[0].distance
+            faults += np.sum(gaps > PEER_TOLERANCE)
             totals += [len(q), *map(np.sum, (ours, differs, theirs & ~ours, ours & ~theirs))]
         print(
             "{}: {} configurations, {} collide, {} differ from the plain loop, "
             "{} only by the peer, {} only by abut".format(name, *totals)
         )
-        faults += totals[2] + totals[3]
+        faults += totals[2]
     return faults == 0
 
 

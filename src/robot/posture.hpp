@@ -11,7 +11,9 @@ struct PartPair {
   std::uint32_t a = 0;
   std::uint32_t b = 0;
 
-  friend auto operator<=>(const PartPair&, const PartPair&) = default;
+  bool operator<(const PartPair& other) const {
+    return a < other.a || (a == other.a && b < other.b);
+  }
 };
 
 /// A robot in one configuration among obstacles, and what is known of each pair. It refers to both.

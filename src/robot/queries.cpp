@@ -23,7 +23,9 @@ struct NearPair {
   double bound;
   PartPair pair;
 
-  friend auto operator<=>(const NearPair&, const NearPair&) = default;
+  bool operator<(const NearPair& other) const {
+    return bound < other.bound || (bound == other.bound && pair < other.pair);
+  }
 };
 
 // All the pairs within `limit`, and few others.
@@ -43,7 +45,7 @@ std::vector<NearPair> near_pairs(const Posture& posture, double limit) {
 
 std::vector<Pair> pairs_up_to(const Posture& posture, double margin) {
   std::vector<NearPair> near = near_pairs(posture, margin);
-  std::ranges::sort(near, {}, &NearPair::pair);
+  std::ranges::sort(near, std::less<>(), &NearPair::pair);
   std::vector<Pair> pairs;
   for (const NearPair& candidate : near) {
     if (const auto pair = posture.pair_within(candidate.pair, margin)) pairs.push_back(*pair);
@@ -58,7 +60,7 @@ std::vector<Pair> first_nearest(const Posture& posture) {
   for (int round = 0; round <= 8; ++round) {
     reach = round < 8 ? 4 * reach : infinity;
     std::vector<NearPair> near = near_pairs(posture, reach);
-    std::ranges::sort(near, std::less<>());
+    std::sort(near.begin(), near.end());
     std::vector<Pair> best;
     NearPair least = {reach};
     for (const auto& [bound, pair] : near) {
