@@ -23,7 +23,8 @@ class ClippedBox {
   // False if it has no room for another plane. No facet is nearer to the centre than `clearance`.
   bool keep_out(const Wall& wall, double clearance) {
     if (wall.normal == Vec3{} || misses(wall)) return true;
-    if (cuts_.size() == 64 - 6) return false;
+    // 64 planes have at most 124 corners, but those that nearly coincide can multiply them.
+    if (cuts_.size() == 64 - 6 || corners_.size() > 124) return false;
     // The facet's own plane fits a convex body exactly, but must leave the ball about the centre.
     const Vec3 offset = wall.offset_to(centre_);
     const bool is_own =

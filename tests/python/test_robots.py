@@ -204,3 +204,15 @@ def test_the_robots_of_example_robot_data():
             assert not robot.collides(np.linspace(start, start + found.time * (end - start))).any()
     # These have a joint that mimics none, a joint without its child, and no robot at all.
     assert len(files) > 60 and refused <= {"alex_psyonic_hands.urdf", "falcon.urdf", "ur3.urdf"}
+
+
+@pytest.mark.skipif("ABUT_ROBOTS" not in os.environ, reason="ABUT_ROBOTS is not example-robot-data")
+def test_the_depth_of_a_link_with_nearly_coplanar_facets():
+    folder = Path(os.environ["ABUT_ROBOTS"], "robots/panda_description/meshes/collision")
+    link, shelf = abut.read_mesh(folder / "link5.stl"), abut.Box(half_extents=[0.6, 0.5, 0.02])
+    at = [0.5490368513308476, -0.4249320705559366, 0.18706233626963537]
+    at += [-0.19203141064116502, -1.093247089560173, 1.218574490886124, -1.1327007321693565]
+    shelf_at = [0.5896088862799895, -1.012333107355894, 0.2179866994332423]
+    shelf_at += [0.8521017127688338, 0, 0, -0.5233762232815127]
+    of_hull = abut.proximity(abut.convex_hull(link), shelf, at, shelf_at).distance
+    assert abut.proximity(link, shelf, at, shelf_at).distance == pytest.approx(of_hull, abs=1e-4)
