@@ -31,6 +31,7 @@ struct ClashArguments {
   std::optional<std::string> bcf;
   std::optional<std::string> baseline;
   RuleWords rules;
+  bool exit = false;
   bool json = false;
   bool csv = false;
 };
@@ -157,7 +158,7 @@ std::vector<Finding> find_pairs(const ClashReport& question, const AssemblyOptio
   };
   return find_clashes(question.assembly,
                       {std::max(question.within, rules.greatest_clearance()), question.tolerance,
-                       limit_of, reading.progress, reading.threads});
+                       limit_of, reading.progress, reading.threads, question.has_exits});
 }
 
 void export_report(const std::string& path, const ClashReport& clashes) {
@@ -187,7 +188,7 @@ ExitStatus run_clash(const ClashArguments& options, Threads threads) {
   const Assembly assembly = read_assembly(options.paths, reading);
   require_outputs_fit(options, assembly);
   const PairRules rules(options.rules, assembly);
-  ClashReport clashes = {options.paths, assembly, rules, within, tolerance};
+  ClashReport clashes = {options.paths, assembly, rules, within, tolerance, options.exit};
   clashes.findings = find_pairs(clashes, reading);
   if (baseline) clashes.comparison = baseline->compare(assembly, clashes.findings, rules);
   if (options.export_path) export_report(*options.export_path, clashes);
@@ -272,6 +273,7 @@ Run declare_clash(CLI::App& app) {
       ->type_name("OUT.html");
   app.add_option("--bcf", options->bcf, "Write a topic for each clash of IFC models")
       ->type_name("OUT.bcf");
+  app.add_flag("--exit", options->exit, "Add the shortest move of a that would mend each clash");
   app.add_flag("--json", options->json, "Print one JSON object");
   app.add_flag("--csv", options->csv, "Print one row for each pair");
   return [options](Threads threads) { return run_clash(*options, threads); };

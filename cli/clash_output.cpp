@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "csv.hpp"
+#include "export.hpp"
 #include "json.hpp"
 #include "output.hpp"
 
@@ -106,6 +107,19 @@ Json body_entry(const Assembly& assembly, BodyId id) {
   return json;
 }
 
+std::string exit_in_words(const Finding& pair) {
+  if (!pair.exit) return "";
+  return rounded(move_of(*pair.exit)) + (pair.exit->is_proven ? "" : " or shorter");
+}
+
+Json exit_entry(const Finding& pair) {
+  if (!pair.exit) return nullptr;
+  return {{"move", move_of(*pair.exit)},
+          {"length", -pair.exit->distance},
+          {"lower_bound", -pair.exit->distance - pair.exit->error_bound},
+          {"is_proven", pair.exit->is_proven}};
+}
+
 }  // namespace
 
 std::vector<BodyId> ClashReport::open_bodies() const {
@@ -161,17 +175,17 @@ ClashReport::Table ClashReport::table(std::span<const Finding> pairs) const {
     return fmt::format("{}{}{}", id, label.empty() ? "" : " ", label);
   };
   Table rows = {{"a", "b", "relation", "distance", "intrusion", "volume", "error", "clearance",
-                 "change", "at"}};
+                 "change", "exit of a", "at"}};
   for (const Finding& pair : pairs) {
     const auto [distance, intrusion, volume] = amounts_of(pair);
     rows.push_back(
         {body(pair.a), body(pair.b), relation_in_words(pair), distance, intrusion, volume,
          pair.error_bound > 0 ? fmt::format("{:.2g}", pair.error_bound) : "",
          rules.is_too_close(pair) ? rounded(rules.clearance(pair.a, pair.b).value_or(0)) : "",
-         std::string(change_of(pair).value_or("")), place_of(pair)});
+         std::string(change_of(pair).value_or("")), exit_in_words(pair), place_of(pair)});
   }
-  // Few reports have a use for these three.
-  for (const std::ptrdiff_t column : {8, 7, 6}) {
+  // Few reports have a use for these four.
+  for (const std::ptrdiff_t column : {9, 8, 7, 6}) {
     const auto is_blank = [&](const std::vector<std::string>& row) { return row[column].empty(); };
     if (!std::all_of(rows.begin() + 1, rows.end(), is_blank)) continue;
     for (std::vector<std::string>& row : rows) row.erase(row.begin() + column);
@@ -249,7 +263,8 @@ void ClashReport::print_json() const {
                 {"in_doubt", finding.in_doubt},
                 {"required_clearance", rules.clearance(finding.a, finding.b)},
                 {"too_close", rules.is_too_close(finding)},
-                {"change", change_of(finding)}};
+                {"change", change_of(finding)},
+                {"exit", exit_entry(finding)}};
   });
   print_list("body_list", assembly.scene.ids(),
              [&](BodyId id) { return body_entry(assembly, id); });
@@ -266,7 +281,8 @@ void ClashReport::print_csv() const {
   print(
       "a,b,name_a,name_b,relation,distance,grazes,inside_unknown,file_a,file_b,facet_a,facet_b,"
       "point_a_x,point_a_y,point_a_z,point_b_x,point_b_y,point_b_z,intrusion,volume,at_x,"
-      "at_y,at_z,error_bound,in_doubt,too_close,change,guid_a,guid_b\n");
+      "at_y,at_z,error_bound,in_doubt,too_close,change,guid_a,guid_b");
+  print(has_exits ? ",exit_x,exit_y,exit_z\n" : "\n");
   for (const Finding& finding : findings) {
     const Separation& found = finding.separation;
     const Member& a = assembly.members[finding.a];
@@ -277,9 +293,11 @@ void ClashReport::print_csv() const {
                       a.file_facet(found.facet_a), b.file_facet(found.facet_b),
                       cells(found.point_a), cells(found.point_b)));
     print(fmt::format(
-        "{},{},{},{},{},{},{},{},{}\n", finding.overlap.intrusion, finding.overlap.volume,
+        "{},{},{},{},{},{},{},{},{}", finding.overlap.intrusion, finding.overlap.volume,
         cells(finding.place()), finding.error_bound, finding.in_doubt, rules.is_too_close(finding),
         change_of(finding).value_or(""), text_cell(a.element.guid), text_cell(b.element.guid)));
+    if (has_exits) print("," + (finding.exit ? cells(move_of(*finding.exit)) : ",,"));
+    print("\n");
   }
   flush_output();
   for (const std::string& note : notes()) report(note);

@@ -20,6 +20,7 @@ struct ClashReport {
   const PairRules& rules;
   double within = 0;
   std::optional<double> tolerance;
+  bool has_exits = false;
   /// Ordered by (a, b).
   std::vector<Finding> findings;
   std::optional<Comparison> comparison;

@@ -22,9 +22,9 @@ struct Paint {
   std::array<double, 4> colour;
 };
 
-// In the order of Severity, then the three below. Bodies are translucent, or they would hide the
+// In the order of Severity, then the five below. Bodies are translucent, or they would hide the
 // witnesses and each other.
-constexpr std::array<Paint, severity_count + 3> paints = {{
+constexpr std::array<Paint, severity_count + 5> paints = {{
     {"inside", {0.45, 0.02, 0.6, 1}},
     {"overlapping", {0.85, 0.03, 0.02, 0.6}},
     {"grazing", {0.9, 0.65, 0.02, 0.6}},
@@ -33,10 +33,14 @@ constexpr std::array<Paint, severity_count + 3> paints = {{
     {"clear", {0.6, 0.6, 0.6, 0.3}},
     {"enclosing", {0.45, 0.02, 0.6, 0.25}},
     {"witness", {0, 0, 0, 1}},
+    {"common", {1, 0.25, 0, 1}},
+    {"exit", {0, 0.6, 0.1, 1}},
 }};
 constexpr std::size_t clear_paint = severity_count;
 constexpr std::size_t enclosing_paint = severity_count + 1;
 constexpr std::size_t witness_paint = severity_count + 2;
+constexpr std::size_t common_paint = severity_count + 3;
+constexpr std::size_t exit_paint = severity_count + 4;
 
 // The half-length of a witness's cross, in sizes of the smaller body.
 constexpr double cross_fraction = 0.04;
@@ -112,6 +116,41 @@ std::vector<Vec3> witness_lines(const Separation& found, double arm) {
   return ends;
 }
 
+// From the point of `a` to where the exit takes it, with a head of six barbs.
+std::vector<Vec3> arrow_lines(const Proximity& exit) {
+  const auto [x, y, z] = move_of(exit);
+  const Vec3& tip = exit.point_b;
+  const Vec3 neck = {tip.x - x / 5, tip.y - y / 5, tip.z - z / 5};
+  std::vector<Vec3> ends = {exit.point_a, tip};
+  for (const double side : {exit.distance / 16, -exit.distance / 16}) {
+    ends.insert(ends.end(), {tip,
+                             {neck.x + side, neck.y, neck.z},
+                             tip,
+                             {neck.x, neck.y + side, neck.z},
+                             tip,
+                             {neck.x, neck.y, neck.z + side}});
+  }
+  return ends;
+}
+
+// As lines, a region does not flicker against the bodies, nor read back as another.
+std::vector<Vec3> edge_lines(const Mesh& mesh) {
+  std::vector<Vec3> ends;
+  for (std::size_t facet = 0; facet < mesh.facets().size(); ++facet) {
+    const auto [a, b, c] = mesh.triangle(facet).points;
+    ends.insert(ends.end(), {a, b, b, c, c, a});
+  }
+  return ends;
+}
+
+void add_clash(Glb& glb, const Finding& finding, const Exhibit& a, const Exhibit& b) {
+  const std::string pair = fmt::format("{}-{}", finding.a, finding.b);
+  if (const std::optional<Mesh> region = common_region(a.body, a.pose, b.body, b.pose))
+    glb.add_node("common " + pair, glb.add_lines(edge_lines(*region)), common_paint);
+  if (finding.exit && std::isfinite(finding.exit->distance))
+    glb.add_node("exit " + pair, glb.add_lines(arrow_lines(*finding.exit)), exit_paint);
+}
+
 }  // namespace
 
 void require_export_path(const std::string& path, std::span<const std::string> inputs) {
@@ -141,6 +180,7 @@ void export_glb(const std::string& path, std::span<const Exhibit> exhibits,
     glb.add_node(fmt::format("witness {}-{}", finding.a, finding.b),
                  glb.add_lines(witness_lines(finding.separation, cross_fraction * size)),
                  witness_paint);
+    if (finding.is_clash()) add_clash(glb, finding, exhibits[finding.a], exhibits[finding.b]);
   }
   std::move(glb).write(path, metres_per_unit.value_or(1));
 }

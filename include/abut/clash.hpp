@@ -36,6 +36,8 @@ struct ABUT_API Finding {
   bool in_doubt = false;
   /// The two as they were measured, which may be finer than in the scene.
   std::vector<Body> bodies;
+  /// Of a clash, if `ClashOptions::exits` asks for it: how `a` can leave `b`.
+  std::optional<Proximity> exit;
 
   /// The deepest common point, or else the point of `a` that is nearest to `b`.
   [[nodiscard]] const Vec3& place() const {
@@ -55,6 +57,7 @@ struct ClashOptions {
   std::function<std::optional<double>(BodyId a, BodyId b)> limit_of;
   Progress progress;
   Threads threads;
+  bool exits = false;
 };
 
 /// The pairs that meet or are within their limit, ordered by (a, b). Curved faces are refined where

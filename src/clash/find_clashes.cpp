@@ -4,6 +4,7 @@
 
 #include "abut/clash.hpp"
 #include "abut/error.hpp"
+#include "abut/parallel.hpp"
 #include "clash/in_slices.hpp"
 #include "clash/judge_pair.hpp"
 #include "math/bounds.hpp"
@@ -189,7 +190,17 @@ std::vector<Finding> find_clashes(const Assembly& assembly, const ClashOptions& 
   if (!(options.within >= 0)) throw InvalidInput("within", "must be a length of zero or more");
   if (options.tolerance && !(*options.tolerance >= 0 && *options.tolerance < infinity))
     throw InvalidInput("tolerance", "must be a finite length of zero or more");
-  return ClashSearch(assembly, options).run();
+  std::vector<Finding> findings = ClashSearch(assembly, options).run();
+  const Scene& scene = assembly.scene;
+  for_each_index(options.exits ? findings.size() : 0, options.threads, [&](std::size_t i) {
+    Finding& pair = findings[i];
+    if (!pair.is_clash()) return;
+    // A clash that only finer facets show has no exit among these.
+    const Proximity exit =
+        proximity(scene.body(pair.a), scene.pose(pair.a), scene.body(pair.b), scene.pose(pair.b));
+    if (exit.relation == Relation::overlapping) pair.exit = exit;
+  });
+  return findings;
 }
 
 void sort_worst_first(std::vector<Finding>& findings) {

@@ -25,6 +25,19 @@ class RelationTest(ProgramTest):
         self.assertEqual((buried["point_a"][0], buried["point_b"][0]), (0, 2))
         self.assertIn(buried["facet_b"], range(36, 48))
 
+    def test_exit_gives_the_move_that_mends_a_clash(self):
+        path = self.write("a.obj", MIXED)
+        self.assertIsNone(self.answer("clash", path)["pairs"][1]["exit"])
+        touching, *clashes = self.answer("clash", path, "--exit")["pairs"]
+        self.assertIsNone(touching["exit"])
+        for pair in clashes:
+            self.assertTrue(pair["exit"]["is_proven"])
+            self.assertAlmostEqual(math.hypot(*pair["exit"]["move"]), pair["exit"]["length"])
+            self.assertGreaterEqual(pair["exit"]["length"], pair["intrusion"] - 1e-12)
+        self.assertIn("exit of a", self.output("clash", path, "--exit"))
+        rows = list(csv.DictReader(io.StringIO(self.output("clash", path, "--exit", "--csv"))))
+        self.assertEqual([float(rows[1][f"exit_{x}"]) for x in "xyz"], clashes[0]["exit"]["move"])
+
     def test_within_includes_its_limit(self):
         path = self.write("a.obj", MIXED)
         found = relations(self.answer("clash", path, "--within", "0.5"))

@@ -33,8 +33,13 @@ class ExportTest(ProgramTest):
 
     def test_bodies_are_coloured_and_witnesses_drawn(self):
         path = self.write("a.obj", MIXED + box((50, 0, 0), 1, "far"))
-        report = self.answer("clash", path, "--within", "1", "--export", "out.glb")
+        report = self.answer("clash", path, "--within", "1", "--exit", "--export", "out.glb")
         nodes = self.read_glb()
+        tail, tip = nodes["exit 0-2"][1][:2]
+        self.assertAlmostEqual(math.dist(tail, tip), report["pairs"][1]["exit"]["length"], 5)
+        region = zip(*nodes["common 0-2"][1], strict=True)
+        volume = math.prod(max(axis) - min(axis) for axis in region)
+        self.assertAlmostEqual(volume, report["pairs"][1]["volume"], 5)
         self.assertEqual(
             [nodes[name][0] for name in ["base", "resting", "sunk", "buried", "near", "far"]],
             ["enclosing", "touching", "overlapping", "inside", "separated", "clear"],

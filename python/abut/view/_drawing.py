@@ -111,6 +111,13 @@ def box_edges(low: Floats, high: Floats) -> Floats:
     return np.where(_BOX_EDGES, high[:, None, None], low[:, None, None]).reshape(-1, 2, 3)
 
 
+def arrow(tail: Floats, tip: Floats) -> Floats:
+    """Its shaft and four barbs."""
+    across = np.linalg.svd([tip - tail])[2][1:] * np.linalg.norm(tip - tail) / 16
+    starts = np.array([tail, *(tip + (tail - tip) / 5 + np.concatenate([across, -across]))])
+    return np.stack([starts, np.broadcast_to(tip, starts.shape)], axis=1)
+
+
 def draw_surface(
     scene: viser.SceneApi, name: str, surface: Surface, color: Color
 ) -> viser.MeshHandle:

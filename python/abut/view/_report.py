@@ -5,10 +5,24 @@ from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
+import viser
 
 import abut
 from abut.view._assembly import Shown
-from abut.view._drawing import COLOR_A, COLOR_B, CONTACT, DARK_A, DARK_B, Dot, Floats, Lines
+from abut.view._drawing import (
+    COLOR_A,
+    COLOR_B,
+    CONTACT,
+    DARK_A,
+    DARK_B,
+    NORMAL,
+    Dot,
+    Floats,
+    Lines,
+    Surface,
+    arrow,
+    draw_surface,
+)
 from abut.view._model import Model
 from abut.view._page import Buttons, Page, Readout, printable, set_value, vector_text
 
@@ -99,6 +113,8 @@ class Report:
         self._dots = Dot(page.scene, "/point_a", DARK_A), Dot(page.scene, "/point_b", DARK_B)
         self._dot_radius = _DOT_RADIUS
         self._gap = Lines(page.scene, "/gap", CONTACT, 4)
+        self._exit = Lines(page.scene, "/exit", NORMAL, 4)
+        self._common: viser.MeshHandle | None = None
         # A drop-down list shows its options as text.
         self._options = [self._option(pair) for pair in self._pairs]
         self._list = page.gui.add_dropdown("Pair", self._options)
@@ -117,7 +133,7 @@ class Report:
         for label, action in actions.items():
             page.bind(label[0], label, action)
         colors = {"A": COLOR_A, "B": COLOR_B, "Point on A": DARK_A, "Point on B": DARK_B}
-        self._readout = Readout(page, colors | {"Distance": CONTACT})
+        self._readout = Readout(page, colors | {"Distance": CONTACT, "Exit of A": NORMAL})
         self._choose(0)
 
     def _option(self, pair: abut.Finding) -> str:
@@ -157,6 +173,27 @@ class Report:
         for dot, end in zip(self._dots, ends, strict=True):
             dot.show(end, self._dot_radius)
 
+    def _draw_clash(self, pair: abut.Finding) -> dict[str, str]:
+        """Draws the common region and the exit of a clash, and gives the readout's row."""
+        if self._common:
+            self._common.remove()
+        self._common = None
+        self._exit.show([])
+        if not (pair.is_clash and self._shown.assembly):
+            return {}
+        scene = self._shown.scene
+        a, b = scene.names[pair.a], scene.names[pair.b]
+        placed = scene.body(a), scene.body(b), scene.pose(a), scene.pose(b)
+        if (region := abut.common_region(*placed)) is not None:
+            surface = Surface(self._model.on_stage(region.vertices), region.faces)
+            self._common = draw_surface(self._page.scene, "/common", surface, CONTACT)
+        way = abut.proximity(*placed)
+        if not -math.inf < way.distance < 0:
+            return {}
+        self._exit.show(arrow(*self._model.on_stage(np.array([way.point_a, way.point_b]))))
+        move = vector_text(-way.distance * way.normal + 0.0, ".4g")
+        return {"Exit of A": move if way.is_proven else f"{move}, or shorter"}
+
     def _choose(self, index: int) -> None:
         self._chosen = index % len(self._pairs)
         self._is_solid = False
@@ -182,6 +219,7 @@ class Report:
             rows["Volume"] = f"{pair.volume:.4g} {shown.unit and shown.unit + '³'}".strip()
         if pair.error_bound:
             rows["Error"] = f"up to {pair.error_bound:.2g} {shown.unit}"
+        rows |= self._draw_clash(pair)
         names = shown.scene.names
         with self._page.server.atomic():
             set_value(self._list, self._options[self._chosen])
