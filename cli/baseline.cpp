@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <limits>
-#include <nlohmann/json.hpp>
 
 #include "abut/io.hpp"
 #include "abut/whole_file.hpp"
+#include "json.hpp"
 #include "output.hpp"
 
 namespace abut::cli {
@@ -62,7 +62,8 @@ Baseline::Baseline(const std::string& path) {
     Identities bodies;
     for (const json& body : report.at("body_list"))
       bodies.add(body.value("guid", ""), body.at("name"), body.value("file", ""));
-    if (!report.at("metres_per_unit").is_null()) metres_per_unit_ = report["metres_per_unit"];
+    if (!report.at("metres_per_unit").is_null())
+      metres_per_unit_ = report["metres_per_unit"].get<double>();
     for (const json& pair : report.at("pairs")) {
       // What a report does not give cannot grow.
       const auto amount = [&](const char* key) {

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -126,6 +126,6 @@ def find_clashes(
     rows = assembly._native.clashes(assembly.scene._native, *lengths, thread_count(threads))
     relations, findings = list(Relation), []
     for a, b, relation, *rest in rows:
-        fields = [np.array(value) if isinstance(value, list) else value for value in rest]
+        fields: list[Any] = [np.array(each) if isinstance(each, list) else each for each in rest]
         findings.append(Finding(a, b, relations[relation], *fields))
     return findings

@@ -106,8 +106,8 @@ void add_failures(const Interface_CheckIterator& checks, XSControl_WorkSession& 
       if (!entity->IsKind(kind)) continue;
       const std::string product = product_with(entity, session.Graph());
       if (!products.insert(product).second) continue;
-      cause = (product.empty() ? "" : product + ", ") + "entity " +
-              session.Model()->StringLabel(entity)->ToCString() + ": " + cause;
+      cause.insert(0, ": ").insert(0, session.Model()->StringLabel(entity)->ToCString());
+      cause.insert(0, product.empty() ? "entity " : product + ", entity ");
     }
     out.left_out.push_back(where + cause);
   }

@@ -141,9 +141,11 @@ void add_cad_model(cad::Model model, const Member& origin, double scale,
   }
   if (!model.left_out.empty() && !options.allows_left_out)
     throw FileError(path, std::nullopt, "a part cannot be read: " + model.left_out[0]);
-  for (const std::string& part : model.left_out) assembly.left_out.push_back(path + ": " + part);
+  for (const std::string& part : model.left_out)
+    assembly.left_out.push_back(fmt::format("{}: {}", path, part));
   if (options.split) model.notes.emplace_back("Its parts are its bodies, whatever --split says.");
-  for (const std::string& note : model.notes) assembly.notes.push_back(path + ": " + note);
+  for (const std::string& note : model.notes)
+    assembly.notes.push_back(fmt::format("{}: {}", path, note));
 }
 
 }  // namespace abut::detail

@@ -1,7 +1,6 @@
 #include "clash/faceted_part.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "abut/error.hpp"
@@ -29,12 +28,12 @@ Mesh stretched_mesh(cad::Tessellation& tessellation, const FacetedPart::Source& 
 
 }  // namespace
 
-FacetedPart::FacetedPart(Source source, std::vector<double> aims)
+FacetedPart::FacetedPart(const Source& source, const std::vector<double>& aims)
     : FacetedPart(source, aims, source.part->tessellate(aims)) {}
 
 FacetedPart::FacetedPart(Source source, std::vector<double> aims, cad::Tessellation tessellation)
     : source_(std::move(source)),
-      scale_(std::ranges::max(transposed(source_.stretch) | std::views::transform(norm))),
+      scale_(norm(std::ranges::max(transposed(source_.stretch), {}, squared_norm))),
       aims_(std::move(aims)),
       faces_(std::move(tessellation.faces)),
       mesh_(stretched_mesh(tessellation, source_)),

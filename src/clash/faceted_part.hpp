@@ -34,7 +34,7 @@ class FacetedPart {
   };
 
   /// `aims` are as `cad::Part::tessellate` takes them. Throws Error.
-  explicit FacetedPart(Source source, std::vector<double> aims = {});
+  explicit FacetedPart(const Source& source, const std::vector<double>& aims = {});
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] double precision() const { return source_.precision; }

@@ -143,7 +143,7 @@ class PairCheck {
     if (const auto finer = refine(share * error / 4); finer && share < 1) return *finer;
     const Overlap first = found_.overlap;
     if (first.intrusion_bound > (1 + wanted_accuracy) * first.intrusion &&
-        !measure(cells_to_confirm, first.intrusion * (1 - cad_precision), first.intrusion / 2)) {
+        !measure(cells_to_confirm, first.intrusion / 2, first.intrusion * (1 - cad_precision))) {
       found_.overlap = first;
     }
     return {found_};

@@ -155,6 +155,7 @@ std::vector<cad::Color> develop(std::vector<RayHit> hits, double least_depth) {
     return static_cast<std::uint8_t>(sum / (rays_across * rays_across));
   };
   std::vector<cad::Color> pixels;
+  pixels.reserve(sums.size());
   for (const Vec3& sum : sums) pixels.push_back({byte(sum.x), byte(sum.y), byte(sum.z)});
   return pixels;
 }

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 import numpy as np
 import viser
@@ -23,8 +23,9 @@ from abut.view._drawing import (
 
 _FAINT: Color = (198, 204, 213)
 _GRID: Color = (226, 229, 234)
-# Each colour costs the browser a draw call.
+# Each node costs the browser a draw call, so bodies share them.
 _MOST_COLORS = 64
+_MOST_OUTLINES = 32
 
 
 def _joined(parts: list[Surface]) -> Surface:
@@ -61,6 +62,7 @@ class Model:
         self._solid = stage.add_frame("/solid", show_axes=False)
         self._outlines = stage.add_frame("/outlines", show_axes=False, visible=False)
         self._shows_others = True
+        self._outlined: dict[int, list[str]] = {}
         self._draw_all(colors)
         self.grid_step = self._draw_grid()
         """The side of the grid's squares, in the model's unit."""
@@ -102,7 +104,6 @@ class Model:
             draw_surface(self._stage, f"/solid/{index}", _joined(surfaces), color)
         edges = np.concatenate([np.empty((0, 2, 3)), *self._edges.values()])
         Lines(self._stage, "/solid/edges", (90, 98, 110), 1).show(edges)
-        Lines(self._stage, "/outlines/edges", _FAINT, 1).show(edges)
         if smooth := [self._surfaces[name] for name, own in self._edges.items() if not len(own)]:
             draw_glass(self._stage, "/outlines/smooth", _joined(smooth), GREY, 0.1)
 
@@ -125,12 +126,24 @@ class Model:
         """The chosen bodies get the colours of their faces and edges. With none, all are solid."""
         self._chosen.visible, self._solid.visible = bool(chosen), not chosen
         self._outlines.visible = bool(chosen) and self._shows_others
+        if chosen:
+            self._outline(chosen)
         sizes = {name: np.ptp(self.bounds_of(name), axis=0).sum() for name in chosen}
         for index, (name, (faces, edges)) in enumerate(chosen.items()):
             # The smaller may lie within the larger.
             opacity = 0.55 if sizes[name] < max(sizes.values()) else 0.25
             draw_glass(self._stage, f"/chosen/faces{index}", self._surfaces[name], faces, opacity)
             Lines(self._stage, f"/chosen/edges{index}", edges, 1.8).show(self._edges[name])
+
+    def _outline(self, left_out: Container[str]) -> None:
+        """Only the nodes whose bodies have changed are sent again."""
+        names = list(self._edges)
+        for index in range(min(len(names), _MOST_OUTLINES)):
+            share = [name for name in names[index::_MOST_OUTLINES] if name not in left_out]
+            if self._outlined.get(index) != share:
+                self._outlined[index] = share
+                edges = np.concatenate([np.empty((0, 2, 3)), *map(self._edges.__getitem__, share)])
+                Lines(self._stage, f"/outlines/{index}", _FAINT, 1).show(edges)
 
     def toggle_others(self) -> None:
         self._shows_others = not self._shows_others
