@@ -109,7 +109,11 @@ Json body_entry(const Assembly& assembly, BodyId id) {
 
 std::string exit_in_words(const Finding& pair) {
   if (!pair.exit) return "";
-  return rounded(move_of(*pair.exit)) + (pair.exit->is_proven ? "" : " or shorter");
+  const auto [x, y, z] = move_of(*pair.exit);
+  const auto shown = [&](double part) {
+    return std::abs(part) < -1e-9 * pair.exit->distance ? 0 : part;
+  };
+  return rounded(Vec3{shown(x), shown(y), shown(z)}) + (pair.exit->is_proven ? "" : " or shorter");
 }
 
 Json exit_entry(const Finding& pair) {

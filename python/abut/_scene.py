@@ -143,7 +143,8 @@ class Scene(Stored):
         table = np.stack(np.broadcast_arrays(*paths.values()), axis=1).reshape(-1, 7)
         scene = self._native.snapshot()
         found = scene.nearest_pairs(moving, table, thread_count(threads))
-        return _named(ScenePair._maybe(found), scene)
+        pairs: ScenePair = ScenePair._maybe(found)
+        return _named(pairs, scene)
 
     def __len__(self) -> int:
         return len(self._bodies)
