@@ -116,6 +116,6 @@ bench_wide() {
   need occt-misc
   compile release --target abut_cli
   install_wheel "$build/python/bench" ""
-  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/wide/main.py" \
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/wide/tables.py" \
     "$build/release" "$peers" "$@"
 }

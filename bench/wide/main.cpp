@@ -1,4 +1,4 @@
-// The C++ and C columns of main.py. Prints each query's name and its seconds a call in both.
+// The C++ and C columns of tables.py. Prints each query's name and its seconds a call in both.
 // usage: bench_wide POSES A B, where a body is box, cylinder, mesh:FILE or hull:FILE
 
 #include <cstdio>

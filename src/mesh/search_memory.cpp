@@ -7,7 +7,7 @@ using namespace detail;
 namespace {
 
 // After a motion of more than this part of the smaller radius, a fresh search is faster.
-constexpr double most_warm_motion = 0.01;
+constexpr double most_warm_motion = 0.001;
 
 }  // namespace
 

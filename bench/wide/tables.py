@@ -1,6 +1,6 @@
 """The queries on bodies, through C++, C, Python and the program. Run it with `./dev bench wide`.
 
-usage: main.py BUILD PEERS [PART_OF_A_CASE'S_NAME]
+usage: tables.py BUILD PEERS [PART_OF_A_CASE'S_NAME]
 """
 
 import resource
