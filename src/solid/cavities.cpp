@@ -85,9 +85,12 @@ class ShellNesting {
       winding += shells_.facet_sign[facet] * winding_beside(start, triangle).ahead;
     });
     if (shell.has_border) {
-      const auto edges = std::ranges::equal_range(
-          shells_.border, index, {},
-          [&](const BorderEdge& e) { return shells_.facet_shell[e.facet]; });
+      const auto first_of = [&](std::uint32_t least) {
+        return std::ranges::lower_bound(shells_.border, least, {}, [&](const BorderEdge& edge) {
+          return shells_.facet_shell[edge.facet];
+        });
+      };
+      const std::span edges(first_of(index), first_of(index + 1));
       const Border& border = borders_.try_emplace(index, MeshData::of(mesh_), edges).first->second;
       winding = border.winding(placed_, start, winding);
     }

@@ -72,7 +72,9 @@ struct EdgeUse {
 
   [[nodiscard]] std::uint32_t facet() const { return packed / 2; }
   [[nodiscard]] bool ascends() const { return packed % 2 != 0; }
-  friend auto operator<=>(const EdgeUse&, const EdgeUse&) = default;
+  bool operator<(const EdgeUse& other) const {
+    return std::tie(high, packed) < std::tie(other.high, other.packed);
+  }
 };
 
 struct SharedEdge {
@@ -220,6 +222,7 @@ class Stitcher {
   void sew_cracks() {
     std::vector<BorderEdge>& border = seams_.border;
     std::vector<Facet> segments;
+    segments.reserve(border.size());
     for (const BorderEdge& edge : border) segments.push_back({edge.from, edge.to, edge.to});
     const BoxTree tree(mesh_.vertices, segments, {1});
     const double width = std::min(crack_width * max_abs(tree.bounds), 0x1p-10 * mesh_.tree.radius);
