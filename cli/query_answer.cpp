@@ -68,6 +68,7 @@ void add_answer(const std::array<PosedShape, 2>& query, Json& answer) {
     answer.update({{"facet_a", std::size_t{found.facet_a}},
                    {"facet_b", std::size_t{found.facet_b}},
                    {"is_proven", found.is_proven},
+                   {"inside_estimated", found.inside_estimated},
                    {"error_bound", found.error_bound}});
   }
   const auto is_ellipsoid = [](BodyRef body) {

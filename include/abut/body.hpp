@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <type_traits>
@@ -32,14 +33,18 @@ concept ShapeDescription = is_alternative<Kind, Shape::Description>;
 /// docs/solids.md says what is inside a mesh.
 class ABUT_API Body {
  public:
-  Body(const Mesh& mesh) : content_(mesh) {}
-  Body(const Shape& shape) : content_(shape) {}
+  Body(const Mesh& mesh) : content_(std::make_shared<const Content>(mesh)) {}
+  Body(const Shape& shape) : content_(std::make_shared<const Content>(shape)) {}
   template <detail::ShapeDescription Kind>
-  Body(Kind description) : content_(Shape(std::move(description))) {}
+  Body(Kind description) : Body(Shape(std::move(description))) {}
 
-  /// One of the two is null.
-  [[nodiscard]] const Mesh* mesh() const noexcept { return std::get_if<Mesh>(&content_); }
-  [[nodiscard]] const Shape* shape() const noexcept { return std::get_if<Shape>(&content_); }
+  // Without move operations, no body is ever left empty.
+  Body(const Body&) = default;
+  Body& operator=(const Body&) = default;
+
+  /// One of the two is null. The other lasts as long as any copy of the body.
+  [[nodiscard]] const Mesh* mesh() const noexcept { return std::get_if<Mesh>(content_.get()); }
+  [[nodiscard]] const Shape* shape() const noexcept { return std::get_if<Shape>(content_.get()); }
 
   /// A world box that holds it at this pose.
   [[nodiscard]] Bounds bounds(const Pose& pose = {}) const;
@@ -50,7 +55,8 @@ class ABUT_API Body {
   [[nodiscard]] bool has_inside() const;
 
  private:
-  std::variant<Mesh, Shape> content_;
+  using Content = std::variant<Mesh, Shape>;
+  std::shared_ptr<const Content> content_;
 };
 
 /// How queries take a body, a mesh, a shape or a shape's description. Like a string_view, it

@@ -53,7 +53,7 @@ struct PlanarConstraint {
 /// How two bodies lie, in the world frame. Errors are fractions of the pair's scale: the two
 /// bounding radii plus the distance between the positions.
 struct Proximity {
-  /// Exact, but see `error_bound`.
+  /// Exact, but see `error_bound` and `inside_estimated`.
   Relation relation = Relation::separated;
   /// The gap, or minus the length of the shortest translation that ends the overlap, within 1e-12.
   /// It is rounded, so it can be zero for shapes that are not touching.
@@ -79,6 +79,8 @@ struct Proximity {
   /// False if a shorter exit from a mesh may exist: see `shortest_exit`. A scene's pair has none:
   /// its distance and normal are zero, `error_bound` is infinite, and the points are common ones.
   bool is_proven = true;
+  /// The relation rests on the inside of an open mesh, which its winding number estimates.
+  bool inside_estimated = false;
 
   [[nodiscard]] PlanarConstraint planar_constraint() const { return {midpoint, normal}; }
   explicit operator PlanarConstraint() const { return planar_constraint(); }

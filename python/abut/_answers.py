@@ -117,6 +117,9 @@ class Proximity(Result):
     is_proven = Flag("False if a shorter exit from a mesh may exist.").if_not_stored(
         lambda old: True
     )
+    inside_estimated = Flag("The relation rests on the inside of an open mesh.").if_not_stored(
+        lambda old: False
+    )
 
 
 class NearestPoints(Result):

@@ -21,6 +21,7 @@ Proximity completed(Proximity found, const Separation& apart) {
   found.midpoint = 0.5 * (apart.point_a + apart.point_b);
   found.half_axis = without_negative_zero(-0.5 * found.distance * found.normal);
   found.nesting = nesting_in(apart.relation);
+  found.inside_estimated = apart.inside_estimated;
   found.facet_a = static_cast<std::uint32_t>(apart.facet_a);
   found.facet_b = static_cast<std::uint32_t>(apart.facet_b);
   if (apart.relation == BodyRelation::separated) return found;

@@ -23,6 +23,7 @@ Proximity shortest_exit(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& po
   Proximity found = answer_within(a, moved_by(pose_a, move), b, pose_b, infinity).value().proximity;
   found.relation = Relation::overlapping;
   found.nesting = start.nesting;
+  found.inside_estimated = start.inside_estimated;
   found.distance = -exit.length;
   found.normal = exit.direction;
   found.point_a = found.point_b - move;

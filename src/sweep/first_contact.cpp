@@ -9,6 +9,7 @@
 #include "runtime/cancel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "sweep/advance.hpp"
+#include "sweep/holes.hpp"
 #include "sweep/spin_bound.hpp"
 
 namespace abut {
@@ -240,7 +241,9 @@ FirstContact first_contact(const Body& a, const Motion& motion_a, const Body& b,
   const detail::StrictFloats strict;
   if (options.tolerance) detail::require_length(*options.tolerance, "tolerance");
   const detail::sweep::Course course(a, motion_a, b, motion_b, options.tolerance);
-  return detail::sweep::TimeOfImpact(a, b, course).run(options.max_steps);
+  return detail::sweep::through_holes(
+      a, motion_a, b, motion_b, options,
+      detail::sweep::TimeOfImpact(a, b, course).run(options.max_steps));
 }
 
 }  // namespace abut

@@ -142,9 +142,12 @@ def test_a_bad_value_is_named(call, message):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: abut.proximity(CUBE, CUBE_MESH), "b: must be a Shape, not Mesh.*abut.distance"),
-        (lambda: abut.proximity(None, CUBE), "a: must be a Shape, not None"),
-        (lambda: abut.proximity(CUBE, abut.fixed.Point()), "b: must be a Shape, not fixed.Point"),
+        (lambda: abut.manifold(CUBE, CUBE_MESH), "b: must be a Shape, not Mesh.*abut.proximity"),
+        (lambda: abut.proximity(None, CUBE), "a: must be a Mesh or a Shape, not None"),
+        (
+            lambda: abut.proximity(CUBE, abut.fixed.Point()),
+            "b: must be a Mesh or a Shape, not fixed.Point",
+        ),
         (lambda: abut.proximity(CUBE, CUBE, abut.fixed.Pose()), "pose_a: .*not fixed.Pose"),
         (lambda: abut.proximity(CUBE, CUBE, [abut.fixed.Pose()]), r"pose_a\[0\]: .*fixed.Pose"),
         (lambda: abut.proximity(CUBE, abut.Pose(), CUBE, abut.Pose()), "pose_a: .*come first"),

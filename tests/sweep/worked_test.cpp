@@ -244,6 +244,18 @@ TEST(Sweep, TheTimeDoesNotDependOnTheUnit) {
   }
 }
 
+TEST(Sweep, ABodyThatGoesIntoAnOpenSolidByItsHoleMakesContact) {
+  std::vector<Triangle> topless = triangles_of(cube_mesh(-4, 4));
+  topless.resize(10);
+  const Motion drop = shift({0, 0, 9}, {0, 0, 1});
+  const FirstContact found = first_contact(Mesh(topless), still, Sphere{1}, drop);
+  EXPECT_EQ(found.outcome, SweepOutcome::contact);
+  EXPECT_NEAR(found.time, 0.5, 1e-3);
+  EXPECT_FALSE(collides(Mesh(topless), {}, Sphere{1}, pose_at(drop, found.time)));
+  EXPECT_EQ(first_contact(Sphere{1}, drop, inside_out(Mesh(topless)), still).outcome,
+            SweepOutcome::clear);
+}
+
 TEST(Sweep, OptionsAreHonoured) {
   const Body cube(cube_mesh());
   const auto shoot = [&](const SweepOptions& options) {
