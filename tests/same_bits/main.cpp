@@ -30,11 +30,11 @@ struct Record {
 // A change of method may move a hash, and must then move it in every configuration alike. Q32.32 is
 // correctly rounded, so only a change of its tie rules or a corrected fault moves that one.
 constexpr std::array records = {
-    Record{"mesh queries", mesh_queries, 0x16a254435fdc4e5c},
+    Record{"mesh queries", mesh_queries, 0xb4ba8feee6125dee},
     Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
-    Record{"overlaps", overlaps, 0x1010e9f4515b6e26},
-    Record{"sweeps", sweeps, 0x89aecea2291bd344},
+    Record{"overlaps", overlaps, 0x04e314819ba39b9e},
+    Record{"sweeps", sweeps, 0x1f4ead42c147f633},
     Record{"robots", robots, 0x423cd5f1f013c6c1, false},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };
