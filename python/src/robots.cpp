@@ -46,7 +46,7 @@ using LinkFields = std::tuple<std::string, std::string, JointFields, std::vector
 using RobotFields = std::tuple<std::string, std::vector<LinkFields>, std::vector<robot::LinkPair>,
                                std::vector<robot::LinkPair>>;
 
-RobotFields fields_of(const Robot& robot) {
+RobotFields robot_fields(const Robot& robot) {
   const auto& [name, links, disabled, touching] = robot.description();
   std::vector<LinkFields> rows;
   for (const robot::Link& link : links) {
@@ -220,7 +220,7 @@ void bind_robots(nb::module_& module) {
   def_obstacles(module);
   nb::class_<Robot> robots(module, "Robot");
   robots.def_static("of", robot_of)
-      .def("fields", fields_of)
+      .def("fields", robot_fields)
       .def("joint_names", [](const Robot& robot) { return list_of(robot.joint_names()); })
       .def("limits",
            [](const Robot& robot) {

@@ -49,7 +49,9 @@ def test_a_mesh_is_a_surface_to_distance_and_a_solid_to_separation():
     assert abut.collides(CUBE_MESH, inner) and abut.collides(BALL, CUBE_MESH)
     assert not abut.intersects(BALL, CUBE_MESH) and not abut.intersects(CUBE_MESH, BALL)
     assert abut.intersects(inner, CUBE) and abut.intersects(CUBE_MESH, BALL, pose_b=[0.5, 0, 0])
-    assert [abut.closer_than(CUBE_MESH, BALL, limit) for limit in (0, 0.5, 0.6)] == [0, 0, 1]
+    assert [abut.closer_than(CUBE_MESH, BALL, limit) for limit in (-1.6, -1.4, 0.5)] == [0, 1, 1]
+    assert abut.distance_below(CUBE_MESH, BALL, 0.5) is None
+    assert abut.distance_below(CUBE_MESH, BALL, 0.6).distance == 0.5
     assert abut.closer_than(CUBE_MESH, BALL, np.inf, pose_b=[9, 0, 0])
     assert abut.distance(CUBE_MESH, BALL, pose_b=[3, 0, 0]).distance == 1.5
     assert abut.distance(BALL, CUBE_MESH).distance == 0.5

@@ -145,7 +145,8 @@ Workload robots(Threads threads) {
     const robot::Joint joint = {name, robot::JointType::revolute, inputs.pose(16),
                                 inputs.direction()};
     arm.links.push_back({name, parent, joint, {{mesh, inputs.pose(2)}}});
-    scene.add(name, inputs.shape(4 + static_cast<int>(arm.links.size())), inputs.pose(32));
+    const Pose pose = inputs.pose(32);
+    scene.add(name, inputs.shape(4 + static_cast<int>(arm.links.size())), pose);
   }
   std::vector<Vec3> points(40);
   for (Vec3& point : points) point = inputs.point(40);
