@@ -108,7 +108,7 @@ bench_overlap() {
   need libcgal-demo
   configure_for_development -DABUT_BUILD_BENCHMARKS=ON -DABUT_PEERS="$peers"
   install_wheel "$build/python/bench" "" manifold3d==4.0.0 meshlib==3.1.4.297
-  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/overlap/main.py" \
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/overlap/against_peers.py" \
     "$build/release/cgal/data/meshes" "$@"
 }
 

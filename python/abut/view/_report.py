@@ -196,7 +196,7 @@ class Report:
 
     def _choose(self, index: int) -> None:
         self._chosen = index % len(self._pairs)
-        self._is_solid = False
+        self._is_solid: bool = False
         pair, shown = self._pairs[self._chosen], self._shown
         relation = _kind(shown, pair)
         if relation == "nested":
