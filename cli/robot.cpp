@@ -32,8 +32,8 @@ struct RobotArguments {
 // The same facts, for a person or as JSON.
 class RobotReport {
  public:
-  RobotReport(const Robot& robot, robot::Obstacles obstacles, bool is_json)
-      : robot_(robot), obstacles_(std::move(obstacles)), is_json_(is_json) {}
+  RobotReport(const Robot& robot, const robot::Obstacles& obstacles, bool is_json)
+      : robot_(robot), obstacles_(obstacles), is_json_(is_json) {}
 
   void add_robot() {
     const robot::Description& description = robot_.description();

@@ -116,7 +116,8 @@ void add_pair_rows(const Rows& rows, const Twin& first, const Twin& second) {
         });
   };
   add("separation", separation, abut_body_separation, abut_separation{});
-  add("collides", collides, abut_body_collides, abut_bool{});
+  add(
+      "collides", [](auto&&... x) { return collides(x...); }, abut_body_collides, abut_bool{});
   add("only_grazes", only_grazes, abut_body_only_grazes, abut_bool{}, limit);
   add(
       "proximity", [](auto&&... x) { return proximity(x...); }, abut_body_proximity,

@@ -206,7 +206,8 @@ HWY_INLINE Gaps padded(const Gaps& found, const Prisms& one, const Prisms& many)
 HWY_INLINE Gaps padded_gaps(const Boxes& one, const Boxes& many, const Transfer& transfer,
                             const PairFrame& frame) {
   const Floats3 between = one.centre - many.centre;
-  Gaps found;
+  // GCC for AArch64 cannot inline a default constructor of vectors here.
+  Gaps found = {all(0), all(0)};
   if (frame.is_far) {
     found = far_gaps(one, many, between, all(transfer.offset), frame);
   } else {

@@ -117,6 +117,7 @@ class Report:
         self._common: viser.MeshHandle | None = None
         # A drop-down list shows its options as text.
         self._options = [self._option(pair) for pair in self._pairs]
+        self._is_solid = False
         self._list = page.gui.add_dropdown("Pair", self._options)
         page.on(self._list.on_update, lambda option: self._choose(self._options.index(option)))
         actions = {
@@ -196,7 +197,7 @@ class Report:
 
     def _choose(self, index: int) -> None:
         self._chosen = index % len(self._pairs)
-        self._is_solid: bool = False
+        self._is_solid = False
         pair, shown = self._pairs[self._chosen], self._shown
         relation = _kind(shown, pair)
         if relation == "nested":
