@@ -61,6 +61,7 @@ void add_crossings(const PlacedWalls& a, const PlacedWalls& b, double slack,
 Vec3 middle_of(const std::vector<SurfaceCrossing>& crossings, std::size_t count) {
   const Vec3& first = crossings[0].point;
   std::vector<double> squares;
+  squares.reserve(crossings.size());
   for (const SurfaceCrossing& each : crossings) squares.push_back(squared_norm(each.point - first));
   std::ranges::nth_element(squares, squares.begin() + static_cast<std::ptrdiff_t>(count - 1));
   Vec3 sum;
