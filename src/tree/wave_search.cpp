@@ -36,6 +36,13 @@ constexpr std::size_t row_count = 1 << (tag_bits - 1);
 // Past this many rows the search goes depth first. The rest hold a way down the two deepest trees.
 constexpr std::size_t crowded_rows = row_count - 300;
 constexpr std::size_t wave_size = 2 * node_width;
+
+// Room for vectors, left unset. GCC for AArch64 cannot compile their implicit constructors.
+template <class Vectors>
+union WaveOf {
+  HWY_INLINE WaveOf() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+  std::array<Vectors, wave_size> of;
+};
 constexpr std::size_t steps_between_sweeps = 256;
 
 // A box of one tree against those in a node of the other.
@@ -235,20 +242,21 @@ class WaveSearch {
       const auto many_of = [&](const Row& row) HWY_ATTR {
         return load_prisms(*row.opened, i, frame_.into[row.opened_side].other_unit);
       };
-      std::array<Views, wave_size> views;
+      WaveOf<Views> views;
       for (std::size_t k = 0; k < rows.size(); ++k) {
         const Transfer& transfer = frame_.into[rows[k].opened_side];
         const Boxes one = turned_box(*rows[k].kept, rows[k].kept_slot, transfer);
         const Boxes many = load_boxes(*rows[k].opened, i, transfer.other_unit);
-        views[k] = views_of(one, many, one.centre + all(transfer.offset) - many.centre);
+        views.of[k] = views_of(one, many, one.centre + all(transfer.offset) - many.centre);
       }
-      std::array<Floats3, wave_size> ways;
+      WaveOf<Floats3> ways;
       for (std::size_t k = 0; k < rows.size(); ++k)
-        ways[k] = near_way(one_of(rows[k]), many_of(rows[k]), views[k]);
+        ways.of[k] = near_way(one_of(rows[k]), many_of(rows[k]), views.of[k]);
       for (std::size_t k = 0; k < rows.size(); ++k) {
         const Prisms one = one_of(rows[k]);
         const Prisms many = many_of(rows[k]);
-        store_ranks(count_ + k, i, padded(near_gaps(one, many, views[k], ways[k]), one, many));
+        store_ranks(count_ + k, i,
+                    padded(near_gaps(one, many, views.of[k], ways.of[k]), one, many));
       }
     }
   }
