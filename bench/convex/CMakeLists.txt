@@ -1,12 +1,11 @@
 # What this benchmark shares with the fixed-point one.
-set(shared cases.cpp engine.cpp scenes.cpp ../../src/io/query_format.cpp
-  ../../src/io/shape_json.cpp)
+set(shared cases.cpp engine.cpp scenes.cpp)
 list(TRANSFORM shared PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 find_package(fmt REQUIRED)
 add_library(convex_scenes INTERFACE)
 target_sources(convex_scenes INTERFACE ${shared})
 target_compile_definitions(convex_scenes INTERFACE ABUT_CASES="${PROJECT_SOURCE_DIR}/tests/cases/")
-target_link_libraries(convex_scenes INTERFACE fmt::fmt-header-only)
+target_link_libraries(convex_scenes INTERFACE abut::io fmt::fmt-header-only)
 
 abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp large_report.cpp main.cpp
   speed_report.cpp ../../tests/convex/fixed_pairs.cpp ../../tests/convex/random_pairs.cpp)
