@@ -66,11 +66,4 @@ std::vector<Answer> map_poses(std::span<const Placement> poses_a,
   });
 }
 
-/// The same for yes-or-no queries.
-template <class Query>
-std::vector<bool> test_poses(std::span<const Pose> poses_a, std::span<const Pose> poses_b,
-                             std::size_t grain, Threads threads, const Query& query) {
-  return map_poses<bool>(poses_a, poses_b, grain, threads, query);
-}
-
 }  // namespace abut::detail

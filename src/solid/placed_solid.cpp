@@ -100,46 +100,41 @@ SolidSides PlacedSolid::sides_of(const RationalPoint& middle, const Triangle& tr
 bool PlacedSolid::surrounds(const RationalPoint& point,
                             std::span<const std::uint32_t> through) const {
   const std::vector<Triangle> walls = triangles(through);
-  for (const std::span cutters : {std::span<const Triangle>(), std::span(walls)}) {
-    for (const Triangle& wall : walls) {
-      const std::optional<View> view = view_of(wall);
-      if (!view) continue;
-      if (cutters.empty()) {
-        if (!sides_of(point, wall).is_buried()) return false;
-        continue;
-      }
-      for (const Cell& cell : cut_into_cells(rational_corners(wall), cutters)) {
-        const RationalPoint middle = cell.middle();
-        if (!sides_of({wall.points, view->axis, 1, std::array{&point, &middle}}).is_buried())
-          return false;
-      }
+  // One look beside each facet mostly finds the outside, with no cutting.
+  for (const Triangle& wall : walls) {
+    if (view_of(wall) && !sides_of(point, wall).is_buried()) return false;
+  }
+  for (const Triangle& wall : walls) {
+    const std::optional<View> view = view_of(wall);
+    if (!view) continue;
+    for (const Cell& cell : cut_into_cells(rational_corners(wall), walls)) {
+      const RationalPoint middle = cell.middle();
+      if (!sides_of({wall.points, view->axis, 1, std::array{&point, &middle}}).is_buried())
+        return false;
     }
   }
   return true;
 }
 
-Location PlacedSolid::locate(const Vec3& point) const {
+// `start` is infinitely near the point.
+template <class AnyPoint>
+Location PlacedSolid::locate_from(const AnyPoint& point, const FacePoint& start) const {
   std::vector<std::uint32_t> through;
-  const SolidSides sides = sides_along(heading_out(point, world_bounds(placed)),
-                                       [&](std::uint32_t facet, const Triangle& corners) {
-                                         if (holds(corners, point)) through.push_back(facet);
-                                       });
+  const SolidSides sides = sides_along(start, [&](std::uint32_t facet, const Triangle& corners) {
+    if (holds(corners, point)) through.push_back(facet);
+  });
   if (through.empty()) return location_of(sides);
   std::ranges::sort(through);
   return sides.is_buried() && surrounds(RationalPoint(point), through) ? Location::inside
                                                                        : Location::on_surface;
 }
 
+Location PlacedSolid::locate(const Vec3& point) const {
+  return locate_from(point, heading_out(point, world_bounds(placed)));
+}
+
 Location PlacedSolid::locate(const RationalPoint& point) const {
-  std::vector<std::uint32_t> through;
-  const std::array leading = {&point};
-  const SolidSides sides = sides_along({beside(point.rounded).points, 0, 1, leading},
-                                       [&](std::uint32_t facet, const Triangle& corners) {
-                                         if (holds(corners, point)) through.push_back(facet);
-                                       });
-  if (through.empty()) return location_of(sides);
-  std::ranges::sort(through);
-  return sides.is_buried() && surrounds(point, through) ? Location::inside : Location::on_surface;
+  return locate_from(point, {beside(point.rounded).points, 0, 1, std::array{&point}});
 }
 
 std::vector<std::uint32_t> PlacedSolid::facets_near(const Triangle& near, double reach) const {

@@ -66,6 +66,8 @@ class ABUT_API PlacedSolid : public PlacedFacets<3> {
  private:
   template <class Look>
   SolidSides sides_along(const FacePoint& point, const Look& look) const;
+  template <class AnyPoint>
+  Location locate_from(const AnyPoint& point, const FacePoint& start) const;
   [[nodiscard]] bool surrounds(const RationalPoint& point,
                                std::span<const std::uint32_t> through) const;
   [[nodiscard]] const OuterSurface& surface() const;
