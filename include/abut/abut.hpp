@@ -11,6 +11,7 @@
 #include "abut/curve.hpp"
 #include "abut/error.hpp"
 #include "abut/fixed_manifold.hpp"
+#include "abut/fixed_proximity.hpp"
 #include "abut/flat_patch.hpp"
 #include "abut/geometry.hpp"
 #include "abut/gjk.hpp"

@@ -17,10 +17,11 @@ fixed::Anchor anchor_of(const Body& body, const fixed::Pose& pose, const Site& s
 
 }  // namespace
 
-fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
-                       const FixedShapeData& shape_b, const fixed::Pose& pose_b, const Vec3& hint,
-                       bool culls) {
-  if (shape_a.is_degenerate || shape_b.is_degenerate) return {fixed::Relation::degenerate};
+fixed::Proximity proximity(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                           const FixedShapeData& shape_b, const fixed::Pose& pose_b,
+                           FixedWants wants, const Vec3& hint, bool culls) {
+  using fixed::Relation;
+  if (shape_a.is_degenerate || shape_b.is_degenerate) return {Relation::degenerate};
   RoomyReals numbers;
   Reals& reals = numbers.reals;
   const Solid a = Solid::of(shape_a, pose_a);
@@ -30,18 +31,47 @@ fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
 
   const auto [distance, per] = pair.distance(optimum.height);
   const int side = sign(distance);
-  if (side > 0) return {fixed::Relation::separated};
+  if (side > 0 && !wants.gap) return {Relation::separated};
+  const Real size = side * distance;
+  const Fixed64 length = saturated(nearest_integer({size, per}));
+  fixed::Proximity found = {
+      .relation = side > 0 ? Relation::separated : Relation::overlapping,
+      .distance = {side * length.raw},
+      .distance_is_clamped = sign(size - reals.integer(Fixed64::max().raw) * per) > 0,
+      .normal = nearest_fixed({0x1p32 * optimum.direction, optimum.length})};
+  if (side == 0) found.relation = Relation::touching;
+  if (!wants.anchors) return found;
   const auto [arm_a, arm_b] = find_witnesses(pair, optimum);
-  return {
-      .relation = side == 0 ? fixed::Relation::touching : fixed::Relation::overlapping,
-      .depth = saturated(nearest_integer({-distance, per})),
-      .depth_is_clamped = sign(distance + reals.integer(Fixed64::max().raw) * per) < 0,
-      .normal = nearest_fixed({0x1p32 * optimum.direction, optimum.length}),
-      .anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a),
-      .anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b)};
+  found.anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a);
+  found.anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b);
+  return found;
+}
+
+fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                       const FixedShapeData& shape_b, const fixed::Pose& pose_b, const Vec3& hint,
+                       bool culls) {
+  const auto found = proximity(shape_a, pose_a, shape_b, pose_b, {.gap = false}, hint, culls);
+  return {found.relation, -found.distance, found.distance_is_clamped,
+          found.normal,   found.anchor_a,  found.anchor_b};
 }
 
 }  // namespace abut::detail::exact
+
+namespace abut::detail {
+
+fixed::Proximity fixed_proximity_of(const FixedShapeData& a, const fixed::Pose& pose_a,
+                                    const FixedShapeData& b, const fixed::Pose& pose_b,
+                                    FixedWants wants) {
+  fixed::Contact found;
+  Vec3 hint;
+  if (floating::filter_contact(a, pose_a, b, pose_b, found, hint) &&
+      (found.in_contact() || !wants.gap)) {
+    return {found.relation, -found.depth, false, found.normal, found.anchor_a, found.anchor_b};
+  }
+  return exact::proximity(a, pose_a, b, pose_b, wants, hint);
+}
+
+}  // namespace abut::detail
 
 namespace abut::fixed {
 
@@ -56,6 +86,12 @@ Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& 
     found = exact::contact(data_a, pose_a, data_b, pose_b, hint);
   }
   return found;
+}
+
+Proximity proximity(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
+  using namespace detail;
+  const StrictFloats strict;
+  return fixed_proximity_of(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b, {});
 }
 
 }  // namespace abut::fixed

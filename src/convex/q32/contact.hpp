@@ -1,9 +1,25 @@
 #pragma once
 
-#include "abut/fixed_contact.hpp"
+#include "abut/fixed_proximity.hpp"
 #include "shape/fixed_shape_data.hpp"
 
-// The two stages of `fixed::contact`. Callers hold StrictFloats.
+// The stages of `fixed::contact` and `fixed::proximity`. Callers hold StrictFloats.
+namespace abut::detail {
+
+/// How much of a `fixed::Proximity` is asked for. The rest may keep its default.
+struct FixedWants {
+  /// More than the relation, for shapes that are apart.
+  bool gap = true;
+  bool anchors = true;
+};
+
+/// Runs the floating-point stage, and the exact one only if that is unsure.
+fixed::Proximity fixed_proximity_of(const FixedShapeData& a, const fixed::Pose& pose_a,
+                                    const FixedShapeData& b, const fixed::Pose& pose_b,
+                                    FixedWants wants);
+
+}  // namespace abut::detail
+
 namespace abut::detail::floating {
 
 /// Fills `contact`, which comes in as its default, if floating point can prove every bit of it:
@@ -21,5 +37,9 @@ namespace abut::detail::exact {
 fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
                        const FixedShapeData& shape_b, const fixed::Pose& pose_b,
                        const Vec3& hint = {}, bool culls = true);
+
+fixed::Proximity proximity(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
+                           const FixedShapeData& shape_b, const fixed::Pose& pose_b,
+                           FixedWants wants = {}, const Vec3& hint = {}, bool culls = true);
 
 }  // namespace abut::detail::exact
