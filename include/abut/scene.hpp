@@ -27,14 +27,29 @@ struct SceneData;
 using BodyId = std::size_t;
 
 struct ScenePair {
-  /// `a` < `b`.
+  /// `a` < `b`, unless a body meets its own image in a periodic scene.
   BodyId a = 0;
   BodyId b = 0;
   Separation separation;
   Proximity proximity;
+  /// The whole periods that were added to the position of `b`. So all the points lie by `a`.
+  Vec3 shift;
 
   friend bool operator==(const ScenePair&, const ScenePair&) = default;
 };
+
+/// A body of a scene, moved by whole periods.
+struct BodyImage {
+  BodyId id = 0;
+  Vec3 shift;
+  /// The body's own, with `shift` added to its position.
+  Pose pose;
+
+  friend bool operator==(const BodyImage&, const BodyImage&) = default;
+};
+
+/// The most periods that a body and a query's reach may span together along an axis.
+inline constexpr double max_periods_spanned = 64;
 
 /// Named bodies at poses, and which pairs of them matter.
 ///
@@ -54,7 +69,15 @@ class ABUT_API Scene {
   void move(BodyId id, const Pose& pose);
   void remove(BodyId id);
 
-  /// No query will consider this pair.
+  /// Repeats every body without end along each axis whose period is not zero. Bodies may lie
+  /// anywhere. Each image of `b` then makes a pair of its own with `a`, in the order of the shifts.
+  /// Queries throw InvalidInput beyond `max_periods_spanned`, and for a half-space that slopes
+  /// along such an axis. Throws InvalidInput for a period that is no length.
+  void set_period(const Vec3& period);
+  [[nodiscard]] Vec3 period() const;
+  [[nodiscard]] bool is_periodic() const { return period() != Vec3{}; }
+
+  /// No query will consider this pair. Give one body twice to leave out its own images.
   void exclude(BodyId a, BodyId b);
   /// The same for each pair with one body in each group, now or later. Give one group twice to
   /// leave out the pairs within it. Throws InvalidInput for an empty label.
@@ -72,6 +95,11 @@ class ABUT_API Scene {
   [[nodiscard]] std::string group(BodyId id) const;
   [[nodiscard]] Body body(BodyId id) const;
   [[nodiscard]] Pose pose(BodyId id) const;
+
+  /// The bodies and images whose boxes come within `margin` of a region along each axis, ordered by
+  /// id and shift. Along a periodic axis the margin ends at one period, since no image beyond is
+  /// the nearest to a point of the region. Throws InvalidInput for NaN or a negative margin.
+  [[nodiscard]] std::vector<BodyImage> images_in(const Bounds& region, double margin = 0) const;
 
   /// The pairs whose clearance is at most `limit`, and so all nested ones, ordered by (a, b).
   /// Throws InvalidInput if `limit` is NaN.

@@ -10,12 +10,13 @@
 namespace abut {
 
 struct SceneOverlap {
-  /// `a` < `b`.
+  /// These two and `shift` are as in a ScenePair.
   BodyId a = 0;
   BodyId b = 0;
   Overlap overlap;
   /// With the exit of `a` if that was asked for, and otherwise as in a ScenePair.
   Proximity proximity;
+  Vec3 shift;
 
   friend bool operator==(const SceneOverlap&, const SceneOverlap&) = default;
 };

@@ -249,6 +249,9 @@ class ScenePair(Separation):
     a = Name("The name of the one that was added first.")
     b = Name("The other's name.")
     proximity = Nested("Their Proximity.", Proximity).if_not_stored(_proximity_of)
+    shift = Vector("The whole periods that were added to b's position.").if_not_stored(
+        lambda old: 0
+    )
 
 
 class Overlap(Result):
@@ -270,6 +273,9 @@ class SceneOverlap(Result):
     b = Name("The other's name.")
     overlap = Nested("Their Overlap.", Overlap)
     proximity = Nested("Their Proximity, with the exit of a if that was asked for.", Proximity)
+    shift = Vector("The whole periods that were added to b's position.").if_not_stored(
+        lambda old: 0
+    )
 
 
 class FirstContact(Result):

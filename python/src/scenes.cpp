@@ -20,11 +20,13 @@ struct PairRow {
   BodyId a;
   BodyId b;
   Proximity proximity;
+  Vec3 shift;
   Separation separation;
 };
 
 Maybe<PairRow> row_of_pair(const std::optional<ScenePair>& pair) {
-  return pair ? std::optional(PairRow{pair->a, pair->b, pair->proximity, pair->separation})
+  return pair ? std::optional(
+                    PairRow{pair->a, pair->b, pair->proximity, pair->shift, pair->separation})
               : std::nullopt;
 }
 

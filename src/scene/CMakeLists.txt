@@ -1,2 +1,2 @@
-target_sources(abut PRIVATE broad_phase.cpp close_pairs.cpp near_pairs.cpp scene.cpp scene_queries.cpp)
+target_sources(abut PRIVATE broad_phase.cpp close_pairs.cpp images.cpp near_pairs.cpp scene.cpp scene_queries.cpp)
 target_sources(abut PRIVATE scene_overlaps.cpp)

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "body/envelope.hpp"
 #include "runtime/cancel.hpp"
 
 namespace abut::detail {
@@ -16,9 +17,8 @@ const HalfSpace* half_space_of(const PlacedEntry& body) {
 
 // A half-space's own box is mostly all of space, so its plane stands in for that.
 double gap_between(const PlacedEntry& body, const Bounds& box) {
-  const HalfSpace* half_space = half_space_of(body);
-  if (!half_space) return safe_norm(gaps(body.box, box));
-  const Vec3 up = body.pose->rotation.matrix() * normalized(half_space->normal);
+  if (!half_space_of(body)) return safe_norm(gaps(body.box, box));
+  const Vec3 up = *half_space_normal(body);
   const Vec3& origin = body.pose->position.vec();
   const double height = dot(up, centre(box) - origin) - dot(abs(up), box.max - centre(box));
   const double gap = height - 0x1p-36 * (max_abs(box) + max_abs(origin)) - 0x1p-1020;
@@ -27,6 +27,19 @@ double gap_between(const PlacedEntry& body, const Bounds& box) {
 }
 
 }  // namespace
+
+PlacedEntry placed_entry(const SceneData& scene, BodyId id, const Pose& pose) {
+  const SceneData::Entry& entry = *scene.entries[id];
+  const Bounds box = world_bounds(entry.body, pose);
+  const double size = std::min(max_abs(box) + max_abs(pose.position.vec()), 8 * max_coordinate);
+  return {id, &entry, &pose, grown(box, 0x1p-36 * size)};
+}
+
+std::optional<Vec3> half_space_normal(const PlacedEntry& body) {
+  const HalfSpace* half_space = half_space_of(body);
+  if (!half_space) return std::nullopt;
+  return body.pose->rotation.matrix() * normalized(half_space->normal);
+}
 
 NearPairs::NearPairs(const SceneData& scene, std::span<const PlacedEntry> bodies)
     : scene_(scene), bodies_(bodies) {

@@ -19,6 +19,12 @@ struct PlacedEntry {
   Bounds box;
 };
 
+/// It refers to the pose.
+PlacedEntry placed_entry(const SceneData& scene, BodyId id, const Pose& pose);
+
+/// A half-space's unit normal in the world frame. Nothing for any other body.
+std::optional<Vec3> half_space_normal(const PlacedEntry& body);
+
 /// Two bodies by their places in a list, the lower first.
 struct NearPair {
   /// No more than their clearance.

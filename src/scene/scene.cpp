@@ -3,6 +3,7 @@
 #include "abut/scene.hpp"
 
 #include "abut/error.hpp"
+#include "math/checks.hpp"
 #include "scene/scene_data.hpp"
 
 namespace abut {
@@ -53,6 +54,14 @@ void Scene::remove(BodyId id) {
   data_->ids_by_name.erase(data_->at(id).name);
   data_->entries[id].reset();
 }
+
+void Scene::set_period(const Vec3& period) {
+  for (const double length : {period.x, period.y, period.z})
+    detail::require_length(length, "period");
+  data_->period = period;
+}
+
+Vec3 Scene::period() const { return data_->period; }
 
 void Scene::exclude(BodyId a, BodyId b) {
   if (!is_excluded(a, b)) data_->excluded_bodies.emplace(std::minmax(a, b));

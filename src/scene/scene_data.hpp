@@ -29,6 +29,7 @@ struct SceneData {
   /// Each pair ascending.
   std::set<std::pair<BodyId, BodyId>> excluded_bodies;
   std::set<std::pair<std::size_t, std::size_t>> excluded_groups;
+  Vec3 period;
 
   /// Throws InvalidInput if there is no such body.
   [[nodiscard]] const Entry& at(BodyId id) const;
