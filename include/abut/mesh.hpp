@@ -82,6 +82,11 @@ class ABUT_API Mesh {
   /// bits without this copy.
   [[nodiscard]] Mesh moved(const Pose& pose, Threads threads = {}) const;
 
+  /// The same facets, parts and kind of inside, with a new position for each vertex. The tree is
+  /// refitted, or built again if it has decayed; every answer has the bits of a fresh mesh's.
+  /// Throws InvalidInput if the count differs, and for a coordinate as the constructor does.
+  [[nodiscard]] Mesh with_vertices(std::vector<Vec3> vertices, Threads threads = {}) const;
+
  private:
   friend struct detail::MeshData;
   std::shared_ptr<const detail::MeshData> data_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -11,22 +12,52 @@
 
 namespace abut::detail {
 
+struct PlainEdges;
+struct RefitPlan;
 struct Solid;
+
+/// What the meshes that `with_vertices` makes of each other have in common.
+struct MeshTopology {
+  explicit MeshTopology(std::vector<Facet> indices) : facets(std::move(indices)) {}
+
+  std::vector<Facet> facets;
+  Lazy<PlainEdges> plain_edges;
+};
 
 struct MeshData {
   std::vector<Vec3> vertices;
-  std::vector<Facet> facets;
+  std::shared_ptr<const MeshTopology> topology;
+  const std::vector<Facet>& facets = topology->facets;
   BoxTree tree;
   Inside inside;
   std::vector<std::uint32_t> part_starts;
   Lazy<Solid> solid;
+  /// What the tree was refitted by, or null if it was built for these vertices.
+  std::shared_ptr<const RefitPlan> inherited_plan;
+  Lazy<std::shared_ptr<const RefitPlan>> own_plan;
+  Lazy<BoxTree> rebuilt_tree;
 
   MeshData(std::vector<Vec3> points, std::vector<Facet> indices, const MeshOptions& options)
       : vertices(std::move(points)),
-        facets(std::move(indices)),
+        topology(std::make_shared<const MeshTopology>(std::move(indices))),
         tree(vertices, facets, options.threads),
         inside(options.inside),
         part_starts(options.part_starts) {}
+
+  MeshData(const MeshData& before, std::vector<Vec3> points, BoxTree fitted,
+           std::shared_ptr<const RefitPlan> plan)
+      : vertices(std::move(points)),
+        topology(before.topology),
+        tree(std::move(fitted)),
+        inside(before.inside),
+        part_starts(before.part_starts),
+        inherited_plan(std::move(plan)) {}
+
+  /// The tree that these vertices alone give, for an answer whose bits follow the boxes.
+  [[nodiscard]] const BoxTree& fresh_tree() const {
+    if (!inherited_plan) return tree;
+    return rebuilt_tree.get([&] { return BoxTree(vertices, facets, {1}); });
+  }
 
   static const MeshData& of(const Mesh& mesh) { return *mesh.data_; }
   static const std::shared_ptr<const MeshData>& owner_of(const Mesh& mesh) { return mesh.data_; }
