@@ -12,6 +12,7 @@
 #include "abut/error.hpp"
 #include "abut/fixed_manifold.hpp"
 #include "abut/fixed_proximity.hpp"
+#include "abut/fixed_scene.hpp"
 #include "abut/flat_patch.hpp"
 #include "abut/geometry.hpp"
 #include "abut/gjk.hpp"

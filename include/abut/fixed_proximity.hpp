@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 #include "abut/export.hpp"
 #include "abut/fixed_contact.hpp"
 
@@ -19,6 +21,9 @@ struct Proximity {
   /// pose.
   Anchor anchor_a;
   Anchor anchor_b;
+  /// The facets that hold the anchors, the first of equals. Zero for a shape.
+  std::size_t facet_a = 0;
+  std::size_t facet_b = 0;
 
   friend bool operator==(const Proximity&, const Proximity&) = default;
 };

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "abut/fixed_shape.hpp"
+#include "runtime/lazy.hpp"
 #include "shape/core.hpp"
 #include "shape/polytope.hpp"
 
@@ -28,6 +29,8 @@ struct FixedShapeData {
   PreparedCore prepared;
   /// False if two ends of an edge round to the same point. Then `prepared` is empty.
   bool is_prepared = false;
+  /// For `twin_of`.
+  Lazy<Shape> twin;
 
   static const FixedShapeData& of(const fixed::Shape& shape) { return *shape.data_; }
 };
