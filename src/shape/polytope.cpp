@@ -1,5 +1,7 @@
 #include "shape/polytope.hpp"
 
+#include <algorithm>
+
 #include "math/vec.hpp"
 #include "number/double_double.hpp"
 #include "number/dyadic.hpp"
@@ -42,6 +44,27 @@ Vec3 face_normal(std::span<const Vec3> vertices, std::span<const Index> corners)
   return thin_normal(spread(0), spread(1), spread(2));
 }
 
+// If every edge is along the axis or level, and two faces are level, they are a right prism's ends.
+std::optional<std::array<Index, 2>> find_end_faces(const Polytope& hull, int axis) {
+  const auto height = [&](Index vertex) { return coordinate(hull.vertices[vertex], axis); };
+  const auto is_square = [&](const Edge& edge) {
+    const Vec3 step = hull.vertices[edge.vertices[1]] - hull.vertices[edge.vertices[0]];
+    return coordinate(step, axis) == 0 || step == coordinate(step, axis) * unit_axis(axis);
+  };
+  if (!std::ranges::all_of(hull.edges, is_square)) return std::nullopt;
+  std::array<Index, 2> ends{};
+  int count = 0;
+  for (Index face = 0; face < hull.face_vertices.size(); ++face) {
+    const std::span<const Index> corners = hull.face_vertices[face];
+    if (height(corners[0]) != height(corners[1]) || height(corners[0]) != height(corners[2])) {
+      continue;
+    }
+    ends[coordinate(hull.normals[face], axis) > 0 ? 1 : 0] = face;
+    ++count;
+  }
+  return count == 2 ? std::optional(ends) : std::nullopt;
+}
+
 }  // namespace
 
 Polytope make_polytope(std::span<const Vec3> points) {
@@ -55,6 +78,7 @@ Polytope make_polytope(std::span<const Vec3> points) {
     hull.normals.push_back(without_negative_zero(
         is_back ? -hull.normals[0] : face_normal(hull.vertices, hull.face_vertices[face])));
   }
+  for (int axis = 0; axis < 3; ++axis) hull.end_faces[axis] = find_end_faces(hull, axis);
   return hull;
 }
 

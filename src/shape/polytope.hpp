@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,6 +17,9 @@ struct Polytope : Topology {
   /// Each face's outward unit normal, within a few ulps of the exact one however thin the face.
   /// The exact one is (b - a) × (c - a) for any three corners in order.
   std::vector<Vec3> normals;
+  /// For each axis along which it is a right prism, or across which it is a polygon: the faces
+  /// toward that axis's negative and positive ends.
+  std::array<std::optional<std::array<Index, 2>>, 3> end_faces;
 };
 
 /// The exact hull of one or more valid points.
