@@ -12,4 +12,4 @@ install(DIRECTORY include/abut TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT abut-targets NAMESPACE abut:: DESTINATION ${package_dir})
 install(FILES ${PROJECT_BINARY_DIR}/abut-config.cmake ${PROJECT_BINARY_DIR}/abut-config-version.cmake
-        DESTINATION ${package_dir})
+              cmake/abut-fortran.cmake DESTINATION ${package_dir})

@@ -8,6 +8,8 @@ endif()
 # Its users need no C++20, and its binary interface only grows.
 set_target_properties(abut_c PROPERTIES INTERFACE_COMPILE_FEATURES "" SOVERSION 0)
 
+add_subdirectory(declarations)
+
 if(NOT ABUT_INSTALL)
   return()
 endif()

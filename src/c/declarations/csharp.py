@@ -1,0 +1,145 @@
+"""Writes the C interface as P/Invoke declarations. No struct needs copying, nor `unsafe`."""
+
+from dataclasses import replace
+from html import escape
+
+from header import Declaration, Interface, Variable
+
+TYPES = {
+    "size_t": "long", "char": "byte", "int8_t": "sbyte", "uint8_t": "byte", "int16_t": "short",
+    "uint16_t": "ushort", "int32_t": "int", "uint32_t": "uint", "int64_t": "long",
+    "uint64_t": "ulong",
+}  # fmt: skip
+KEYWORDS = {
+    "as", "base", "byte", "checked", "decimal", "event", "fixed", "in", "interface", "internal",
+    "is", "lock", "object", "out", "params", "ref", "string",
+}  # fmt: skip
+
+HEAD = """\
+// abut for C# 7.2 in a 64-bit process, made from abut.h. It loads the shared library abut_c.
+using System;
+using System.Runtime.InteropServices;
+
+namespace Abut {
+"""
+
+HELPERS = """
+  /// <summary>Throws with abut's message, unless the status is ABUT_OK.</summary>
+  public static void Check(int status) {
+    if (status != ABUT_OK) throw new AbutException(status, abut_last_error());
+  }
+
+  /// <summary>Copies an array that a function has made, and frees it.</summary>
+  public static T[] Take<T>(IntPtr array, long count) where T : struct {
+    var items = new T[count];
+    for (long i = 0; i < count; ++i)
+      items[i] = Marshal.PtrToStructure<T>(new IntPtr(array.ToInt64() + i * Marshal.SizeOf<T>()));
+    abut_free(array);
+    return items;
+  }
+}
+
+public class AbutException : Exception {
+  public readonly int Status;
+  public AbutException(int status, string message) : base(message) { Status = status; }
+}
+
+}"""
+
+# The structs that stand for arrays of a fixed size, as Long3: each one's element and size.
+Rows = dict[str, tuple[str, int]]
+
+
+def type_of(variable: Variable, rows: Rows) -> str:
+    name = TYPES.get(variable.type, variable.type)
+    for size in reversed(variable.sizes):
+        element = name
+        name = f"{name[0].upper()}{name[1:]}{'x' * name[-1].isdigit()}{size}"
+        rows[name] = element, size
+    return name
+
+
+def name_of(variable: Variable) -> str:
+    return "@" * (variable.name in KEYWORDS) + variable.name
+
+
+def row_struct(name: str, element: str, size: int) -> list[str]:
+    slots = [f"e{i}" for i in range(size)]
+    beyond = "default: throw new IndexOutOfRangeException();"
+    getters = " ".join(f"case {i}: return e{i};" for i in range(size))
+    setters = " ".join(f"case {i}: e{i} = value; break;" for i in range(size))
+    return [
+        f"public struct {name} {{",
+        f"  public {element} {', '.join(slots)};",
+        f"  public {name}({', '.join(f'{element} {slot}' for slot in slots)}) {{",
+        f"    {' '.join(f'this.{slot} = {slot};' for slot in slots)}",
+        "  }",
+        f"  public {element} this[int index] {{",
+        f"    get {{ switch (index) {{ {getters} {beyond} }} }}",
+        f"    set {{ switch (index) {{ {setters} {beyond} }} }}",
+        "  }",
+        "}",
+        "",
+    ]
+
+
+def parameter(variable: Variable, rows: Rows, takes_null: bool) -> str:
+    kind = type_of(variable, rows)
+    if variable.is_text:
+        kind = "[MarshalAs(UnmanagedType.LPUTF8Str)] string"
+    elif variable.stars == 2:
+        kind = "out IntPtr"
+    elif variable.type == "void":
+        kind = "IntPtr"
+    elif variable.is_list:
+        kind = f"{kind}[]" if variable.is_const else f"[In, Out] {kind}[]"
+    elif variable.stars or variable.sizes:
+        kind = (
+            f"out {kind}" if not variable.is_const else f"{kind}[]" if takes_null else f"in {kind}"
+        )
+    return f"{kind} {name_of(variable)}"
+
+
+def summary(declaration: Declaration, indent: str) -> list[str]:
+    text = escape(" ".join(declaration.doc), quote=False)
+    return [f"{indent}/// <summary>{text}</summary>"] * bool(text)
+
+
+def overloads(function: Declaration, rows: Rows) -> list[str]:
+    """The second takes each single input as an array of one, which may be null."""
+    head = function.head
+    result = "IntPtr" if head.stars else type_of(head, rows)
+    lines = []
+    for parameters in dict.fromkeys(
+        ", ".join(parameter(member, rows, takes_null) for member in function.members)
+        for takes_null in (False, True)
+    ):
+        lines += ["", *summary(function, "  ")]
+        declared = f"public static extern {result} {head.name}"
+        if head.is_text:
+            call = f"{head.name}_address({', '.join(map(name_of, function.members))})"
+            lines.append(f"  public static string {head.name}({parameters}) =>")
+            lines.append(f"      Marshal.PtrToStringUTF8({call});")
+            declared = f"static extern IntPtr {head.name}_address"
+        lines.append(f'  [DllImport(Library, EntryPoint = "{head.name}", ExactSpelling = true)]')
+        lines.append(f"  {declared}({parameters});")
+    return lines
+
+
+def csharp_declarations(interface: Interface) -> str:
+    rows: Rows = {}
+    lines = [f"public struct {name} {{ public IntPtr handle; }}" for name in interface.handles]
+    for struct in interface.structs:
+        lines += ["", *summary(struct, ""), f"public struct {struct.head.name} {{"]
+        for member in struct.members:
+            if member.stars:
+                member = replace(member, type="IntPtr")
+            lines.append(f"  public {type_of(member, rows)} {name_of(member)};")
+        lines.append("}")
+    lines += ["", "public static class Native {", '  const string Library = "abut_c";', ""]
+    for name, value in interface.constants.items():
+        lines.append(f"  public const {'int' if abs(value) < 2**31 else 'long'} {name} = {value};")
+    for function in interface.functions:
+        lines += overloads(function, rows)
+    row_structs = [line for name, row in rows.items() for line in row_struct(name, *row)]
+    return "\n".join([HEAD, *row_structs, *lines, HELPERS, ""])
