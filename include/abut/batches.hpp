@@ -41,6 +41,12 @@ namespace abut {
     const Body& a, std::span<const Motion> motions_a, const Body& b,
     std::span<const Motion> motions_b, const SweepOptions& options = {}, Threads threads = {});
 
+[[nodiscard]] ABUT_API std::vector<bool> moves_into_batch(const Body& a,
+                                                          std::span<const Motion> motions_a,
+                                                          const Body& b,
+                                                          std::span<const Motion> motions_b,
+                                                          Threads threads = {});
+
 [[nodiscard]] ABUT_API std::vector<CurveDistance> distance_batch(const Curve& a,
                                                                  std::span<const Pose2> poses_a,
                                                                  const Curve& b,

@@ -29,7 +29,7 @@ enum class SweepOutcome : std::uint8_t {
   clear,
   /// They do not touch before `time`, and are then within the tolerance of each other.
   contact,
-  /// They touch or overlap at time 0, or one is inside the other. Exact.
+  /// They touch or overlap at time 0, or one is inside the other. Exact. See `moves_into`.
   contact_at_start,
   /// They do not touch before `time`, and nothing is known of the rest.
   undecided,
@@ -69,5 +69,11 @@ struct FirstContact {
 [[nodiscard]] ABUT_API FirstContact first_contact(const Body& a, const Motion& motion_a,
                                                   const Body& b, const Motion& motion_b,
                                                   const SweepOptions& options = {});
+
+/// Whether the motions, as they begin, take the bodies into each other, or deeper in than they are.
+/// False for bodies that part, slide or roll on each other, or are well apart.
+/// docs/sweeps.md says how slight an approach it sees.
+[[nodiscard]] ABUT_API bool moves_into(const Body& a, const Motion& motion_a, const Body& b,
+                                       const Motion& motion_b);
 
 }  // namespace abut

@@ -71,6 +71,11 @@ std::vector<FirstContact> first_contact_batch(const Body& a, std::span<const Mot
                   [&](const auto&... pair) { return first_contact(pair..., options); });
 }
 
+std::vector<bool> moves_into_batch(const Body& a, std::span<const Motion> motions_a, const Body& b,
+                                   std::span<const Motion> motions_b, Threads threads) {
+  return map_pair(a, motions_a, b, motions_b, slow_grain, threads, moves_into);
+}
+
 std::vector<CurveDistance> distance_batch(const Curve& a, std::span<const Pose2> poses_a,
                                           const Curve& b, std::span<const Pose2> poses_b,
                                           Threads threads) {
