@@ -1,11 +1,17 @@
 set(ABUT_PEERS "" CACHE PATH "A conda-forge environment with Coal, FCL and Jolt")
 
-# abut_add_benchmark(NAME SOURCES...) makes bench_NAME, which only `./dev bench NAME` builds.
+# abut_add_benchmark(NAME [MODULE] SOURCES...) makes bench_NAME, which only `./dev bench` builds.
+# A script loads a MODULE, so that both languages are timed in one process, turn by turn.
 # The peers are linked by path, so that their environment replaces none of our own dependencies.
 function(abut_add_benchmark name)
-  add_executable(bench_${name} EXCLUDE_FROM_ALL ${ARGN})
+  if("MODULE" IN_LIST ARGN)
+    add_library(bench_${name} EXCLUDE_FROM_ALL ${ARGN})
+  else()
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${ARGN})
+  endif()
   abut_configure_target(bench_${name})
-  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  set_target_properties(bench_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(bench_${name} PRIVATE
     ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/bench)
   target_include_directories(bench_${name} SYSTEM PRIVATE

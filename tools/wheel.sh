@@ -104,6 +104,14 @@ bench_python() {
     "$build/release" "$@"
 }
 
+# Coal needs the newer C++ library of its own environment.
+bench_batch() {
+  compile release --target bench_batch
+  install_wheel "$build/python/bench" ""
+  exec env -u PYTHONPATH LD_PRELOAD="$peers/lib/libstdc++.so.6" "$build/python/bench/bin/python" \
+    "$root/bench/convex/batch.py" "$build/release" "$@"
+}
+
 bench_overlap() {
   need libcgal-demo
   configure_for_development -DABUT_BUILD_BENCHMARKS=ON -DABUT_PEERS="$peers"

@@ -11,4 +11,7 @@ abut_add_benchmark(convex coal_engine.cpp exact_report.cpp jolt_engine.cpp large
   speed_report.cpp ../../tests/convex/fixed_pairs.cpp ../../tests/convex/random_pairs.cpp)
 target_link_libraries(bench_convex PRIVATE convex_scenes coal Jolt)
 
+abut_add_benchmark(batch MODULE batch_peers.cpp coal_engine.cpp jolt_engine.cpp)
+target_link_libraries(bench_batch PRIVATE convex_scenes coal Jolt)
+
 abut_compile_as_jolt(jolt_engine.cpp)
