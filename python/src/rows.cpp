@@ -25,6 +25,16 @@ Rows::~Rows() {
   if (is_batch()) PyBuffer_Release(&buffer_);
 }
 
+bool Rows::make_poses(std::size_t begin, std::span<Pose> poses) const try {
+  const std::byte* first = row(begin).data();
+  if (width_ != sizeof(PoseRow) || std::bit_cast<std::uintptr_t>(first) % alignof(PoseRow) != 0)
+    return false;
+  abut::make_poses({reinterpret_cast<const PoseRow*>(first), poses.size()}, poses);
+  return true;
+} catch (const InvalidInput&) {
+  return false;
+}
+
 void Rows::refuse(std::size_t index, const InvalidInput& error) const {
   if (is_batch()) {
     throw InvalidInput(std::string(name_) + "[" + std::to_string(index) + "]", error.what());
@@ -95,7 +105,7 @@ bool check_signals() {
 
 void run_rows(std::size_t count, unsigned threads, Cost cost,
               const std::function<void(std::size_t& row, std::size_t end)>& work) {
-  const std::size_t length = cost == Cost::light ? 16 : 1;
+  const std::size_t length = cost == Cost::light ? run_length : 1;
   const auto run = [&](std::size_t index) {
     std::size_t row = index * length;
     try {

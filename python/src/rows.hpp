@@ -7,6 +7,7 @@
 #include <nanobind/nanobind.h>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <functional>
@@ -44,6 +45,9 @@ class Rows {
   [[nodiscard]] const char* name() const { return name_; }
   [[nodiscard]] Bytes row(std::size_t index) const { return {data_ + index * width_, width_}; }
 
+  /// From the rows that start at `begin`. False if they are not all PoseRows, and valid.
+  [[nodiscard]] bool make_poses(std::size_t begin, std::span<Pose> poses) const;
+
   /// Throws the error again, under this argument's name.
   [[noreturn]] void refuse(std::size_t index, const InvalidInput& error) const;
 
@@ -80,14 +84,12 @@ Pose2 decode<Pose2>(Bytes row);
 template <>
 fixed::Pose decode<fixed::Pose>(Bytes row);
 
-struct PoseRow {
-  Vec3 position;
-  Quaternion quaternion;
-};
-
 inline PoseRow row_of(const Pose& pose) {
   return {pose.position.vec(), pose.rotation.quaternion()};
 }
+
+/// The most rows that a thread takes at a time.
+inline constexpr std::size_t run_length = 16;
 
 /// An argument whose rows are values of one type.
 template <class Value>
@@ -107,6 +109,32 @@ class Column : public Rows {
   const Value& at(std::size_t index, Room&& room = {}) const {
     return count() == 1 ? only_.value : read(index, room);
   }
+
+  /// The values of one run of rows. Poses are made together, which is faster.
+  class Run {
+   public:
+    Run(const Column& column, std::size_t begin, std::size_t end) : begin_(begin) {
+      if (column.count() == 1) {
+        only_ = &column.only_.value;
+        return;
+      }
+      if constexpr (std::is_same_v<Value, Pose>) {
+        if (column.make_poses(begin, {values_.data(), end - begin})) return;
+      }
+      for (std::size_t i = begin; i < end; ++i) new (&values_[i - begin]) Value(column.at(i));
+    }
+
+    const Value& operator[](std::size_t index) const {
+      return only_ != nullptr ? *only_ : values_[index - begin_];
+    }
+
+   private:
+    std::size_t begin_;
+    const Value* only_ = nullptr;
+    union {
+      std::array<Value, run_length> values_;
+    };
+  };
 
  private:
   const Value& read(std::size_t index, Room& room) const {
@@ -213,7 +241,9 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   const std::size_t count = common_count({&arguments...});
   const Table table(count, sizeof(Row));
   run_rows(count, threads, cost, [&](std::size_t& row, std::size_t end) {
-    for (; row < end; ++row) new (table.data + row * sizeof(Row)) Row(query(arguments.at(row)...));
+    [&](const auto&... run) {
+      for (; row < end; ++row) new (table.data + row * sizeof(Row)) Row(query(run[row]...));
+    }(typename Column<Value>::Run(arguments, row, end)...);
   });
   return table.array;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "abut/error.hpp"
+#include "math/bounds.hpp"
 #include "math/checks.hpp"
 #include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
@@ -22,20 +23,32 @@ constexpr double orthonormal_tolerance = 1e-4;
 // Inverting a matrix leaves rounding errors in its last row.
 constexpr double last_row_tolerance = 1e-6;
 
-Matrix3 matrix_of(const Quaternion& quaternion) {
-  const auto [w, x, y, z] = near_unit(quaternion);
-  const double ww = w * w;
-  const double xx = x * x;
-  const double yy = y * y;
-  const double zz = z * z;
+// Two doubles in one register, which every 64-bit processor has.
+using DoublePair [[gnu::vector_size(16)]] = double;
+
+// Row by row, of a quaternion near unit length.
+template <class Real>
+std::array<Real, 9> matrix_entries(Real w, Real x, Real y, Real z) {
+  const Real ww = w * w;
+  const Real xx = x * x;
+  const Real yy = y * y;
+  const Real zz = z * z;
   // Each diagonal entry divides by its own sum, so a turn about an axis keeps that axis exactly.
-  const auto diagonal = [](double kept, double turned) {
-    return (kept - turned) / (kept + turned);
-  };
-  const double half = ((ww + xx) + (yy + zz)) / 2;
-  return {{{diagonal(ww + xx, yy + zz), (x * y - w * z) / half, (x * z + w * y) / half},
-           {(x * y + w * z) / half, diagonal(ww + yy, xx + zz), (y * z - w * x) / half},
-           {(x * z - w * y) / half, (y * z + w * x) / half, diagonal(ww + zz, xx + yy)}}};
+  const auto diagonal = [](Real kept, Real turned) { return (kept - turned) / (kept + turned); };
+  const Real half = ((ww + xx) + (yy + zz)) / 2;
+  return {diagonal(ww + xx, yy + zz), (x * y - w * z) / half,     (x * z + w * y) / half,
+          (x * y + w * z) / half,     diagonal(ww + yy, xx + zz), (y * z - w * x) / half,
+          (x * z - w * y) / half,     (y * z + w * x) / half,     diagonal(ww + zz, xx + yy)};
+}
+
+double size_of(const Quaternion& q) {
+  return (std::abs(q.w) + std::abs(q.x)) + (std::abs(q.y) + std::abs(q.z));
+}
+
+// False for a few valid rows too.
+bool is_plainly_valid(const PoseRow& row) {
+  const double size = size_of(row.quaternion);
+  return is_coordinate(row.position) && size > 0 && size < infinity;
 }
 
 void require_rotation(const Matrix3& m) {
@@ -67,13 +80,38 @@ Rotation::Rotation(double w, double x, double y, double z) : Rotation(Quaternion
 Rotation::Rotation(const Quaternion& quaternion) : quaternion_(quaternion) {
   const StrictFloats strict;
   const auto& [w, x, y, z] = quaternion;
-  const double size = (std::abs(w) + std::abs(x)) + (std::abs(y) + std::abs(z));
+  const double size = size_of(quaternion);
   // A sum of finite parts may overflow too, so only the parts can say whether one is at fault.
   if (!std::isfinite(size)) {
     for (const double part : {w, x, y, z}) require_finite(part, "quaternion");
   }
   if (size == 0) throw InvalidInput("quaternion", "is zero, so it is no rotation");
-  matrix_ = matrix_of(quaternion);
+  const Quaternion q = near_unit(quaternion);
+  const std::array m = matrix_entries(q.w, q.x, q.y, q.z);
+  matrix_ = {{{m[0], m[1], m[2]}, {m[3], m[4], m[5]}, {m[6], m[7], m[8]}}};
+}
+
+[[gnu::flatten]] void make_poses(std::span<const PoseRow> rows, std::span<Pose> poses) {
+  if (rows.size() != poses.size()) throw InvalidInput("poses", "must be as many as the rows");
+  const StrictFloats strict;
+  std::size_t i = 0;
+  for (; i + 1 < rows.size() && is_plainly_valid(rows[i]) && is_plainly_valid(rows[i + 1]);
+       i += 2) {
+    const Quaternion p = near_unit(rows[i].quaternion);
+    const Quaternion q = near_unit(rows[i + 1].quaternion);
+    const std::array m = matrix_entries(DoublePair{p.w, q.w}, DoublePair{p.x, q.x},
+                                        DoublePair{p.y, q.y}, DoublePair{p.z, q.z});
+    const auto store = [&](std::size_t k) {
+      auto& [position, rotation] = poses[i + k];
+      position.point_ = without_negative_zero(rows[i + k].position);
+      rotation.quaternion_ = rows[i + k].quaternion;
+      rotation.matrix_ = {
+          {{m[0][k], m[1][k], m[2][k]}, {m[3][k], m[4][k], m[5][k]}, {m[6][k], m[7][k], m[8][k]}}};
+    };
+    store(0);
+    store(1);
+  }
+  for (; i < rows.size(); ++i) poses[i] = {rows[i].position, rows[i].quaternion};
 }
 
 Rotation Rotation::from_axis_angle(const Vec3& axis, double radians) {

@@ -3,6 +3,7 @@
 #include <cfenv>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "abut/pose.hpp"
 #include "math/trigonometry.hpp"
@@ -74,6 +75,23 @@ TEST(Pose, TheHostsRoundingModeChangesNothingAndIsKept) {
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(upward, nearest);
   EXPECT_EQ(mode, FE_UPWARD);
+}
+
+TEST(Pose, RowsGiveThePosesThatTheirPartsGive) {
+  Random random(3);
+  std::vector<PoseRow> rows = {{{-0.0, 1, 2}, {5e-324, 5e-324, 0, 0}}, {{}, {1e300, 0, -1e300, 0}}};
+  for (int i = 0; i < 99; ++i) rows.push_back({random.point(9), random.rotation().quaternion()});
+  rows[70].quaternion = {1e308, 1e308, 1e308, 0};
+  std::vector<Pose> poses(rows.size());
+  make_poses(rows, poses);
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    EXPECT_EQ(poses[i], (Pose{rows[i].position, rows[i].quaternion})) << i;
+  EXPECT_FALSE(std::signbit(poses[0].position.vec().x));
+
+  for (const PoseRow& bad : {PoseRow{{}, {0, 0, 0, 0}}, PoseRow{{0, std::nan(""), 0}, {}}}) {
+    rows[5] = bad;
+    EXPECT_THROW(make_poses(rows, poses), InvalidInput);
+  }
 }
 
 TEST(Pose2, TurnsAnticlockwiseThenMoves) {
