@@ -131,7 +131,8 @@ def clouds(share: Path, count: int) -> bool:
 
 
 def cloud_times(robot: abut.robot.Robot, points: Any) -> list[float]:
-    among = abut.robot.Obstacles(clouds={"camera": abut.PointCloud(points, 0.0025)})
+    among = abut.Scene()
+    among.add("camera", abut.PointCloud(points, 0.0025))
     q = samples(robot, 500)
     free = q[~robot.collides(q, among)][:100]
     return [

@@ -13,6 +13,7 @@
 #include "abut/export.hpp"
 #include "abut/geometry.hpp"
 #include "abut/mesh.hpp"
+#include "abut/point_cloud.hpp"
 #include "abut/pose.hpp"
 #include "abut/shape.hpp"
 #include "abut/threads.hpp"
@@ -29,12 +30,14 @@ template <class Kind>
 concept ShapeDescription = is_alternative<Kind, Shape::Description>;
 }  // namespace detail
 
-/// A mesh or a convex shape, taken as a solid. It is immutable, and copies share their data.
-/// docs/solids.md says what is inside a mesh.
+/// A mesh, a convex shape or a point cloud, taken as a solid. It is immutable, and copies share
+/// their data. docs/solids.md says what is inside a mesh, and docs/point-clouds.md which of a
+/// cloud's balls a query answers for.
 class ABUT_API Body {
  public:
   Body(const Mesh& mesh) : content_(std::make_shared<const Content>(mesh)) {}
   Body(const Shape& shape) : content_(std::make_shared<const Content>(shape)) {}
+  Body(const PointCloud& cloud) : content_(std::make_shared<const Content>(cloud)) {}
   template <detail::ShapeDescription Kind>
   Body(Kind description) : Body(Shape(std::move(description))) {}
 
@@ -42,37 +45,43 @@ class ABUT_API Body {
   Body(const Body&) = default;
   Body& operator=(const Body&) = default;
 
-  /// One of the two is null. The other lasts as long as any copy of the body.
+  /// Two of the three are null. The other lasts as long as any copy of the body.
   [[nodiscard]] const Mesh* mesh() const noexcept { return std::get_if<Mesh>(content_.get()); }
   [[nodiscard]] const Shape* shape() const noexcept { return std::get_if<Shape>(content_.get()); }
+  [[nodiscard]] const PointCloud* cloud() const noexcept {
+    return std::get_if<PointCloud>(content_.get());
+  }
 
   /// A world box that holds it at this pose.
   [[nodiscard]] Bounds bounds(const Pose& pose = {}) const;
 
-  /// Whether its surface has no hole or crack, so that its inside is exact. Every shape is closed.
+  /// Whether its surface has no hole or crack, so that its inside is exact. Only a mesh may be
+  /// open.
   [[nodiscard]] bool is_closed() const;
-  /// False for a sheet, a terrain or a bin, and true for every shape.
+  /// False for a sheet, a terrain or a bin, and true for every shape and cloud.
   [[nodiscard]] bool has_inside() const;
 
  private:
-  using Content = std::variant<Mesh, Shape>;
+  using Content = std::variant<Mesh, Shape, PointCloud>;
   std::shared_ptr<const Content> content_;
 };
 
-/// How queries take a body, a mesh, a shape or a shape's description. Like a string_view, it
-/// borrows what it is made from.
+/// How queries take a body, a mesh, a cloud, a shape or a shape's description. Like a string_view,
+/// it borrows what it is made from.
 struct BodyRef {
-  BodyRef(const Body& body) : mesh(body.mesh()), shape(body.shape()) {}
+  BodyRef(const Body& body) : mesh(body.mesh()), shape(body.shape()), cloud(body.cloud()) {}
   BodyRef(const Mesh& borrowed) : mesh(&borrowed) {}
   BodyRef(const Shape& borrowed) : shape(&borrowed) {}
+  BodyRef(const PointCloud& borrowed) : cloud(&borrowed) {}
   /// The shape lasts to the end of the caller's expression.
   template <detail::ShapeDescription Kind>
   BodyRef(Kind description, std::optional<Shape>&& room = {})
       : shape(&room.emplace(std::move(description))) {}
 
-  /// One of the two is null.
+  /// Two of the three are null.
   const Mesh* mesh = nullptr;
   const Shape* shape = nullptr;
+  const PointCloud* cloud = nullptr;
 };
 
 enum class BodyRelation : std::uint8_t {
@@ -81,7 +90,7 @@ enum class BodyRelation : std::uint8_t {
   touching,
   /// The insides meet, and neither body is nested in the other. Also two copies of one body.
   overlapping,
-  /// Nested. The surfaces may touch.
+  /// Nested. The surfaces may touch. With a cloud, this counts as `overlapping`.
   a_inside_b,
   b_inside_a,
 };

@@ -5,15 +5,14 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "abut/body.hpp"
 #include "abut/export.hpp"
-#include "abut/proximity.hpp"
+#include "abut/geometry.hpp"
+#include "abut/mesh.hpp"
+#include "abut/threads.hpp"
 
 namespace abut {
 
@@ -23,6 +22,7 @@ struct CloudData;
 
 /// A ball of one radius about each of some points, with the tree that makes queries on them fast.
 /// It is immutable: copies share their data, and any number of threads may query it.
+/// It is a body, whose facets are numbered as its points. A pose moves each as `to_world` does.
 class ABUT_API PointCloud {
  public:
   /// A point with a NaN or an infinity, a camera's mark for no return, keeps its number and has no
@@ -35,38 +35,13 @@ class ABUT_API PointCloud {
 
   [[nodiscard]] std::span<const Vec3> points() const noexcept;
   [[nodiscard]] double radius() const noexcept;
+  /// Of the balls, or about the origin if there is none.
+  [[nodiscard]] Bounds bounds() const;
 
  private:
   friend struct detail::CloudData;
   std::shared_ptr<const detail::CloudData> data_;
 };
-
-// A posed cloud is its points as `to_world` rounds them.
-
-/// Whether any ball collides with the body.
-[[nodiscard]] ABUT_API bool collides(BodyRef a, const Pose& pose_a, const PointCloud& b,
-                                     const Pose& pose_b);
-[[nodiscard]] ABUT_API bool collides(const PointCloud& a, const Pose& pose_a, BodyRef b,
-                                     const Pose& pose_b);
-
-/// Whether the distance of `nearest_ball` is strictly below `limit`.
-[[nodiscard]] ABUT_API bool closer_than(BodyRef a, const Pose& pose_a, const PointCloud& b,
-                                        const Pose& pose_b, double limit);
-[[nodiscard]] ABUT_API bool closer_than(const PointCloud& a, const Pose& pose_a, BodyRef b,
-                                        const Pose& pose_b, double limit);
-
-/// That of `nearest_ball`. Throws InvalidInput if the cloud has no ball.
-[[nodiscard]] ABUT_API Proximity proximity(BodyRef a, const Pose& pose_a, const PointCloud& b,
-                                           const Pose& pose_b);
-[[nodiscard]] ABUT_API Proximity proximity(const PointCloud& a, const Pose& pose_a, BodyRef b,
-                                           const Pose& pose_b);
-
-/// The `proximity` of the body and the ball whose centre is nearest to it, or deepest in it.
-/// `facet_b` is the number of that point, the first of equals. Empty if no ball is within `limit`.
-/// Throws InvalidInput if `limit` is NaN.
-[[nodiscard]] ABUT_API std::optional<Proximity> nearest_ball(
-    BodyRef a, const Pose& pose_a, const PointCloud& b, const Pose& pose_b,
-    double limit = std::numeric_limits<double>::infinity());
 
 /// Cell (i, j, k) is the box of size `spacing` whose centre is origin + (i, j, k) * spacing.
 struct VoxelGrid {

@@ -18,7 +18,6 @@
 
 #include "abut/body.hpp"
 #include "abut/export.hpp"
-#include "abut/point_cloud.hpp"
 #include "abut/proximity.hpp"
 #include "abut/scene.hpp"
 #include "abut/sweep.hpp"
@@ -75,25 +74,17 @@ struct Description {
   std::vector<LinkPair> always_touching;
 };
 
-struct PlacedCloud {
-  std::string name;
-  PointCloud cloud;
-  Pose pose;
-};
-
-/// A scene's bodies as they are now, and point clouds, prepared for a robot's queries. A scene
-/// converts, but a loop of single queries is faster if it does so once. It is immutable.
+/// A scene's bodies as they are now, prepared for a robot's queries. A scene converts,
+/// but a loop of single queries is faster if it does so once. It is immutable.
 class ABUT_API Obstacles {
  public:
   /// No query considers a pair in `touching`, which names a link and then an obstacle, such as a
-  /// base and its table. Throws InvalidInput if there is no such obstacle, or a cloud's name is
-  /// taken.
-  Obstacles(const Scene& scene = {}, const std::vector<PlacedCloud>& clouds = {},
-            const std::vector<std::array<std::string, 2>>& touching = {});
+  /// base and its table. Throws InvalidInput if there is no such obstacle.
+  Obstacles(const Scene& scene = {}, const std::vector<std::array<std::string, 2>>& touching = {});
   Obstacles(const Obstacles&) = default;
   Obstacles& operator=(const Obstacles&) = default;
 
-  /// The bodies in the order of their ids, and then the clouds.
+  /// In the order of the bodies' ids.
   [[nodiscard]] std::span<const std::string> names() const noexcept;
 
  private:
@@ -111,7 +102,6 @@ struct Pair {
   /// Among the link's parts. Zero for an obstacle.
   std::size_t part_a = 0;
   std::size_t part_b = 0;
-  /// Against a cloud, as `nearest_ball` gives it.
   Proximity proximity;
 
   friend bool operator==(const Pair&, const Pair&) = default;

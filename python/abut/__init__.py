@@ -44,7 +44,7 @@ from abut._answers import (
 )
 from abut._assembly import Assembly, Finding, Member, find_clashes, read_assembly
 from abut._bounding import OrientedBox, bounds, fit_box, overlapping_pairs
-from abut._clouds import PointCloud, voxel_mesh
+from abut._clouds import PointCloud
 from abut._convex import (
     manifold,
     nearest_points,
@@ -112,6 +112,7 @@ from abut._solids import (
     shortest_exit,
 )
 from abut._support import gjk_distance
+from abut._voxels import voxel_mesh
 
 __version__ = _core.version()
 MAX_COORDINATE = _core.max_coordinate

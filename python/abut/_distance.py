@@ -6,17 +6,16 @@ from typing import Any, TypeAlias, overload
 from abut import _core
 from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
 from abut._arguments import Data, instance, number, pair_reader, thread_count, verdicts, wrong_type
-from abut._clouds import PointCloud, cloud_pair, has_cloud
 from abut._curve import Curve
 from abut._errors import InvalidInput
-from abut._mesh import Mesh, conversion_advice, native_body, native_mesh
+from abut._mesh import Body, Mesh, conversion_advice, native_body, native_mesh
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, pose_data
 from abut._pose2 import Pose2Like, pose2_data
 from abut._shapes import Shape
 from abut._shortcuts import with_shortcut
 
-Thing: TypeAlias = Mesh | Shape | Curve
+Thing: TypeAlias = Body | Curve
 AnyPose: TypeAlias = PoseLike | Pose2Like
 
 
@@ -49,7 +48,7 @@ def _pair(
     a: object, b: object, pose_a: Any, pose_b: Any, threads: int | None
 ) -> tuple[Any, Any, Data, Data, int]:
     """The native arguments for two curves or two bodies."""
-    if not isinstance(a, Shape | Mesh | Curve):
+    if not isinstance(a, Thing):
         raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
     return (_curves if isinstance(a, Curve) else _bodies)(a, b, pose_a, pose_b, threads)
 
@@ -178,8 +177,8 @@ def intersects(
 
 @with_shortcut
 def closer_than(
-    a: Thing | PointCloud,
-    b: Thing | PointCloud,
+    a: Thing,
+    b: Thing,
     limit: float,
     pose_a: AnyPose = None,
     pose_b: AnyPose = None,
@@ -191,9 +190,6 @@ def closer_than(
     For bodies it is the signed distance of `proximity`: a nested body is closer than any positive
     limit, and a limit of -d asks whether they overlap by more than d. A curve is its line alone.
     """
-    if has_cloud(a, b):
-        placed = cloud_pair(a, b, pose_a, pose_b, threads)
-        return verdicts(_core.cloud_closer_than(*placed, number(limit, "limit")))
     pair = _pair(a, b, pose_a, pose_b, threads)
     test = _core.curves_closer_than if isinstance(a, Curve) else _core.closer_than
     return verdicts(test(*pair, number(limit, "limit")))

@@ -23,13 +23,14 @@ from abut._arguments import (
     wrong_shape,
     wrong_type,
 )
+from abut._clouds import PointCloud
 from abut._description import Described
 from abut._errors import InvalidInput
 from abut._pickling import State, Value
 from abut._pose import PoseLike, one_pose
 from abut._shapes import Hull, Shape
 
-NativeBody: TypeAlias = _core.Mesh | _core.Shape
+NativeBody: TypeAlias = _core.Mesh | _core.Shape | _core.PointCloud
 
 
 class Bounds(NamedTuple):
@@ -227,6 +228,9 @@ class FlatPatch(Described):
         self._set(_native=_core.FlatPatch(self.triangles))
 
 
+Body: TypeAlias = Mesh | Shape | PointCloud
+
+
 def native_mesh(mesh: object, name: str = "mesh") -> _core.Mesh:
     return instance(mesh, name, Mesh, conversion_advice(mesh))._native
 
@@ -240,7 +244,7 @@ def conversion_advice(value: object) -> str:
 
 
 def native_body(body: object, name: str) -> NativeBody:
-    if isinstance(body, Mesh | Shape):
+    if isinstance(body, Body):
         return body._native
     raise wrong_type(body, name, "a Mesh or a Shape", conversion_advice(body))
 

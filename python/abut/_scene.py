@@ -9,8 +9,9 @@ import numpy as np
 from abut import _core
 from abut._answers import SceneOverlap, ScenePair
 from abut._arguments import number, text, thread_count, unpacked, wrong_type
+from abut._clouds import PointCloud
 from abut._errors import InvalidInput
-from abut._mesh import Mesh, NativeBody, native_body
+from abut._mesh import Body, Mesh, NativeBody, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, checked_poses, one_pose
 from abut._shapes import Shape
@@ -18,16 +19,18 @@ from abut._shapes import Shape
 _Pairs = TypeVar("_Pairs", ScenePair, SceneOverlap)
 
 
-def body_from(native: NativeBody, meshes: dict[int, Mesh]) -> Mesh | Shape:
+def body_from(native: NativeBody, meshes: dict[int, Mesh]) -> Body:
     """The Python object for a body. Those that share a mesh's data share one Mesh, in `meshes`."""
     if isinstance(native, _core.Mesh):
         return meshes.setdefault(native.vertices().ctypes.data, Mesh._of(native))
+    if isinstance(native, _core.PointCloud):
+        return PointCloud._of(native)
     shape: Shape = Shape._of(native)
     return shape
 
 
 class Scene(Stored):
-    """Named meshes and shapes at poses, taken as solids, and which pairs of them matter.
+    """Named meshes, shapes and clouds at poses, taken as solids, and which pairs of them matter.
 
     Queries give what a loop over all those pairs gives. Iterating gives the names, in the order in
     which they were added. Other threads may change the scene while a query runs on it as it was.
@@ -38,7 +41,7 @@ class Scene(Stored):
 
     def __init__(self) -> None:
         self._native = _core.Scene()
-        self._bodies: dict[str, tuple[int, Mesh | Shape]] = {}
+        self._bodies: dict[str, tuple[int, Body]] = {}
         # Keeps those two in step.
         self._lock = threading.RLock()
 
@@ -56,7 +59,7 @@ class Scene(Stored):
             raise InvalidInput(argument, f"the scene has no body called {name!r}")
         return self._bodies[name][0]
 
-    def add(self, name: str, body: Mesh | Shape, pose: PoseLike = None, *, group: str = "") -> None:
+    def add(self, name: str, body: Body, pose: PoseLike = None, *, group: str = "") -> None:
         """Adds a body under a new name. `group` is any label, for `exclude_groups`."""
         parts = text(name, "name"), native_body(body, "body"), one_pose(pose), text(group, "group")
         with self._lock:
@@ -89,7 +92,7 @@ class Scene(Stored):
         """In the order in which the bodies were added."""
         return list(self._bodies)
 
-    def body(self, name: str) -> Mesh | Shape:
+    def body(self, name: str) -> Body:
         """The mesh or shape of this name."""
         self._number(name)
         return self._bodies[name][1]

@@ -30,11 +30,9 @@ from abut._arguments import (
     whole_number,
     wrong_type,
 )
-from abut._clouds import PointCloud, cloud_pair, has_cloud
-from abut._mesh import Mesh, NativeBody, native_body
+from abut._mesh import Body, Mesh, NativeBody, native_body
 from abut._pose import Motion, PoseLike, one_pose, pose_data
 from abut._result import chosen
-from abut._shapes import Shape
 from abut._shortcuts import with_shortcut
 
 _pair = pair_reader(native_body, native_body, pose_data)
@@ -42,8 +40,8 @@ _pair = pair_reader(native_body, native_body, pose_data)
 
 @with_shortcut
 def proximity(
-    a: Mesh | Shape | PointCloud,
-    b: Mesh | Shape | PointCloud,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -58,14 +56,12 @@ def proximity(
     A pose is a Pose, a 4x4 matrix or a row (x, y, z, qw, qx, qy, qz). With N for either side the
     fields are arrays of N rows, computed on up to `threads` threads, by default all.
     """
-    if has_cloud(a, b):
-        return Proximity(_core.cloud_proximity(*cloud_pair(a, b, pose_a, pose_b, threads)))
     return Proximity(_core.proximity(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def shortest_exit(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -82,8 +78,8 @@ def shortest_exit(
 
 
 def overlap(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -101,7 +97,7 @@ def overlap(
 
 
 def common_region(
-    a: Mesh | Shape, b: Mesh | Shape, pose_a: PoseLike = None, pose_b: PoseLike = None
+    a: Body, b: Body, pose_a: PoseLike = None, pose_b: PoseLike = None
 ) -> Mesh | None:
     """The boundary of what two solids share, in the world frame, to look at; or else None."""
     poses = one_pose(pose_a, "pose_a"), one_pose(pose_b, "pose_b")
@@ -110,8 +106,8 @@ def common_region(
 
 
 def distance_gradient(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -126,8 +122,8 @@ def distance_gradient(
 
 
 def separation(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
@@ -141,8 +137,8 @@ def separation(
 
 
 def separation_within(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     limit: float,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
@@ -155,22 +151,20 @@ def separation_within(
 
 
 def collides(
-    a: Mesh | Shape | PointCloud,
-    b: Mesh | Shape | PointCloud,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
     threads: int | None = None,
 ) -> Any:
     """Whether two solids touch, overlap or are nested. A bool, or an array of N."""
-    if has_cloud(a, b):
-        return verdicts(_core.cloud_collides(*cloud_pair(a, b, pose_a, pose_b, threads)))
     return verdicts(_core.collides(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def only_grazes(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     tolerance: float,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
@@ -197,8 +191,8 @@ def _ends(motion: Motion | PoseLike, name: str) -> tuple[Data, Data]:
 
 
 def first_contact(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     motion_a: Motion | PoseLike = None,
     motion_b: Motion | PoseLike = None,
     *,
@@ -234,21 +228,21 @@ def _probe(
 
 
 def locate(
-    body: Mesh | Shape, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
+    body: Body, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
 ) -> Any:
     """The Location of a point in the world frame, or an array of strings for N points."""
     return chosen(list(Location), _core.locate(*_probe(body, points, pose, threads)))
 
 
 def closest_surface_point(
-    body: Mesh | Shape, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
+    body: Body, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
 ) -> SurfacePoint:
     """The closest point of a body's surface, and the signed distance, for a point or for N."""
     return SurfacePoint(_core.closest_surface_point(*_probe(body, points, pose, threads)))
 
 
 def cast_ray(
-    mesh: Mesh | Shape,
+    mesh: Body,
     origin: ArrayLike,
     direction: ArrayLike,
     pose: PoseLike = None,
@@ -274,8 +268,8 @@ def cast_ray(
 
 
 def contacts(
-    a: Mesh | Shape,
-    b: Mesh | Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,

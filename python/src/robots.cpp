@@ -93,23 +93,6 @@ struct SceneObstacles {
   Obstacles obstacles;
 };
 
-/// The queries on a body and a cloud, in one order.
-template <class A, class B>
-void def_cloud_queries(nb::module_& module) {
-  const auto bind = [&]<class... Extra>(const char* name, auto query) {
-    module.def(name, [=](const A& a, const B& b, nb::handle pose_a, nb::handle pose_b,
-                         unsigned threads, Extra... extra) {
-      const auto at = [&](const Pose& p, const Pose& q) { return query(a, p, b, q, extra...); };
-      return answer(Cost::heavy, threads, at, Column<Pose>(pose_a, "pose_a"),
-                    Column<Pose>(pose_b, "pose_b"));
-    });
-  };
-  bind("cloud_collides", [](const auto&... given) { return collides(given...); });
-  bind("cloud_proximity", [](const auto&... given) { return proximity(given...); });
-  bind.template operator()<double>("cloud_closer_than",
-                                   [](const auto&... given) { return closer_than(given...); });
-}
-
 void def_clouds(nb::module_& module) {
   nb::class_<PointCloud>(module, "PointCloud")
       .def("__init__",
@@ -118,15 +101,7 @@ void def_clouds(nb::module_& module) {
              new (self) PointCloud(unlocked([&] { return PointCloud(std::move(list), radius); }));
            })
       .def("points", [](const PointCloud& cloud) { return table_of(cloud.points()); })
-      .def("radius", &PointCloud::radius)
-      .def("nearest_ball", [](const PointCloud& cloud, BodyRef body, nb::handle body_pose,
-                              nb::handle pose, unsigned threads, double limit) {
-        const auto at = [&](const Pose& p, const Pose& q) {
-          return nearest_ball(body, p, cloud, q, limit);
-        };
-        return answer(Cost::heavy, threads, at, Column<Pose>(body_pose, "body_pose"),
-                      Column<Pose>(pose, "pose"));
-      });
+      .def("radius", &PointCloud::radius);
   module.def("voxel_mesh", [](nb::handle occupied, const std::array<std::size_t, 3>& shape,
                               nb::handle origin, nb::handle spacing, unsigned threads) {
     const Rows cells(occupied, "occupied");
@@ -137,19 +112,13 @@ void def_clouds(nb::module_& module) {
 }
 
 void def_obstacles(nb::module_& module) {
-  using CloudFields = std::tuple<std::string, PointCloud*, nb::bytes>;
   nb::class_<SceneObstacles>(module, "Obstacles")
       .def(
           "__init__",
           [](SceneObstacles* self, const SharedScene& shared,
-             const std::vector<CloudFields>& fields, const std::vector<robot::LinkPair>& touching) {
-            std::vector<robot::PlacedCloud> clouds;
-            clouds.reserve(fields.size());
-            for (const auto& [name, cloud, pose] : fields)
-              clouds.push_back({name, *cloud, value_of<Pose>(pose, "pose")});
+             const std::vector<robot::LinkPair>& touching) {
             const std::shared_ptr<const Scene> scene = shared.read();
-            new (self) SceneObstacles{
-                scene, unlocked([&] { return Obstacles(*scene, clouds, touching); })};
+            new (self) SceneObstacles{scene, unlocked([&] { return Obstacles(*scene, touching); })};
           })
       .def("names", [](const SceneObstacles& self) { return list_of(self.obstacles.names()); })
       .def("is_of", [](const SceneObstacles& self, const SharedScene& shared) {
@@ -215,8 +184,6 @@ void def_robot_queries(nb::class_<Robot>& robots) {
 
 void bind_robots(nb::module_& module) {
   def_clouds(module);
-  def_cloud_queries<BodyRef, PointCloud>(module);
-  def_cloud_queries<PointCloud, BodyRef>(module);
   def_obstacles(module);
   nb::class_<Robot> robots(module, "Robot");
   robots.def_static("of", robot_of)

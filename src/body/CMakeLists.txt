@@ -1,3 +1,3 @@
 target_sources(abut PRIVATE
-  body.cpp mesh_shape.cpp points.cpp proximity.cpp separation.cpp shape_pair.cpp surfaces.cpp
-  touching_normal.cpp)
+  balls.cpp body.cpp mesh_shape.cpp points.cpp proximity.cpp separation.cpp shape_pair.cpp
+  surfaces.cpp touching_normal.cpp)

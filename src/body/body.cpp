@@ -39,8 +39,8 @@ Bounds Body::bounds(const Pose& pose) const {
   return world_bounds(*this, pose);
 }
 
-bool Body::is_closed() const { return shape() || Solid::of(*mesh()).is_closed; }
-bool Body::has_inside() const { return shape() || Solid::of(*mesh()).has_inside; }
+bool Body::is_closed() const { return !mesh() || Solid::of(*mesh()).is_closed; }
+bool Body::has_inside() const { return !mesh() || Solid::of(*mesh()).has_inside; }
 
 const BoxTree& detail::envelope_tree(const Shape& shape) {
   const ShapeData& data = ShapeData::of(shape);
@@ -48,6 +48,13 @@ const BoxTree& detail::envelope_tree(const Shape& shape) {
 }
 
 Bounds detail::world_bounds(BodyRef body, const Pose& pose) {
+  if (body.cloud) {
+    const Bounds own = body.cloud->bounds();
+    const Matrix3& turn = pose.rotation.matrix();
+    const Vec3 half = Matrix3{abs(turn[0]), abs(turn[1]), abs(turn[2])} * (own.max - centre(own));
+    const Vec3 middle = to_world(pose, centre(own));
+    return grown({middle - half, middle + half}, 0x1p-48 * (max_abs(own) + max_abs(middle)));
+  }
   return body.mesh ? world_bounds(place(*body.mesh, pose).placed) : bounds(*body.shape, pose);
 }
 

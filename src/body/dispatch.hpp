@@ -4,6 +4,7 @@
 
 #include "abut/mesh_distance.hpp"
 #include "abut/proximity.hpp"
+#include "body/balls.hpp"
 #include "body/mesh_shape.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/strict_floats.hpp"
@@ -41,11 +42,13 @@ template <class Mixed, class Meshes>
 
 /// Answers by `shapes` with two BodyViews, `mixed` with a MeshAndShape, or `meshes` with two
 /// PlacedSolids. The answer for a shape and a mesh is that for a mesh and a shape, `mirrored`.
+/// A query that takes clouds has narrowed them to balls before.
 template <class Shapes, class Mixed, class Meshes>
 auto dispatch(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, const Shapes& shapes,
               const Mixed& mixed, const Meshes& meshes) {
   const StrictFloats strict;
   if (a.shape && b.shape) return shapes(BodyView(*a.shape, pose_a), BodyView(*b.shape, pose_b));
+  if (a.cloud || b.cloud) refuse_clouds("this query", a, b);
   if (a.mesh) return dispatch_on_mesh(*a.mesh, pose_a, b, pose_b, mixed, meshes);
   return mirrored(dispatch_on_mesh(*b.mesh, pose_b, a, pose_a, mixed, meshes));
 }

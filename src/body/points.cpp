@@ -1,4 +1,5 @@
 #include "abut/probes.hpp"
+#include "body/balls.hpp"
 #include "body/shape_pair.hpp"
 #include "math/checks.hpp"
 #include "predicate/rational_point.hpp"
@@ -48,6 +49,7 @@ Location locate(BodyRef body, const Pose& pose, const Vec3& point) {
   const StrictFloats strict;
   require_coordinate(point, "point");
   if (body.mesh) return PlacedSolid(*body.mesh, pose).locate(point);
+  if (body.cloud) return surface_point_of(*body.cloud, pose, point).location;
   const Polytope& hull = ShapeData::of(*body.shape).polytope;
   if (const std::span<const Index> outline = long_outline(hull); !outline.empty()) {
     const RationalPoint local = exactly_turned(inverse(Pose{.rotation = pose.rotation}).rotation,
@@ -61,6 +63,7 @@ SurfacePoint closest_surface_point(BodyRef body, const Pose& pose, const Vec3& p
   const StrictFloats strict;
   require_coordinate(point, "point");
   if (body.shape) return surface_point_of({*body.shape, pose}, point);
+  if (body.cloud) return surface_point_of(*body.cloud, pose, point);
   const PlacedSolid mesh(*body.mesh, pose);
   SurfacePoint found = mesh.surface_point(point);
   found.inside_estimated = mesh.solid().is_estimated();

@@ -79,6 +79,15 @@ Proximity detail::mirrored(Proximity found) {
 std::optional<PairAnswer> detail::answer_within(BodyRef a, const Pose& pose_a, BodyRef b,
                                                 const Pose& pose_b, double limit) {
   using Found = std::optional<PairAnswer>;
+  if (a.cloud || b.cloud) {
+    const StrictFloats strict;
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, limit);
+    if (!members) return std::nullopt;
+    const auto& [p, q] = *members;
+    const Found found = answer_within(p.body, p.pose, q.body, q.pose, limit);
+    if (!found) return std::nullopt;
+    return PairAnswer{of_clouds(found->separation, p, q), of_clouds(found->proximity, p, q)};
+  }
   return dispatch(
       a, pose_a, b, pose_b,
       [&](const BodyView& first, const BodyView& second) -> Found {

@@ -42,6 +42,10 @@ std::optional<Separation> separation_within(BodyRef a, const Pose& pose_a, BodyR
   const StrictFloats strict;
   require_number(limit, "limit");
   if (limit < 0) return std::nullopt;
+  if (a.cloud || b.cloud) {
+    const std::optional<PairAnswer> found = answer_within(a, pose_a, b, pose_b, limit);
+    return found ? std::optional(found->separation) : std::nullopt;
+  }
   return dispatch(
       a, pose_a, b, pose_b,
       [&](const BodyView& first, const BodyView& second) {
@@ -56,10 +60,12 @@ std::optional<Separation> separation_within(BodyRef a, const Pose& pose_a, BodyR
 }
 
 Separation separation(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
-  return separation_within(a, pose_a, b, pose_b, infinity).value();
+  return separation_within(a, pose_a, b, pose_b, infinity)
+      .value_or(Separation{.clearance = infinity, .distance = infinity});
 }
 
 bool collides(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
+  if (a.cloud || b.cloud) return holds_for_a_ball<collides>(a, pose_a, b, pose_b, 0);
   return dispatch(
       a, pose_a, b, pose_b,
       [](const BodyView& first, const BodyView& second) {
@@ -75,6 +81,14 @@ bool closer_than(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, d
   if (!std::isfinite(limit)) {
     require_number(limit, "limit");
     return limit > 0;
+  }
+  if (a.cloud || b.cloud) {
+    if (limit >= 0) return holds_for_a_ball<closer_than>(a, pose_a, b, pose_b, limit, limit);
+    const StrictFloats strict;
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, 0);
+    if (!members) return false;
+    const auto& [p, q] = *members;
+    return closer_than(p.body, p.pose, q.body, q.pose, limit);
   }
   if (a.mesh || b.mesh) {
     const StrictFloats strict;

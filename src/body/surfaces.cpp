@@ -11,6 +11,14 @@ namespace {
 std::optional<MeshDistance> distance_within_reach(BodyRef a, const Pose& pose_a, BodyRef b,
                                                   const Pose& pose_b, double reach) {
   using Found = std::optional<MeshDistance>;
+  if (a.cloud || b.cloud) {
+    const StrictFloats strict;
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, reach, MeshAs::facets);
+    if (!members) return std::nullopt;
+    const auto& [p, q] = *members;
+    const Found found = distance_within_reach(p.body, p.pose, q.body, q.pose, reach);
+    return found ? Found(with_ball_numbers(*found, p, q)) : std::nullopt;
+  }
   return dispatch(
       a, pose_a, b, pose_b,
       [&](const BodyView& first, const BodyView& second) -> Found {
@@ -49,7 +57,7 @@ MeshDistance detail::mirrored(MeshDistance found) {
 }
 
 MeshDistance distance(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
-  return distance_within_reach(a, pose_a, b, pose_b, infinity).value();
+  return distance_within_reach(a, pose_a, b, pose_b, infinity).value_or(MeshDistance{infinity});
 }
 
 MeshDistance distance(BodyRef a, BodyRef b) { return distance(a, {}, b, {}); }
@@ -63,6 +71,8 @@ std::optional<MeshDistance> distance_below(BodyRef a, const Pose& pose_a, BodyRe
 
 bool intersects(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
   if (a.mesh && b.mesh && !balls_may_meet(*a.mesh, pose_a, *b.mesh, pose_b)) return false;
+  if (a.cloud || b.cloud)
+    return holds_for_a_ball<MeetingQuery{intersects}>(a, pose_a, b, pose_b, 0);
   return dispatch(
       a, pose_a, b, pose_b,
       [](const BodyView& first, const BodyView& second) {

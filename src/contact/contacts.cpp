@@ -47,6 +47,19 @@ std::vector<PatchContact> contacts_with_mesh(BodyRef a, const Pose& pose_a, Body
   return found;
 }
 
+std::vector<PatchContact> contacts_of_balls(const Member& a, const Member& b, double margin) {
+  std::vector<PatchContact> found;
+  any_members(a, b, margin, [&](const Member& p, const Member& q) {
+    for (PatchContact contact : contacts(p.body, p.pose, q.body, q.pose, margin)) {
+      contact.triangle = q.ball.value_or(p.ball.value_or(0));
+      found.push_back(contact);
+    }
+    return false;
+  });
+  std::ranges::stable_sort(found, {}, &PatchContact::triangle);
+  return found;
+}
+
 }  // namespace
 
 std::vector<PatchContact> contacts(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
@@ -54,6 +67,7 @@ std::vector<PatchContact> contacts(BodyRef a, const Pose& pose_a, BodyRef b, con
   const StrictFloats strict;
   require_length(margin, "margin");
   if (a.shape && b.shape) return contacts_of_shapes(*a.shape, pose_a, *b.shape, pose_b, margin);
+  if (a.cloud || b.cloud) return contacts_of_balls({a, pose_a}, {b, pose_b}, margin);
   if (b.mesh) return contacts_with_mesh(a, pose_a, b, pose_b, margin);
   std::vector<PatchContact> found = contacts_with_mesh(b, pose_b, a, pose_a, margin);
   for (PatchContact& contact : found) {

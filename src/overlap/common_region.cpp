@@ -1,4 +1,5 @@
 #include "abut/overlap.hpp"
+#include "body/balls.hpp"
 #include "mesh/nearby_facets.hpp"
 #include "overlap/shape_skins.hpp"
 #include "runtime/cancel.hpp"
@@ -35,6 +36,7 @@ void add_parts_within(const PlacedSolid& own, const Bounds& region, const Placed
 }  // namespace
 
 std::optional<Mesh> common_region(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
+  refuse_clouds("common_region", a, b);
   const StrictFloats strict;
   if (!closer_than(a, pose_a, b, pose_b, 0)) return std::nullopt;
   const OverlappingPair pair(a, pose_a, b, pose_b);

@@ -39,6 +39,12 @@ Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
                 const OverlapOptions& options) {
   const StrictFloats strict;
   require_length(options.precision, "precision");
+  if (a.cloud || b.cloud) {
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, 0);
+    if (!members) return {};
+    const auto& [p, q] = *members;
+    return overlap(p.body, p.pose, q.body, q.pose, options);
+  }
   const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, 0);
   if (!insides_meet(apart)) return {};
   const OverlappingPair pair(a, pose_a, b, pose_b);
@@ -63,6 +69,12 @@ bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, d
   require_length(tolerance, "tolerance");
   const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, tolerance);
   if (!apart || apart->distance > tolerance) return false;
+  if (a.cloud || b.cloud) {
+    return !any_members({a, pose_a}, {b, pose_b}, 0, [&](const Member& p, const Member& q) {
+      return collides(p.body, p.pose, q.body, q.pose) &&
+             !only_grazes(p.body, p.pose, q.body, q.pose, tolerance);
+    });
+  }
   if (!insides_meet(apart)) return true;
   if (tolerance == 0 || (is_unbounded(a) && is_unbounded(b))) return false;
   const OverlappingPair pair(a, pose_a, b, pose_b);

@@ -9,10 +9,24 @@ namespace abut {
 
 using namespace detail;
 
+namespace {
+
+[[gnu::noinline]] Proximity cloud_proximity(BodyRef a, const Pose& pose_a, BodyRef b,
+                                            const Pose& pose_b) {
+  const StrictFloats strict;
+  const auto members = nearest_members({a, pose_a}, {b, pose_b}, infinity);
+  if (!members) return {.distance = infinity};
+  const auto& [p, q] = *members;
+  return of_clouds(proximity(p.body, p.pose, q.body, q.pose), p, q);
+}
+
+}  // namespace
+
 Proximity shortest_exit(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
                         const ExitOptions& options) {
   const StrictFloats strict;
   if (options.enough) require_length(*options.enough, "enough");
+  refuse_clouds("shortest_exit", a, b);
   if (a.shape && b.shape) return nested_proximity({*a.shape, pose_a}, {*b.shape, pose_b});
   const Proximity start = answer_within(a, pose_a, b, pose_b, infinity).value().proximity;
   if (start.relation != Relation::overlapping) return start;
@@ -41,6 +55,7 @@ std::vector<Proximity> shortest_exit_batch(BodyRef a, std::span<const Pose> pose
 }
 
 Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
+  if (a.cloud || b.cloud) return cloud_proximity(a, pose_a, b, pose_b);
   if (a.mesh || b.mesh) return shortest_exit(a, pose_a, b, pose_b);
   const StrictFloats strict;
   return nested_proximity({*a.shape, pose_a}, {*b.shape, pose_b});

@@ -1,4 +1,5 @@
 #include "abut/probes.hpp"
+#include "cloud/cloud_data.hpp"
 #include "math/checks.hpp"
 #include "predicate/ray_triangle.hpp"
 #include "runtime/strict_floats.hpp"
@@ -72,6 +73,64 @@ std::optional<RayHit> hit_mesh(const Mesh& mesh, const Pose& pose, const Ray& ra
   return best;
 }
 
+// Calls `visit(index, ball_pose)` for at least each ball that the ray meets up to `max_t`, which it
+// may lower.
+template <class Visit>
+void search_along(const CloudData& cloud, const Pose& pose, const Ray& ray, const double& max_t,
+                  const Visit& visit) {
+  const Vec3 origin = transposed_times(pose.rotation.matrix(), ray.origin - pose.position.vec());
+  const Vec3 unit = transposed_times(pose.rotation.matrix(), normalized(ray.direction));
+  const double speed = safe_norm(ray.direction);
+  const double reach = cloud.radius + 0x1p-36 * (max_abs(cloud.box()) + max_abs(ray.origin) +
+                                                 max_abs(pose.position.vec()) + cloud.radius);
+  const auto is_met = [&](const Bounds& box) {
+    const Vec3 low = grown(box, reach).min - origin;
+    const Vec3 high = grown(box, reach).max - origin;
+    double from = 0;
+    double to = max_t * speed;
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      if (unit.*axis == 0) {
+        if (low.*axis > 0 || high.*axis < 0) return false;
+        continue;
+      }
+      const auto [entry, exit] = std::minmax({low.*axis / unit.*axis, high.*axis / unit.*axis});
+      from = std::max(from, entry);
+      to = std::min(to, exit);
+    }
+    return from <= to;
+  };
+  cloud.tree.search(origin, is_met, [&](const BoundsTree::Item& item) {
+    if (safe_norm(cross(item.centre - origin, unit)) <= reach && is_met({item.centre, item.centre}))
+      visit(item.index, Pose{to_world(pose, item.centre)});
+  });
+}
+
+std::optional<RayHit> hit_cloud(const CloudData& cloud, const Pose& pose, const Ray& ray,
+                                double max_t) {
+  std::optional<RayHit> best;
+  bool starts_inside = false;
+  double until = max_t;
+  search_along(cloud, pose, ray, until, [&](std::uint32_t index, const Pose& at) {
+    starts_inside = starts_inside || locate(cloud.ball, at, ray.origin) == Location::inside;
+    std::optional<RayHit> hit = hit_shape(cloud.ball, at, ray, until);
+    if (!hit || (best && hit->t == best->t && best->facet < index)) return;
+    hit->facet = index;
+    best = hit;
+    until = hit->t;
+  });
+  // From inside, it goes on through every ball that it enters before it leaves the last.
+  for (bool goes_on = starts_inside; goes_on && best;) {
+    goes_on = false;
+    search_along(cloud, pose, ray, best->t, [&](std::uint32_t index, const Pose& at) {
+      const std::optional<Crossing> chord = crossing(ray, cloud.ball, at);
+      if (!chord || !chord->exit || chord->from > best->t || chord->to <= best->t) return;
+      *best = {chord->to, chord->exit->point, without_negative_zero(-chord->exit->normal), index};
+      goes_on = true;
+    });
+  }
+  return best && best->t <= max_t ? best : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<RayHit> cast_ray(BodyRef body, const Pose& pose, const Ray& ray, double max_t) {
@@ -82,8 +141,11 @@ std::optional<RayHit> cast_ray(BodyRef body, const Pose& pose, const Ray& ray, d
   const double size = max_abs(ray.direction);
   const double scale = size < 0x1p-500 ? unit_scale(size) : 1;
   const Ray scaled = {ray.origin, scale * ray.direction};
-  std::optional<RayHit> hit = body.mesh ? hit_mesh(*body.mesh, pose, scaled, max_t / scale)
-                                        : hit_shape(*body.shape, pose, scaled, max_t / scale);
+  const double until = max_t / scale;
+  std::optional<RayHit> hit = body.mesh ? hit_mesh(*body.mesh, pose, scaled, until)
+                              : body.shape
+                                  ? hit_shape(*body.shape, pose, scaled, until)
+                                  : hit_cloud(CloudData::of(*body.cloud), pose, scaled, until);
   if (hit) hit->t *= scale;
   return hit;
 }

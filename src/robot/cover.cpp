@@ -3,7 +3,9 @@
 #include <numbers>
 
 #include "abut/bounding.hpp"
+#include "cloud/cloud_data.hpp"
 #include "convex/gjk.hpp"
+#include "math/checks.hpp"
 #include "shape/shape_data.hpp"
 #include "solid/solid.hpp"
 
@@ -60,6 +62,17 @@ Cover cover_of(const Body& body, bool is_tight) {
     const bool is_bounded = !std::holds_alternative<HalfSpace>(shape->description());
     Cover cover = is_bounded ? cover_of(bounds(*shape), 0) : Cover{};
     use_shape(cover, *shape);
+    return cover;
+  }
+  if (const PointCloud* cloud = body.cloud()) {
+    const CloudData& data = CloudData::of(*cloud);
+    Cover cover = cover_of(cloud->bounds(), 0);
+    if (!is_tight || data.tree.nodes().empty()) return cover;
+    Hull centres;
+    std::ranges::copy_if(data.points, std::back_inserter(centres.points),
+                         [](const Vec3& point) { return is_coordinate(point); });
+    cover.pad = data.radius;
+    use_shape(cover, centres);
     return cover;
   }
   const Mesh& mesh = *body.mesh();

@@ -49,7 +49,8 @@ struct Cover {
   [[nodiscard]] bool is_half_space() const { return core && core->is_half_space(); }
 };
 
-/// A shape is its own cover. That of a mesh is its hull if `is_tight`, and otherwise its box.
+/// A shape is its own cover. That of any other body is its hull if `is_tight`, and otherwise its
+/// box.
 Cover cover_of(const Body& body, bool is_tight);
 Cover cover_of(const Bounds& box, double pad);
 

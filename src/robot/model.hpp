@@ -67,11 +67,8 @@ struct RobotData {
 
 struct ObstacleData {
   struct Obstacle {
-    /// It is one of these two.
-    std::optional<Body> body;
-    std::optional<PointCloud> cloud;
+    Body body;
     Pose pose;
-    /// Of a body.
     Cover cover;
     /// The largest coordinate, of its position or in its own frame.
     double scale = 0;
@@ -81,7 +78,7 @@ struct ObstacleData {
 
   std::vector<Obstacle> list;
   std::vector<std::string> names;
-  /// For each obstacle, in the world. Those of clouds and half-spaces are not in the tree.
+  /// For each obstacle, in the world. Those of half-spaces are not in the tree.
   std::vector<Bounds> boxes;
   BoundsTree tree;
   std::vector<std::uint32_t> unbounded;

@@ -8,8 +8,7 @@ namespace abut::robot {
 
 using namespace detail;
 
-Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds,
-                     const std::vector<std::array<std::string, 2>>& touching) {
+Obstacles::Obstacles(const Scene& scene, const std::vector<std::array<std::string, 2>>& touching) {
   const StrictFloats strict;
   ObstacleData data;
   std::vector<BoundsTree::Item> items;
@@ -19,7 +18,7 @@ Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds,
     const Pose pose = scene.pose(id);
     const Cover cover = cover_of(body, false);
     const double scale = max_abs(pose.position.vec()) + max_abs(cover.centre) + cover.radius;
-    data.list.push_back({body, std::nullopt, pose, cover, scale});
+    data.list.push_back({body, pose, cover, scale});
     data.names.push_back(scene.name(id));
     const Matrix3& turn = pose.rotation.matrix();
     const Vec3 half = Matrix3{abs(turn[0]), abs(turn[1]), abs(turn[2])} * cover.half;
@@ -32,13 +31,6 @@ Obstacles::Obstacles(const Scene& scene, const std::vector<PlacedCloud>& clouds,
     }
   }
   data.tree = BoundsTree(std::move(items), data.boxes);
-  for (const auto& [name, cloud, pose] : clouds) {
-    if (std::ranges::find(data.names, name) != data.names.end())
-      throw InvalidInput("clouds", "there is already an obstacle called \"" + name + "\"");
-    data.unbounded.push_back(static_cast<std::uint32_t>(data.list.size()));
-    data.list.push_back({std::nullopt, cloud, pose, {}, max_abs(pose.position.vec())});
-    data.names.push_back(name);
-  }
   for (const auto& [link, name] : touching) {
     const auto found = std::ranges::find(data.names, name);
     if (found == data.names.end())

@@ -59,24 +59,6 @@ double clearance_between(BodyRef a, const Pose& pose_a, const Body& b, const Pos
   return found ? found->clearance : limit;
 }
 
-double clearance_between(BodyRef a, const Pose& pose_a, const FilteredCloud& b, const Pose& pose_b,
-                         double limit) {
-  if (collides(a, pose_a, b, pose_b)) return 0;
-  const std::optional<Proximity> found = nearest_ball(a, pose_a, b, pose_b, limit);
-  return found ? std::max(found->distance, 0.0) : limit;
-}
-
-std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const Body& b,
-                                         const Pose& pose_b, double limit) {
-  const Proximity found = proximity(a, pose_a, b, pose_b);
-  return found.distance <= limit ? std::optional(found) : std::nullopt;
-}
-
-std::optional<Proximity> proximity_up_to(const Body& a, const Pose& pose_a, const FilteredCloud& b,
-                                         const Pose& pose_b, double limit) {
-  return nearest_ball(a, pose_a, b, pose_b, limit);
-}
-
 }  // namespace
 
 Posture::Posture(const RobotData& robot_data, const ObstacleData& obstacle_data)
@@ -123,19 +105,8 @@ Pose Posture::part_pose(std::uint32_t part) const {
   return compose(pose(robot.parts[part].node), robot.parts[part].origin);
 }
 
-template <class Query>
-auto Posture::with_b(PartPair pair, const Query& query) const {
-  const ObstacleData::Obstacle* other = obstacle(pair);
-  if (!other) return query(robot.parts[pair.b].body, part_pose(pair.b));
-  if (other->body) return query(*other->body, other->pose);
-  const Frame relative = seen_from(Frame::of(other->pose), part_frame(pair.a));
-  const auto may_reach = [&](const Bounds& box, double reach) {
-    const double most = reach + rounding(pair);
-    return most == infinity ||
-           gap_between(robot.parts[pair.a].cover, relative, cover_of(box, 0), most, most).width <=
-               most;
-  };
-  return query(FilteredCloud{CloudData::of(*other->cloud), std::cref(may_reach)}, other->pose);
+Pose Posture::pose_of_b(PartPair pair) const {
+  return obstacle(pair) ? obstacle(pair)->pose : part_pose(pair.b);
 }
 
 Gap Posture::rough_gap(PartPair pair) const {
@@ -147,7 +118,6 @@ Gap Posture::rough_gap(PartPair pair) const {
     if (length < 0x1p-400) return {};
     return {length - radius - robot.parts[pair.b].cover.radius, (1 / length) * offset};
   }
-  if (other->cloud) return {};
   const Matrix3& turn = other->pose.rotation.matrix();
   const Vec3 local = transposed_times(turn, centres_[pair.a] - other->pose.position.vec());
   const Gap found = gap_of_ball(local, radius, other->cover);
@@ -160,8 +130,8 @@ Gap Posture::gap(PartPair pair, double useless, double enough) const {
   const Frame relative = seen_from(frame_b, part_frame(pair.a));
   const Cover& cover = robot.parts[pair.a].cover;
   const double error = rounding(pair);
-  if (other && other->cloud) {
-    const CloudData& cloud = CloudData::of(*other->cloud);
+  if (other && other->body.cloud()) {
+    const CloudData& cloud = CloudData::of(*other->body.cloud());
     return {gap_to_cloud(cover, relative, cloud, useless + error, enough + error) - error};
   }
   const Gap found = gap_between(cover, relative, cover_of_b(pair), useless + error, enough + error);
@@ -170,37 +140,31 @@ Gap Posture::gap(PartPair pair, double useless, double enough) const {
 
 bool Posture::collides(PartPair pair) const {
   if (rough_gap(pair).width > 0 || gap(pair, 0, 0).width > 0) return false;
-  return with_b(pair, [&](const auto& b, const Pose& pose_b) {
-    using abut::collides, detail::collides;
-    return collides(robot.parts[pair.a].body, part_pose(pair.a), b, pose_b);
-  });
+  return abut::collides(robot.parts[pair.a].body, part_pose(pair.a), body_of_b(pair),
+                        pose_of_b(pair));
 }
 
 std::optional<robot::Pair> Posture::pair_within(PartPair pair, double limit) const {
   const RobotData::Part& a = robot.parts[pair.a];
   const ObstacleData::Obstacle* other = obstacle(pair);
-  // An obstacle's box says little of its mesh, and a search with a limit is the quicker.
-  if (other && other->body && other->body->mesh() && limit < infinity) {
+  // An obstacle's box says little of its mesh or cloud, and a search with a limit is the quicker.
+  if (other && !other->body.shape() && limit < infinity) {
     const double reach = std::max(limit, 0.0) + rounding(pair);
-    if (!closer_than(a.body, part_pose(pair.a), *other->body, other->pose, reach) && reach > 0)
+    if (!closer_than(a.body, part_pose(pair.a), other->body, other->pose, reach) && reach > 0)
       return std::nullopt;
   }
-  const auto found = with_b(pair, [&](const auto& b, const Pose& pose_b) {
-    return proximity_up_to(a.body, part_pose(pair.a), b, pose_b, limit);
-  });
-  if (!found) return std::nullopt;
+  const Proximity found = proximity(a.body, part_pose(pair.a), body_of_b(pair), pose_of_b(pair));
+  if (found.distance > limit || found.distance == infinity) return std::nullopt;
   const std::size_t links = nodes_.size() - 1;
   return robot::Pair{.a = a.node - 1,
                      .b = other ? links + pair.b - centres_.size() : node_of_b(pair) - 1,
                      .part_a = a.number,
                      .part_b = other ? 0 : robot.parts[pair.b].number,
-                     .proximity = *found};
+                     .proximity = found};
 }
 
 double Posture::clearance_of(BodyRef a, PartPair pair, double limit) const {
-  return with_b(pair, [&](const auto& b, const Pose& pose_b) {
-    return clearance_between(a, part_pose(pair.a), b, pose_b, limit);
-  });
+  return clearance_between(a, part_pose(pair.a), body_of_b(pair), pose_of_b(pair), limit);
 }
 
 double Posture::clearance(PartPair pair, double limit) const {
@@ -213,9 +177,8 @@ double Posture::clearance_of_holes(PartPair pair, double limit) const {
   if (const Cover& cover = a.cover; cover.lids)
     least = room_by_hole(clearance_of(*cover.lids, pair, limit + cover.hole_reach), cover);
   if (const Cover& cover = cover_of_b(pair); cover.lids) {
-    const Pose pose_b = obstacle(pair) ? obstacle(pair)->pose : part_pose(pair.b);
-    const double found =
-        clearance_between(*cover.lids, pose_b, a.body, part_pose(pair.a), limit + cover.hole_reach);
+    const double found = clearance_between(*cover.lids, pose_of_b(pair), a.body, part_pose(pair.a),
+                                           limit + cover.hole_reach);
     least = std::min(least, room_by_hole(found, cover));
   }
   return least;

@@ -40,6 +40,9 @@ class Posture {
   [[nodiscard]] std::uint32_t node_of_b(PartPair pair) const {
     return obstacle(pair) ? 0 : robot.parts[pair.b].node;
   }
+  [[nodiscard]] const Body& body_of_b(PartPair pair) const {
+    return obstacle(pair) ? obstacle(pair)->body : robot.parts[pair.b].body;
+  }
   [[nodiscard]] const Cover& cover_of_b(PartPair pair) const {
     return obstacle(pair) ? obstacle(pair)->cover : robot.parts[pair.b].cover;
   }
@@ -106,9 +109,7 @@ class Posture {
   [[nodiscard]] Frame part_frame(std::uint32_t part) const;
   [[nodiscard]] Pose part_pose(std::uint32_t part) const;
   [[nodiscard]] double clearance_of(BodyRef a, PartPair pair, double limit) const;
-  /// `query(b, pose_b)`, with a Body or a FilteredCloud.
-  template <class Query>
-  auto with_b(PartPair pair, const Query& query) const;
+  [[nodiscard]] Pose pose_of_b(PartPair pair) const;
 
   std::vector<PlacedNode> nodes_;
   std::vector<Vec3> centres_;

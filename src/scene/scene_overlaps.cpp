@@ -20,7 +20,10 @@ std::vector<SceneOverlap> overlaps(const Scene& scene, const std::optional<ExitO
     const Body b = scene.body(pair.b);
     const Pose pose_b = detail::shifted(scene.pose(pair.b), pair.shift);
     pair.overlap = overlap(a, scene.pose(pair.a), b, pose_b);
-    if (exits) pair.proximity = shortest_exit(a, scene.pose(pair.a), b, pose_b, *exits);
+    if (!exits) return;
+    pair.proximity = a.cloud() || b.cloud()
+                         ? proximity(a, scene.pose(pair.a), b, pose_b)
+                         : shortest_exit(a, scene.pose(pair.a), b, pose_b, *exits);
   });
   std::ranges::stable_sort(found, std::ranges::greater{}, [](const SceneOverlap& pair) {
     return std::pair(pair.overlap.volume, pair.overlap.intrusion);

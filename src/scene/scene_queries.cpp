@@ -60,6 +60,9 @@ class Arrangement {
     NearPairs pairs(scene_, bodies_);
     const std::vector<NearPair> first = pairs.nearest();
     const std::optional<ScenePair> best = nearest_among(unshifted(first), std::nullopt, threads);
+    // A cloud without a ball is near nothing.
+    if (!best && !first.empty())
+      return nearest_among(unshifted(pairs.within(infinity)), best, threads);
     if (!best || bodies_.size() <= NearPairs::few_bodies ||
         best->separation.clearance <= first.back().gap)
       return best;

@@ -18,6 +18,8 @@ void require_above_zero(double value, std::string_view field) {
 }
 
 void require_valid_motion(const Body& body, const sim::Properties& properties) {
+  if (body.cloud())
+    throw InvalidInput("body", "is a point cloud, which the simulator does not take");
   if (properties.motion > sim::Motion::collision_free) {
     throw InvalidInput("motion", "is not a kind of motion");
   }

@@ -23,6 +23,11 @@ class Border {
   [[nodiscard]] double winding(const PlacedFacets<3>& mesh, const FacePoint& point,
                                double crossings) const;
 
+  /// Bounds that hold the winding number, less a whole number, in a ball of the world frame. The
+  /// ball may cross facets. They are infinite if it meets the border.
+  [[nodiscard]] std::array<double, 2> range(const PlacedFacets<3>& mesh, const Vec3& centre,
+                                            double radius) const;
+
  private:
   // Whole loops, or a run of one. Lengths are in the tree's frame.
   struct Node {
@@ -30,6 +35,9 @@ class Border {
     double radius = 0;
     // The radius, or if less, the size of one hole with the area of them all.
     double spread = 0;
+    // The area of a surface that spans the edges and the chord, and their length without it.
+    double fans = 0;
+    double length = 0;
     // Of the edges, closed by the chord.
     Vec3 area;
     // The run's places in `path_`.

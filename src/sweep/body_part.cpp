@@ -38,6 +38,11 @@ BodyPart::BodyPart(const Body& body, PartId id) {
     radius_ = core()->reach;
     return;
   }
+  if (const PointCloud* cloud = body.cloud()) {
+    cloud_ = &CloudData::of(*cloud);
+    become_balls(id);
+    return;
+  }
   mesh_ = &MeshData::of(*body.mesh());
   const BoxNode& parent = mesh_->tree.nodes[id / node_width];
   const std::size_t slot = id % node_width;
@@ -61,15 +66,35 @@ void BodyPart::become_facet() {
   radius_ = std::max({safe_norm(a - centre_), safe_norm(b - centre_), safe_norm(c - centre_)});
 }
 
+void BodyPart::become_balls(PartId id) {
+  radius_ = cloud_->radius;
+  if (id >= first_ball) {
+    facet_ = id - first_ball;
+    centre_ = cloud_->points[facet_];
+    ConvexPiece::operator=(ConvexPiece(Triangle{{centre_, centre_, centre_}}));
+    return;
+  }
+  const auto nodes = cloud_->tree.nodes().subspan(id);
+  if (nodes.empty()) return;
+  node_ = id + 1;
+  const auto leaf = std::ranges::find_if(nodes, [](const auto& node) { return node.count > 0; });
+  facet_ = cloud_->tree.items_of(*leaf)[0].index;
+  const Bounds box = grown(nodes[0].box, 0x1p-50 * max_abs(nodes[0].box));
+  centre_ = box_.centre = detail::centre(box);
+  box_.axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  box_.half = box.max - centre_;
+  radius_ += safe_norm(box_.half);
+}
+
 BodyPart BodyPart::hull(std::size_t& reads) const {
   BodyPart piece = *this;
-  piece.reads_ = &reads;
+  if (mesh_) piece.reads_ = &reads;
   return piece;
 }
 
 BodyPart BodyPart::first_facet() const {
   BodyPart piece = *this;
-  piece.become_facet();
+  if (mesh_) piece.become_facet();
   return piece;
 }
 

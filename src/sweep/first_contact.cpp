@@ -45,10 +45,19 @@ struct PartPair {
 
 std::size_t facet_count(const Body& body) { return body.mesh() ? body.mesh()->facets().size() : 0; }
 
-BodyView view_of(const Body& body, std::size_t facet, const Pose& pose,
+// It refers to `pose`, and for a cloud sets it to the ball's.
+BodyView view_of(const Body& body, std::size_t facet, Pose& pose,
                  std::optional<TriangleCore>& room) {
   if (body.shape()) return {*body.shape(), pose};
+  if (const PointCloud* cloud = body.cloud()) {
+    pose = {to_world(pose, cloud->points()[facet])};
+    return {CloudData::of(*cloud).ball, pose};
+  }
   return {room.emplace(MeshData::of(*body.mesh()).triangle(facet)), pose};
+}
+
+bool has_no_ball(const Body& body) {
+  return body.cloud() && CloudData::of(*body.cloud()).tree.nodes().empty();
 }
 
 bool opens_a(const BodyPart& a, const BodyPart& b) {
@@ -67,6 +76,7 @@ class TimeOfImpact {
         last_normal_(course.velocity) {}
 
   FirstContact run(std::size_t max_steps) {
+    if (has_no_ball(a_) || has_no_ball(b_)) return {.tolerance = course_.tolerance};
     if (collides(a_, now_.a, b_, now_.b)) return at_nearest(SweepOutcome::contact_at_start);
     if (tilts_half_spaces()) return at_nearest(SweepOutcome::undecided);
     for (push({}); !queue_.empty();) {
@@ -202,7 +212,8 @@ class TimeOfImpact {
   [[nodiscard]] Proximity proximity_now(std::size_t facet_a, std::size_t facet_b) const {
     std::optional<TriangleCore> room_a;
     std::optional<TriangleCore> room_b;
-    return proximity_of(view_of(a_, facet_a, now_.a, room_a), view_of(b_, facet_b, now_.b, room_b));
+    Instant at = now_;
+    return proximity_of(view_of(a_, facet_a, at.a, room_a), view_of(b_, facet_b, at.b, room_b));
   }
 
   [[nodiscard]] FirstContact at_nearest(SweepOutcome outcome) const {

@@ -1,5 +1,6 @@
 """Robots, their files, their examples and `abut robot`."""
 
+import copy
 import json
 import os
 import pickle
@@ -47,7 +48,9 @@ def test_link_poses_follow_the_joints():
 def test_batches_and_pickles_give_the_single_answers():
     cloud = abut.PointCloud(np.random.default_rng(1).uniform(0.3, 0.6, (10, 10, 3)), 0.01)
     robot = ARM.with_attached("cup", abut.Sphere(0.02), "forearm", [0, 0, 0.45])
-    among, q = Obstacles(CELL, {"camera": (cloud, [0, 0, 0.1])}), samples(40)
+    scene = copy.copy(CELL)
+    scene.add("camera", cloud, [0, 0, 0.1])
+    among, q = Obstacles(scene), samples(40)
     robot_copy, among_copy = pickle.loads(pickle.dumps((robot, among)))
     assert robot_copy.collides(q, among_copy).tolist() == [robot.collides(x, among) for x in q]
     free = q[~robot.collides(q, among)]
@@ -88,7 +91,7 @@ def test_clouds_and_voxels_against_bodies():
     cloud = abut.PointCloud([[np.nan, 0, 0], [3, 0, 0], [0, 2, 0]], radius=0.5)
     poses = abut.pose_rows([[0, 0, 0], [0, 0.5, 0]])
     assert abut.collides(CUBE_MESH, cloud, poses).tolist() == [False, True]
-    nearest = cloud.nearest_ball(CUBE_MESH)
+    nearest = abut.proximity(CUBE_MESH, cloud)
     assert (nearest.distance, nearest.facet_b) == (0.5, 2)
     mirrored = abut.proximity(cloud, CUBE_MESH)
     assert (mirrored.facet_a, mirrored.normal.tolist()) == (2, [0, 1, 0])

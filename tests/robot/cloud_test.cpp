@@ -3,6 +3,7 @@
 #include "abut/error.hpp"
 #include "abut/point_cloud.hpp"
 #include "abut/probes.hpp"
+#include "abut/proximity.hpp"
 #include "support/meshes.hpp"
 #include "support/random.hpp"
 
@@ -33,12 +34,10 @@ TEST(PointCloud, AnswersAsTheLoopOverItsBalls) {
     }
     hits += any;
     EXPECT_EQ(collides(body, at, cloud, cloud_at), any);
-    const Proximity found = nearest_ball(body, at, cloud, cloud_at).value();
+    const Proximity found = proximity(body, at, cloud, cloud_at);
     EXPECT_EQ(found.facet_b, std::ranges::min_element(distances) - distances.begin());
     if (any) continue;
     EXPECT_NEAR(found.distance, distances[found.facet_b] - cloud.radius(), 1e-12);
-    EXPECT_EQ(nearest_ball(body, at, cloud, cloud_at, found.distance), found);
-    EXPECT_FALSE(nearest_ball(body, at, cloud, cloud_at, 0.999 * found.distance));
   }
   EXPECT_TRUE(hits > 10 && hits < 70) << hits;
 }
@@ -48,8 +47,8 @@ TEST(PointCloud, SkipsMissingReturnsAndTouchesExactly) {
   const Shape cube = Box{{1, 1, 1}};
   EXPECT_TRUE(collides(cube, {}, cloud, {}));
   EXPECT_FALSE(collides(cube, {}, cloud, {{0x1p-52, 0, 0}}));
-  EXPECT_EQ(nearest_ball(cube, {}, cloud, {}).value().facet_b, 1);
-  EXPECT_FALSE(nearest_ball(cube, {}, PointCloud({}), {}));
+  EXPECT_EQ(proximity(cube, {}, cloud, {}).facet_b, 1);
+  EXPECT_FALSE(collides(cube, {}, PointCloud({}), {}));
   EXPECT_THROW(PointCloud({}, -1), InvalidInput);
 }
 

@@ -34,8 +34,8 @@ struct RandomCell {
     scene.add("floor", HalfSpace{}, {{0, -1.2, 0}});
     std::vector<Vec3> points(40);
     for (Vec3& point : points) point = random.point(0.2);
-    clouds.push_back({"cloud", PointCloud(points, 0.01), random.pose(1.2)});
-    obstacles = Obstacles(scene, clouds);
+    scene.add("cloud", PointCloud(points, 0.01), random.pose(1.2));
+    obstacles = scene;
   }
 
   static Description random_description(Random& random) {
@@ -59,9 +59,8 @@ struct RandomCell {
   }
 
   // `visit(a, pose_a, b, pose_b)` for every pair.
-  template <class Visit, class VisitCloud>
-  void plain_loop(std::span<const double> q, const Visit& visit,
-                  const VisitCloud& visit_cloud) const {
+  template <class Visit>
+  void plain_loop(std::span<const double> q, const Visit& visit) const {
     const std::vector<Pose> poses = robot.link_poses(q);
     const auto part = [&](std::size_t i) { return robot.description().links[i].parts[0]; };
     const auto pose = [&](std::size_t i) { return compose(poses[i], part(i).origin); };
@@ -71,13 +70,11 @@ struct RandomCell {
     for (std::size_t i = 0; i < poses.size(); ++i) {
       for (const BodyId id : scene.ids())
         visit(part(i).body, pose(i), scene.body(id), scene.pose(id));
-      visit_cloud(part(i).body, pose(i), clouds[0].cloud, clouds[0].pose);
     }
   }
 
   Robot robot;
   Scene scene;
-  std::vector<PlacedCloud> clouds;
   Obstacles obstacles;
 };
 
@@ -98,7 +95,7 @@ TEST(Robot, CollidesAsTheLoopOverAllPairs) {
       const std::vector<double> q = random_q(random);
       bool any = false;
       const auto visit = [&](const auto&... pair) { any = any || abut::collides(pair...); };
-      cell.plain_loop(q, visit, visit);
+      cell.plain_loop(q, visit);
       ASSERT_EQ(cell.robot.collides(q, cell.obstacles), any);
       rows.insert(rows.end(), q.begin(), q.end());
       expected.push_back(any);
@@ -131,9 +128,8 @@ TEST(Robot, FindsTheNearPairsAndTheirGradients) {
     if (cell.robot.collides(q, cell.obstacles)) continue;
     ++checked;
     std::vector<double> expected;
-    cell.plain_loop(
-        q, [&](const auto&... pair) { expected.push_back(proximity(pair...).distance); },
-        [&](const auto&... pair) { expected.push_back(nearest_ball(pair...).value().distance); });
+    cell.plain_loop(q,
+                    [&](const auto&... pair) { expected.push_back(proximity(pair...).distance); });
     std::ranges::sort(expected);
     EXPECT_EQ(cell.robot.nearest_pairs(q, cell.obstacles).pairs.at(0).proximity.distance,
               expected[0]);

@@ -152,7 +152,8 @@ Workload robots(Threads threads) {
   for (Vec3& point : points) point = inputs.point(40);
   std::vector<double> rows(8 * arm.links.size());
   for (double& value : rows) value = inputs.length(0, 8);
-  const robot::Obstacles among(scene, {{"cloud", PointCloud(points, 0.125), inputs.pose(1)}});
+  scene.add("cloud", PointCloud(points, 0.125), inputs.pose(1));
+  const robot::Obstacles among(scene);
   return {[=, model = robot::Robot(arm).with_default_pairs()](Digest& digest) {
     const std::vector<bool> verdicts = model.collides_batch(rows, among, threads);
     const std::size_t width = model.joint_names().size();

@@ -24,11 +24,10 @@ from abut._arguments import (
     wrong_shape,
 )
 from abut._errors import InvalidInput
-from abut._mesh import Mesh, native_body
+from abut._mesh import Body, Mesh, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, one_pose
 from abut._scene import body_from
-from abut._shapes import Shape
 from abut.robot._answers import Pair, PathCheck
 from abut.robot._obstacles import Obstacles, ObstaclesLike, obstacles_of
 
@@ -89,7 +88,7 @@ class Robot(Stored):
         return [(a, b) for a, b in self._touching]
 
     @property
-    def parts(self) -> dict[str, list[tuple[Mesh | Shape, Pose]]]:
+    def parts(self) -> dict[str, list[tuple[Body, Pose]]]:
         """For each link, its collision bodies and their poses in its frame."""
         meshes: dict[int, Mesh] = {}
         return {
@@ -100,7 +99,7 @@ class Robot(Stored):
     def with_attached(
         self,
         name: str,
-        body: Mesh | Shape,
+        body: Body,
         link: str,
         pose: PoseLike = None,
         *,
