@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <memory>
 
 #include "abut/error.hpp"
@@ -115,9 +114,6 @@ AssemblyOptions reading_options(const ClashArguments& options, Threads threads) 
   if (options.inside)
     reading.inside = static_cast<Inside>(parse_choice(*options.inside, "--inside", inside_names));
   if (options.unit) reading.unit = parse_unit(*options.unit);
-  // The Python package's command sets it.
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
-  if (const char* python = std::getenv("ABUT_PYTHON")) reading.python = python;
   return reading;
 }
 

@@ -29,6 +29,7 @@ struct DistanceArguments {
   ScaleOption scale_b = {"--scale-b"};
   std::optional<std::string> min;
   std::optional<std::string> export_path;
+  std::optional<std::string> deflection;
   bool brute = false;
   bool json = false;
 };
@@ -93,10 +94,10 @@ class Measurement {
       : options_(options),
         threads_(threads),
         min_(options.min ? parse_length(*options.min, "--min") : 0),
-        b_(load_model(options.path_b, options.scale_b, threads)) {}
+        b_(load_model(options.path_b, options.scale_b, threads, options.deflection)) {}
 
   void measure(const std::string& path) {
-    const Model a = load_model(path, options_.scale_a, threads_);
+    const Model a = load_model(path, options_.scale_a, threads_, options_.deflection);
     require_comparable(a);
     std::holds_alternative<Mesh>(a.body) ? measure<MeshQueries>(a) : measure<CurveQueries>(a);
   }
@@ -104,7 +105,8 @@ class Measurement {
   [[nodiscard]] ExitStatus verdict() const {
     if (too_close_ == 0) return ExitStatus::answered;
     flush_output();
-    report(fmt::format("the distance is less than --min {}{}{}", min_,
+    report(fmt::format("the distance {} less than --min {}{}{}",
+                       is_sure_ ? "is" : "may, within its error bound, be", min_,
                        answers_ == 1 ? fmt::format(": it is {}", least_)
                                      : fmt::format(" in {} of {} cases; the least is {}, {}",
                                                    too_close_, answers_, least_, least_case_),
@@ -167,7 +169,8 @@ class Measurement {
   }
 
   template <class Point>
-  void record(const Closest<Point>& found, bool is_nested, const Model& a, std::size_t pose) {
+  void record(Closest<Point> found, bool is_nested, const Model& a, std::size_t pose) {
+    found.error_bound = a.error_bound + b_.error_bound;
     if (options_.json) {
       Json json;
       if (!options_.inputs.empty()) json["file_a"] = a.path;
@@ -184,7 +187,8 @@ class Measurement {
     ++answers_;
     // A nested body has no clearance.
     const double clearance = is_nested ? 0 : found.distance;
-    if (clearance < min_) ++too_close_;
+    if (std::max(clearance - found.error_bound, 0.0) < min_) ++too_close_;
+    is_sure_ = is_sure_ || clearance + found.error_bound < min_;
     if (clearance < least_) {
       least_ = clearance;
       least_is_nested_ = is_nested;
@@ -200,6 +204,7 @@ class Measurement {
   std::size_t answers_ = 0;
   std::size_t too_close_ = 0;
   double least_ = std::numeric_limits<double>::infinity();
+  bool is_sure_ = false;
   bool least_is_nested_ = false;
   std::size_t least_pose_ = 0;
   std::string least_case_;
@@ -245,6 +250,7 @@ void declare_common(CLI::App& app, DistanceArguments& options) {
   app.add_option("--pose-b", options.pose_b, "Place B")->type_name("POSE");
   options.scale_a.declare(app, "A");
   options.scale_b.declare(app, "B");
+  declare_deflection(app, options.deflection);
   app.add_option("--min", options.min,
                  "Exit with 1 if a distance is less than D, or one lies inside the other")
       ->type_name("D");
@@ -263,7 +269,8 @@ Run declare_distance(CLI::App& app) {
       "  abut distance a.stl b.stl --poses path.csv > clearance.csv\n"
       "  abut distance a.stl b.stl --min 0.5 || echo too close\n"
       "  abut distance examples/cam.txt examples/follower.txt");
-  app.add_option("A", options->path_a, "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF or a curve")
+  app.add_option("A", options->path_a,
+                 "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, STEP, IGES, IFC or a curve")
       ->required();
   app.add_option("B", options->path_b, "The other mesh or curve")->required();
   app.add_option("--poses", options->poses, "Place B at each row of a CSV file, and print CSV")

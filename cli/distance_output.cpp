@@ -16,20 +16,23 @@ void Closest<Point>::add_to(Json& json) const {
                {piece + "_b", piece_b},
                {"point_a", point_a},
                {"point_b", point_b}});
+  if (error_bound > 0) json["error_bound"] = error_bound;
 }
 
 template <class Point>
 std::string Closest<Point>::csv_header() const {
-  return fmt::format("pose,distance,intersecting,{0}_a,{0}_b,{1}\n", piece,
+  return fmt::format("pose,distance,intersecting,{0}_a,{0}_b,{1}{2}\n", piece,
                      std::same_as<Point, Vec3>
                          ? "point_a_x,point_a_y,point_a_z,point_b_x,point_b_y,point_b_z"
-                         : "point_a_u,point_a_v,point_b_u,point_b_v");
+                         : "point_a_u,point_a_v,point_b_u,point_b_v",
+                     error_bound > 0 ? ",error_bound" : "");
 }
 
 template <class Point>
 std::string Closest<Point>::csv_row(std::size_t pose) const {
-  return fmt::format("{},{},{},{},{},{},{}\n", pose, distance, intersecting, piece_a, piece_b,
-                     cells(point_a), cells(point_b));
+  return fmt::format("{},{},{},{},{},{},{}{}\n", pose, distance, intersecting, piece_a, piece_b,
+                     cells(point_a), cells(point_b),
+                     error_bound > 0 ? fmt::format(",{}", error_bound) : "");
 }
 
 template <class Point>
@@ -43,6 +46,7 @@ void Closest<Point>::print_text(const Model& a, const Model& b) const {
   const std::optional<double> unit = a.metres_per_unit;
   const bool has_unit = unit && unit == b.metres_per_unit;
   print_field("distance", rounded(distance) + (has_unit ? " " + unit_name(*unit) : ""));
+  print_error_bound(error_bound);
   print_field("intersecting", intersecting ? "yes: they touch or cross" : "no");
   print_field("point A", place(point_a, piece_a, a));
   print_field("point B", place(point_b, piece_b, b));

@@ -20,6 +20,8 @@ struct Closest {
   std::size_t piece_b = 0;
   Point point_a;
   Point point_b;
+  /// Of the distance. Zero, and not printed, unless a model is from CAD.
+  double error_bound = 0;
 
   void add_to(Json& json) const;
   [[nodiscard]] std::string csv_header() const;

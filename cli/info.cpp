@@ -25,6 +25,7 @@ constexpr std::size_t most_bodies_in_text = 20;
 struct InfoArguments {
   std::string path;
   ScaleOption scale = {"--scale"};
+  std::optional<std::string> deflection;
   bool json = false;
 };
 
@@ -61,6 +62,7 @@ void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found) 
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, found.count);
   print_opening(Json{{"format", model.format_name()},
                      {"metres_per_unit", model.metres_per_unit},
+                     {"error_bound", model.error_bound},
                      {"facets", mesh.facets().size()},
                      {"vertices", mesh.vertices().size()},
                      {"bounds_min", mesh.bounds().min},
@@ -91,6 +93,7 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) 
   print_field("file", model.path);
   print_field("format", model.format_name());
   print_unit(model.metres_per_unit);
+  print_error_bound(model.error_bound);
   print_field("facets", std::to_string(mesh.facets().size()));
   print_field("vertices", std::to_string(mesh.vertices().size()));
   print_field("bounds", rounded(mesh.bounds().min) + " to " + rounded(mesh.bounds().max));
@@ -168,7 +171,7 @@ ExitStatus run_info(const InfoArguments& options, Threads threads) {
       return ExitStatus::answered;
     }
   }
-  const Model model = load_model(options.path, options.scale, threads);
+  const Model model = load_model(options.path, options.scale, threads, options.deflection);
   if (const Mesh* mesh = std::get_if<Mesh>(&model.body)) {
     (options.json ? print_mesh_json : print_mesh_text)(model, *mesh, find_bodies(*mesh, threads));
   } else {
@@ -185,10 +188,12 @@ Run declare_info(CLI::App& app) {
       "Examples:\n"
       "  abut info examples/bracket.stl\n"
       "  abut info robot.dae --json");
-  app.add_option("FILE", options->path,
-                 "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, a curve or a scene in JSON")
+  app.add_option(
+         "FILE", options->path,
+         "STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, STEP, IGES, IFC, a curve or a scene in JSON")
       ->required();
   options->scale.declare(app, "the model");
+  declare_deflection(app, options->deflection);
   app.add_flag("--json", options->json, "Print one JSON object");
   return [options](Threads threads) { return run_info(*options, threads); };
 }

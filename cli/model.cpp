@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "abut/assembly.hpp"
@@ -30,8 +31,23 @@ void ScaleOption::declare(CLI::App& app, std::string_view whose) {
       ->type_name("SCALE");
 }
 
-Model load_model(const std::string& path, const ScaleOption& scale, Threads threads) {
-  std::variant<MeshFile, Curve> content = read_mesh_or_curve(input_path(path));
+void declare_deflection(CLI::App& app, std::optional<std::string>& text) {
+  app.add_option("--deflection", text,
+                 "Aim for this on the curved faces of STEP and IGES (default: 1e-4 of the size)")
+      ->type_name("MM");
+}
+
+void print_error_bound(double bound) {
+  if (bound > 0)
+    print_field("error bound",
+                fmt::format("{:.3g}, between the facets and the true surfaces", bound));
+}
+
+Model load_model(const std::string& path, const ScaleOption& scale, Threads threads,
+                 const std::optional<std::string>& deflection) {
+  CadOptions cad = {.threads = threads};
+  if (deflection) cad.deflection = parse_length(*deflection, "--deflection");
+  std::variant<MeshFile, Curve> content = read_mesh_or_curve(input_path(path), cad);
   const std::string factors = scale.text.value_or("1");
   try {
     if (const Curve* curve = std::get_if<Curve>(&content)) {
@@ -39,12 +55,16 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
     }
     auto& file = std::get<MeshFile>(content);
     const MeshOptions options = {parse_scale(factors, scale.name), threads};
+    const auto [x, y, z] = options.scale;
     return {path,
             make_mesh({.vertices = std::move(file.vertices),
                        .facets = std::move(file.facets),
                        .parts = file.parts},
                       options),
-            file.format, scale.text ? std::nullopt : file.metres_per_unit, std::move(file.parts)};
+            file.format,
+            scale.text ? std::nullopt : file.metres_per_unit,
+            std::move(file.parts),
+            file.error_bound * std::max({std::abs(x), std::abs(y), std::abs(z)})};
   } catch (const InvalidInput& error) {
     if (error.field() == scale.name) throw;
     throw FileError(path, std::nullopt,

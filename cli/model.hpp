@@ -26,6 +26,8 @@ struct Model {
   /// As the file states it. A scaled model has none.
   std::optional<double> metres_per_unit;
   std::vector<MeshPart> parts;
+  /// How far its facets may lie from its true surfaces. Zero unless it is from CAD.
+  double error_bound = 0;
 
   [[nodiscard]] std::string_view format_name() const {
     return format ? abut::format_name(*format) : "curve";
@@ -46,7 +48,13 @@ struct ScaleOption {
   void declare(CLI::App& app, std::string_view whose);
 };
 
-Model load_model(const std::string& path, const ScaleOption& scale, Threads threads);
+void declare_deflection(CLI::App& app, std::optional<std::string>& text);
+
+Model load_model(const std::string& path, const ScaleOption& scale, Threads threads,
+                 const std::optional<std::string>& deflection = {});
+
+/// A line of text, unless the bound is zero.
+void print_error_bound(double bound);
 
 /// Each of two models is sound, but they cannot be measured against each other.
 struct Mismatch : Error {

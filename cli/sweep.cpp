@@ -26,6 +26,7 @@ struct SweepArguments {
   ScaleOption scale_b = {"--scale-b"};
   std::optional<std::string> tolerance;
   std::optional<std::string> max_steps;
+  std::optional<std::string> deflection;
   bool json = false;
 };
 
@@ -48,7 +49,7 @@ Body body_of(const Model& model) {
   throw Error(fmt::format("{} is a curve, and only meshes can be swept", model.path));
 }
 
-void print_json(const FirstContact& found) {
+void print_json(const FirstContact& found, double error_bound) {
   Json json = {{"outcome", wording_of(found.outcome).name}};
   if (found.outcome != SweepOutcome::clear) {
     json.update({{"time", found.time},
@@ -59,12 +60,14 @@ void print_json(const FirstContact& found) {
                  {"normal", found.normal}});
   }
   json.update({{"tolerance", found.tolerance}, {"steps", found.steps}});
+  if (error_bound > 0) json["error_bound"] = error_bound;
   print_line(json);
 }
 
 void print_text(const FirstContact& found, const Model& a, const Model& b) {
   const auto [name, meaning] = wording_of(found.outcome);
   print_field("outcome", fmt::format("{}: {}", name, meaning));
+  print_error_bound(a.error_bound + b.error_bound);
   if (found.outcome == SweepOutcome::clear) return;
   const auto place = [](const Vec3& point, std::size_t facet, const Model& model) {
     return fmt::format("{} on facet {} of {}", rounded(point), facet, model.path);
@@ -84,12 +87,12 @@ ExitStatus run_sweep(const SweepArguments& options, Threads threads) {
   if (options.max_steps) {
     limits.max_steps = parse_count(*options.max_steps, "--max-steps", most_steps);
   }
-  const Model a = load_model(options.path_a, options.scale_a, threads);
-  const Model b = load_model(options.path_b, options.scale_b, threads);
+  const Model a = load_model(options.path_a, options.scale_a, threads, options.deflection);
+  const Model b = load_model(options.path_b, options.scale_b, threads, options.deflection);
   require_same_unit(a, b);
   const Body body_a = body_of(a);
   const FirstContact found = first_contact(body_a, {pose_a, pose_a}, body_of(b), motion, limits);
-  options.json ? print_json(found) : print_text(found, a, b);
+  options.json ? print_json(found, a.error_bound + b.error_bound) : print_text(found, a, b);
   return ExitStatus::answered;
 }
 
@@ -113,6 +116,7 @@ Run declare_sweep(CLI::App& app) {
   app.add_option("--pose-a", options->pose_a, "Place A")->type_name("POSE");
   options->scale_a.declare(app, "A");
   options->scale_b.declare(app, "B");
+  declare_deflection(app, options->deflection);
   app.add_option("--tolerance", options->tolerance,
                  "A wider gap is never a contact (default: 1e-9 of the size)")
       ->type_name("T");

@@ -86,7 +86,7 @@ struct AssemblyOptions {
   bool allows_left_out = false;
   /// They place the first files.
   std::vector<Pose> poses;
-  /// For IFC: an interpreter that has the package abut[ifc].
+  /// For IFC: an interpreter that has the package abut[ifc]. Without it, the one in ABUT_PYTHON.
   std::filesystem::path python;
   Progress progress;
 };

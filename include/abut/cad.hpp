@@ -38,6 +38,8 @@ struct Tessellation {
   /// They face outward, and neighbouring faces share the points of their edge.
   std::vector<Facet> facets;
   std::vector<Face> faces;
+  /// If it has several bodies, the first facet of each after the first.
+  std::vector<std::uint32_t> part_starts;
 };
 
 /// A solid or a sheet in its own frame, with its true surfaces. Threads may share it.

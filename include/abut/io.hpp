@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,10 @@
 
 namespace abut {
 
+namespace detail {
+class FacetedPart;
+}
+
 /// A file could not be read, or was refused. `what()` is "path: line N: cause", or "path: cause".
 class ABUT_API FileError : public Error {
  public:
@@ -39,12 +44,12 @@ class ABUT_API FileError : public Error {
   std::string cause_;
 };
 
-enum class MeshFormat { stl, obj, ply, off, collada, gltf, three_mf };
+enum class MeshFormat { stl, obj, ply, off, collada, gltf, three_mf, step, iges, ifc };
 
-/// "STL", "OBJ", "PLY", "OFF", "COLLADA", "glTF" or "3MF".
+/// "STL", "OBJ", "PLY", "OFF", "COLLADA", "glTF", "3MF", "STEP", "IGES" or "IFC".
 [[nodiscard]] ABUT_API std::string_view format_name(MeshFormat format);
 
-/// True for every format above.
+/// True for every format above. The last three need what docs/cad.md says when a file is read.
 [[nodiscard]] ABUT_API bool can_read(MeshFormat format);
 
 /// The facets of one object of a file: an STL solid, an OBJ object or group, a placed mesh.
@@ -72,10 +77,23 @@ struct MeshFile {
   std::vector<Facet> facets;
   /// In order, neither empty nor overlapping. A file of one unnamed object has none.
   std::vector<MeshPart> parts;
+  /// From STEP, IGES and IFC: how far the facets may lie from the true surfaces.
+  double error_bound = 0;
+};
+
+/// How a STEP, IGES or IFC file becomes one mesh. It cannot come from a pipe.
+struct CadOptions {
+  /// What to aim for on the curved faces of STEP and IGES, in millimetres. Without it, 1e-4 of the
+  /// model's diagonal.
+  std::optional<double> deflection;
+  /// For IFC: an interpreter that has the package abut[ifc]. Without it, the one in ABUT_PYTHON.
+  std::filesystem::path python;
+  Threads threads;
 };
 
 /// Reads a mesh file into plain arrays.
-[[nodiscard]] ABUT_API MeshFile read_mesh_file(const std::filesystem::path& path);
+[[nodiscard]] ABUT_API MeshFile read_mesh_file(const std::filesystem::path& path,
+                                               const CadOptions& cad = {});
 
 /// The mesh of a file's arrays and parts. Throws InvalidInput if the scale is refused.
 [[nodiscard]] ABUT_API Mesh make_mesh(MeshFile file, MeshOptions options = {});
@@ -89,7 +107,7 @@ struct MeshFile {
 
 /// Reads a file that may hold either a mesh or a curve.
 [[nodiscard]] ABUT_API std::variant<MeshFile, Curve> read_mesh_or_curve(
-    const std::filesystem::path& path);
+    const std::filesystem::path& path, const CadOptions& cad = {});
 
 /// What a scene file holds. docs/scene-files.md gives the format.
 struct SceneFile {
@@ -99,16 +117,20 @@ struct SceneFile {
   std::optional<double> metres_per_unit;
   /// For each body, the file that its mesh was read from. Empty for a shape.
   std::vector<std::filesystem::path> mesh_paths;
+  /// For each body, how far its facets may lie from its true surfaces. Zero unless it is from CAD.
+  std::vector<double> error_bounds;
+  /// For each body, what lets `find_clashes` refine those facets, or null.
+  std::vector<std::shared_ptr<const detail::FacetedPart>> parts;
 };
 
 /// Reads a scene in JSON, and the mesh files that it names, which may be anywhere.
 /// A FileError names the scene, and its cause begins with the field.
-[[nodiscard]] ABUT_API SceneFile read_scene(const std::filesystem::path& path,
-                                            Threads threads = {});
+[[nodiscard]] ABUT_API SceneFile read_scene(const std::filesystem::path& path, Threads threads = {},
+                                            const CadOptions& cad = {});
 
 /// Reads a file that may hold either a mesh or a scene.
 [[nodiscard]] ABUT_API std::variant<MeshFile, SceneFile> read_mesh_or_scene(
-    const std::filesystem::path& path, Threads threads = {});
+    const std::filesystem::path& path, Threads threads = {}, const CadOptions& cad = {});
 
 /// Reads a table with x,y,z or x,y,z,qw,qx,qy,qz in each row, or in the order that a header gives.
 [[nodiscard]] ABUT_API std::vector<Pose> read_poses(const std::filesystem::path& path);

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include <utility>
 
 #include "abut/export.hpp"
+#include "abut/io.hpp"
 #include "abut/mesh.hpp"
 
 namespace abut {
@@ -22,11 +24,13 @@ class ABUT_API MeshCache {
     std::filesystem::path path;
     /// As the file states it, whatever the scale.
     std::optional<double> metres_per_unit;
+    /// Of a STEP, IGES or IFC file: what lets `find_clashes` refine the facets.
+    std::shared_ptr<const detail::FacetedPart> part;
   };
 
   /// A relative name starts from `folder`, and may have backslashes.
-  explicit MeshCache(std::filesystem::path folder = {}, Threads threads = {})
-      : folder_(std::move(folder)), threads_(threads) {}
+  explicit MeshCache(std::filesystem::path folder = {}, Threads threads = {}, CadOptions cad = {})
+      : folder_(std::move(folder)), threads_(threads), cad_(std::move(cad)) {}
 
   /// Throws InvalidInput for the field "mesh" or "scale".
   const Entry& load(std::string name, const Vec3& scale = {1, 1, 1},
@@ -37,6 +41,7 @@ class ABUT_API MeshCache {
 
   std::filesystem::path folder_;
   Threads threads_;
+  CadOptions cad_;
   std::mutex mutex_;
   std::map<Key, Entry> entries_;
 };

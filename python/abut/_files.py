@@ -1,6 +1,7 @@
 """The file readers. A file's content decides its format. Each raises FileError."""
 
 import os
+import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from abut import _core
-from abut._arguments import Floats, PathLike, path_bytes, text, thread_count, unpacked
+from abut._arguments import Floats, PathLike, number, path_bytes, text, thread_count, unpacked
 from abut._curve import Curve
 from abut._mesh import Mesh, mesh_options
 from abut._pose import Pose
@@ -30,6 +31,7 @@ class MeshFile:
     """What a mesh file holds, in its own axes and unit. `Mesh(file)` builds the mesh.
 
     `format` is one of `readable_formats()`. STL, OBJ, PLY and OFF state no `metres_per_unit`.
+    From STEP, IGES and IFC, the true surfaces lie within `error_bound` of the faces.
     """
 
     format: str
@@ -37,6 +39,7 @@ class MeshFile:
     vertices: Floats = field(repr=False)
     faces: NDArray[np.uint32] = field(repr=False)
     parts: list[MeshPart]
+    error_bound: float = 0.0
 
     @property
     def part_starts(self) -> list[int]:
@@ -47,28 +50,39 @@ class MeshFile:
 
 @dataclass(frozen=True, eq=False)
 class SceneFile:
-    """What a scene file holds. `mesh_paths` gives the file of each body that is a mesh."""
+    """What a scene file holds. `mesh_paths` gives the file of each body that is a mesh.
+
+    `error_bounds` has each body from STEP, IGES or IFC, as a MeshFile's `error_bound`.
+    """
 
     scene: Scene
     metres_per_unit: float | None
     mesh_paths: dict[str, Path]
+    error_bounds: dict[str, float] = field(default_factory=dict)
+
+
+def _cad_options(deflection: float | None = None, threads: int | None = None) -> _core.CadOptions:
+    aim = None if deflection is None else number(deflection, "deflection")
+    return _core.CadOptions(aim, os.fsencode(sys.executable), thread_count(threads))
 
 
 def _mesh_file(contents: tuple[Any, ...]) -> MeshFile:
-    name, unit, vertices, faces, parts = contents
+    name, unit, vertices, faces, parts, error_bound = contents
     arrays = unpacked(vertices, (3,)), unpacked(faces, (3,), np.uint32)
-    return MeshFile(name, unit, *arrays, [MeshPart(*part) for part in parts])
+    return MeshFile(name, unit, *arrays, [MeshPart(*part) for part in parts], error_bound)
 
 
 def _scene_file(contents: tuple[Any, ...]) -> SceneFile:
-    native, unit, paths = contents
+    native, unit, paths, bounds = contents
     scene = Scene._of(native)
     named = zip(scene, paths, strict=True)
-    return SceneFile(scene, unit, {name: Path(os.fsdecode(path)) for name, path in named if path})
+    files = {name: Path(os.fsdecode(path)) for name, path in named if path}
+    errors = {name: bound for name, bound in zip(scene, bounds, strict=True) if bound}
+    return SceneFile(scene, unit, files, errors)
 
 
 def readable_formats() -> list[str]:
-    """STL, OBJ, PLY, OFF, COLLADA, glTF and 3MF."""
+    """STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, STEP, IGES and IFC."""
     return _core.readable_formats()
 
 
@@ -76,12 +90,16 @@ def read_mesh(
     path: PathLike, *, scale: ArrayLike = 1.0, inside: str = "inferred", threads: int | None = None
 ) -> Mesh:
     """Reads a mesh file in any of `readable_formats()`. `scale` and `inside` are as for Mesh."""
-    return Mesh._of(_core.read_mesh(path_bytes(path), mesh_options(scale, threads, inside)))
+    options = mesh_options(scale, threads, inside)
+    return Mesh._of(_core.read_mesh(path_bytes(path), options, _cad_options(threads=threads)))
 
 
-def read_mesh_file(path: PathLike) -> MeshFile:
-    """Reads a mesh file into plain arrays, with its unit and its named parts."""
-    return _mesh_file(_core.read_mesh_file(path_bytes(path)))
+def read_mesh_file(path: PathLike, *, deflection: float | None = None) -> MeshFile:
+    """Reads a mesh file into plain arrays, with its unit and its named parts.
+
+    Curved faces of STEP and IGES aim for `deflection` millimetres, or 1e-4 of the model's diagonal.
+    """
+    return _mesh_file(_core.read_mesh_file(path_bytes(path), _cad_options(deflection)))
 
 
 def read_curve(path: PathLike) -> Curve:
@@ -96,18 +114,18 @@ def read_scene(path: PathLike, *, threads: int | None = None) -> Scene:
 
 def read_scene_file(path: PathLike, *, threads: int | None = None) -> SceneFile:
     """Reads a scene, with its unit and the paths of its meshes."""
-    return _scene_file(_core.read_scene(path_bytes(path), thread_count(threads)))
+    return _scene_file(_core.read_scene(path_bytes(path), _cad_options(threads=threads)))
 
 
 def read_mesh_or_curve(path: PathLike) -> MeshFile | Curve:
     """Reads a file that may hold either."""
-    contents = _core.read_mesh_or_curve(path_bytes(path))
+    contents = _core.read_mesh_or_curve(path_bytes(path), _cad_options())
     return Curve._of(contents[0]) if isinstance(contents[0], _core.Curve) else _mesh_file(contents)
 
 
 def read_mesh_or_scene(path: PathLike, *, threads: int | None = None) -> MeshFile | SceneFile:
     """Reads a file that may hold either."""
-    contents = _core.read_mesh_or_scene(path_bytes(path), thread_count(threads))
+    contents = _core.read_mesh_or_scene(path_bytes(path), _cad_options(threads=threads))
     return _scene_file(contents) if isinstance(contents[0], _core.Scene) else _mesh_file(contents)
 
 

@@ -14,21 +14,22 @@
 namespace abut::python {
 namespace {
 
-/// Format, metres per unit, vertices, faces, and each part's name, first facet and count.
+/// Format, metres per unit, vertices, faces, each part's name, first facet and count, and the
+/// bound.
 Tuple contents_of(const MeshFile& file) {
   nb::list parts;
   for (const MeshPart& part : file.parts) {
     parts.append(nb::make_tuple(text_of(part.name), part.first_facet, part.facet_count));
   }
   return nb::make_tuple(text_of(format_name(file.format)), file.metres_per_unit,
-                        table_of(file.vertices), table_of(file.facets), parts);
+                        table_of(file.vertices), table_of(file.facets), parts, file.error_bound);
 }
 
-/// The scene, metres per unit, and each body's path.
+/// The scene, metres per unit, and each body's path and bound.
 Tuple contents_of(const SceneFile& file) {
   nb::list paths;
   for (const std::filesystem::path& path : file.mesh_paths) paths.append(bytes_of_path(path));
-  return nb::make_tuple(SharedScene(file.scene), file.metres_per_unit, paths);
+  return nb::make_tuple(SharedScene(file.scene), file.metres_per_unit, paths, file.error_bounds);
 }
 
 Tuple contents_of(const Curve& curve) { return nb::make_tuple(curve); }
@@ -56,24 +57,37 @@ void bind_files(nb::module_& module) {
   module.def("readable_formats", [] {
     using enum MeshFormat;
     std::vector<std::string> names;
-    for (const MeshFormat format : {stl, obj, ply, off, collada, gltf, three_mf}) {
+    for (const MeshFormat format : {stl, obj, ply, off, collada, gltf, three_mf, step, iges, ifc}) {
       if (can_read(format)) names.emplace_back(format_name(format));
     }
     return names;
   });
-  module.def("read_mesh", [](Path path, const MeshOptions& options) {
-    return read_unlocked(read_mesh, path, options);
+  nb::class_<CadOptions>(module, "CadOptions")
+      .def(
+          "__init__",
+          [](CadOptions* self, std::optional<double> deflection, Path python, unsigned threads) {
+            new (self) CadOptions{deflection, path_of(python), {threads}};
+          },
+          nb::arg().none(), nb::arg(), nb::arg());
+  using Cad = const CadOptions&;
+  module.def("read_mesh", [](Path path, const MeshOptions& options, Cad cad) {
+    const auto read = [&](const auto& file) {
+      return make_mesh(read_mesh_file(file, cad), options);
+    };
+    return read_unlocked(read, path);
   });
-  module.def("read_mesh_file",
-             [](Path path) { return contents_of(read_unlocked(read_mesh_file, path)); });
+  module.def("read_mesh_file", [](Path path, Cad cad) {
+    return contents_of(read_unlocked(read_mesh_file, path, cad));
+  });
   module.def("read_curve", [](Path path) { return read_unlocked(read_curve, path); });
-  module.def("read_scene", [](Path path, unsigned threads) {
-    return contents_of(read_unlocked(read_scene, path, Threads{threads}));
+  module.def("read_scene", [](Path path, Cad cad) {
+    return contents_of(read_unlocked(read_scene, path, cad.threads, cad));
   });
-  module.def("read_mesh_or_curve",
-             [](Path path) { return contents_of(read_unlocked(read_mesh_or_curve, path)); });
-  module.def("read_mesh_or_scene", [](Path path, unsigned threads) {
-    return contents_of(read_unlocked(read_mesh_or_scene, path, Threads{threads}));
+  module.def("read_mesh_or_curve", [](Path path, Cad cad) {
+    return contents_of(read_unlocked(read_mesh_or_curve, path, cad));
+  });
+  module.def("read_mesh_or_scene", [](Path path, Cad cad) {
+    return contents_of(read_unlocked(read_mesh_or_scene, path, cad.threads, cad));
   });
   module.def("read_poses", [](Path path) {
     std::vector<PoseRow> rows;

@@ -8,7 +8,7 @@
 
 #include "abut/bodies.hpp"
 #include "abut/io.hpp"
-#include "clash/cad_file.hpp"
+#include "clash/cad_bodies.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut {
@@ -134,7 +134,9 @@ class AssemblyLoader {
 Assembly from_scene(const SceneFile& file) {
   Assembly assembly = {.scene = file.scene, .metres_per_unit = file.metres_per_unit};
   for (const BodyId id : file.scene.ids()) {
-    assembly.members.push_back({file.scene.name(id), file.mesh_paths[id].string()});
+    assembly.members.push_back({.name = file.scene.name(id),
+                                .path = file.mesh_paths[id].string(),
+                                .part = file.parts[id]});
   }
   return assembly;
 }
@@ -146,12 +148,12 @@ Assembly unposed_assembly(std::span<const std::string> paths, const AssemblyOpti
     std::error_code unknown;
     const bool is_standard_input = path == "-" && !std::filesystem::exists(path, unknown);
     try {
-      if (std::optional<cad::Model> model = detail::read_cad_file(path, options)) {
-        loader.add(path, number, std::move(*model));
+      if (std::optional<detail::CadFile> file = detail::read_cad_file(path, options)) {
+        loader.add(path, number, std::move(file->model));
         continue;
       }
-      std::variant<MeshFile, SceneFile> content =
-          read_mesh_or_scene(is_standard_input ? "/dev/stdin" : path, options.threads);
+      std::variant<MeshFile, SceneFile> content = read_mesh_or_scene(
+          is_standard_input ? "/dev/stdin" : path, options.threads, {.python = options.python});
       if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
         if (paths.size() == 1 && !options.split && !options.unit &&
             options.inside == Inside::inferred)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "abut/clash.hpp"
-#include "clash/faceted_part.hpp"
+#include "io/faceted_part.hpp"
 
 namespace abut::detail {
 

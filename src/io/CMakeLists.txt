@@ -1,6 +1,6 @@
 abut_add_library(abut_io io)
 target_sources(abut_io PRIVATE
-  
+  cad_file.cpp cad_mesh.cpp faceted_part.cpp ifc.cpp
   collada.cpp collada_document.cpp collada_primitives.cpp curve_file.cpp detect.cpp draco.cpp
   gltf.cpp gltf_document.cpp input.cpp mesh_builder.cpp mesh_cache.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp scene_graph.cpp
@@ -9,7 +9,10 @@ target_sources(abut_io PRIVATE
 
 abut_find_dependency(fmt QUIET)
 abut_require("${fmt_FOUND}" fmt libfmt-dev)
-target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt)
+target_link_libraries(abut_io PUBLIC abut::abut PRIVATE fmt::fmt ${CMAKE_DL_LIBS})
+if(BUILD_SHARED_LIBS)
+  abut_reads_cad(abut_io)
+endif()
 
 # These three are only headers, so users of the installed library do not need them.
 find_package(FastFloat QUIET)

@@ -157,7 +157,7 @@ void refuse_foreign(Input& input) {
   const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
   if (const std::optional<CadKind> kind = detect_cad(input)) {
     constexpr std::array names = {"a STEP model", "an IGES model", "an IFC model of a building"};
-    input.fail("it is {}, which only abut clash and abut view read, and not from a pipe or a scene",
+    input.fail("it is {}, which can be read only as a mesh or an assembly, and not from a pipe",
                names.at(static_cast<std::size_t>(*kind)));
   }
   for (const Foreign& foreign : foreign_files) {

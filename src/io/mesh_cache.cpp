@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "abut/io.hpp"
+#include "io/cad_mesh.hpp"
 
 namespace abut {
 
@@ -13,6 +13,11 @@ const MeshCache::Entry& MeshCache::load(std::string name, const Vec3& scale, Ins
   const std::scoped_lock lock(mutex_);
   if (const auto known = entries_.find(key); known != entries_.end()) return known->second;
   try {
+    if (const auto model =
+            detail::read_cad_mesh(path, {cad_.deflection, cad_.python, threads_}, scale, inside)) {
+      const Entry entry = {model->part->mesh(), path, model->metres_per_unit, model->part};
+      return entries_.emplace(key, entry).first->second;
+    }
     MeshFile file = read_mesh_file(path);
     const std::optional<double> unit = file.metres_per_unit;
     const Entry entry = {make_mesh(std::move(file), {scale, threads_, inside}), path, unit};

@@ -2,6 +2,7 @@
 
 #include "abut/io.hpp"
 #include "abut/whole_file.hpp"
+#include "io/cad_mesh.hpp"
 #include "io/readers.hpp"
 #include "runtime/strict_floats.hpp"
 
@@ -64,15 +65,16 @@ MeshFile io::read_in_any_layout(Input& input, int loosest, MeshFile (*read)(Inpu
 
 std::string_view format_name(MeshFormat format) {
   // In the order of MeshFormat.
-  constexpr std::array<std::string_view, 7> names = {"STL",     "OBJ",  "PLY", "OFF",
-                                                     "COLLADA", "glTF", "3MF"};
+  constexpr std::array<std::string_view, 10> names = {"STL",  "OBJ", "PLY",  "OFF",  "COLLADA",
+                                                      "glTF", "3MF", "STEP", "IGES", "IFC"};
   return names.at(static_cast<std::size_t>(format));
 }
 
 bool can_read(MeshFormat /*format*/) { return true; }
 
-MeshFile read_mesh_file(const std::filesystem::path& path) {
+MeshFile read_mesh_file(const std::filesystem::path& path, const CadOptions& cad) {
   const StrictFloats strict;
+  if (const std::optional<CadMesh> model = read_cad_mesh(path, cad)) return model->file();
   Input input(path);
   return read_any_mesh(input, {});
 }
@@ -89,7 +91,7 @@ Mesh make_mesh(MeshFile file, MeshOptions options) {
 }
 
 Mesh read_mesh(const std::filesystem::path& path, const MeshOptions& options) {
-  return make_mesh(read_mesh_file(path), options);
+  return make_mesh(read_mesh_file(path, {.threads = options.threads}), options);
 }
 
 std::string read_text_file(const std::filesystem::path& path) {
@@ -105,24 +107,27 @@ Curve read_curve(const std::filesystem::path& path) {
   return read_loops(input);
 }
 
-SceneFile read_scene(const std::filesystem::path& path, Threads threads) {
+SceneFile read_scene(const std::filesystem::path& path, Threads threads, const CadOptions& cad) {
   const StrictFloats strict;
   Input input(path);
   if (detect(input) != Content::scene) input.fail("it is not a scene in JSON");
-  return read_json_scene(input, threads);
+  return read_json_scene(input, threads, cad);
 }
 
 std::variant<MeshFile, SceneFile> read_mesh_or_scene(const std::filesystem::path& path,
-                                                     Threads threads) {
+                                                     Threads threads, const CadOptions& cad) {
   const StrictFloats strict;
+  if (const std::optional<CadMesh> model = read_cad_mesh(path, cad)) return model->file();
   Input input(path);
   const Content content = detect(input);
-  if (content == Content::scene) return read_json_scene(input, threads);
+  if (content == Content::scene) return read_json_scene(input, threads, cad);
   return read_mesh_content(input, content);
 }
 
-std::variant<MeshFile, Curve> read_mesh_or_curve(const std::filesystem::path& path) {
+std::variant<MeshFile, Curve> read_mesh_or_curve(const std::filesystem::path& path,
+                                                 const CadOptions& cad) {
   const StrictFloats strict;
+  if (const std::optional<CadMesh> model = read_cad_mesh(path, cad)) return model->file();
   Input input(path);
   const Content content = detect(input);
   if (content == Content::curve) return read_loops(input);

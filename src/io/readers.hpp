@@ -40,7 +40,7 @@ MeshFile read_three_mf(Input& input, const Reach& reach);
 /// Detects the format, and calls its reader.
 MeshFile read_any_mesh(Input& input, const Reach& reach);
 Curve read_loops(Input& input);
-SceneFile read_json_scene(Input& input, Threads threads);
+SceneFile read_json_scene(Input& input, Threads threads, const CadOptions& cad);
 
 /// Text OFF and PLY may break their lines anywhere, but programs also put values on a record's
 /// line that they do not declare. So a file that `read(input, 0)` refuses is read again in the

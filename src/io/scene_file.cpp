@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "io/faceted_part.hpp"
 #include "io/json_builder.hpp"
 #include "io/readers.hpp"
 #include "io/shape_json.hpp"
@@ -105,8 +106,8 @@ void for_each_pair(const Json& document, const std::string& key, const Take& tak
 
 class SceneReader {
  public:
-  SceneReader(std::filesystem::path folder, Threads threads)
-      : meshes_(std::move(folder), threads) {}
+  SceneReader(std::filesystem::path folder, Threads threads, const CadOptions& cad)
+      : meshes_(std::move(folder), threads, cad) {}
 
   SceneFile read(const Json& document) {
     require_version(document);
@@ -142,6 +143,8 @@ class SceneReader {
     const std::string group = is_given(object, "group") ? read_text(object["group"], "group") : "";
     groups_.insert(group);
     file_.mesh_paths.emplace_back();
+    file_.error_bounds.push_back(0);
+    file_.parts.emplace_back();
     const auto [body, pose] = object.contains("shape") ? shape_body(object) : mesh_body(object);
     file_.scene.add(std::move(name), body, pose, group);
   }
@@ -164,6 +167,8 @@ class SceneReader {
     const Pose pose = read_pose(object);
     const MeshCache::Entry& entry = read_mesh_entry(object, meshes_);
     file_.mesh_paths.back() = entry.path;
+    file_.parts.back() = entry.part;
+    if (entry.part) file_.error_bounds.back() = entry.part->deflection();
     if (!object.contains("scale") && entry.metres_per_unit)
       require_unit(*entry.metres_per_unit, read_text(object["mesh"], "mesh"));
     return {entry.mesh, pose};
@@ -238,18 +243,18 @@ const MeshCache::Entry& read_mesh_entry(const Json& object, MeshCache& meshes) {
                      static_cast<Inside>(inside - names.begin()));
 }
 
-SceneFile read_json_scene(Input& input, Threads threads) {
+SceneFile read_json_scene(Input& input, Threads threads, const CadOptions& cad) {
   Json document;
-  return read_json_scene(input, threads, document);
+  return read_json_scene(input, threads, document, cad);
 }
 
-SceneFile read_json_scene(Input& input, Threads threads, Json& document) {
+SceneFile read_json_scene(Input& input, Threads threads, Json& document, const CadOptions& cad) {
   document = parse_document(input);
   // A pipe, or a file given as standard input, has no folder of its own.
   const bool has_folder = input.size() && !input.path().string().starts_with("/dev/fd/") &&
                           input.path() != "/dev/stdin";
   try {
-    return SceneReader(has_folder ? input.path().parent_path() : "", threads).read(document);
+    return SceneReader(has_folder ? input.path().parent_path() : "", threads, cad).read(document);
   } catch (const InvalidInput& error) {
     input.fail("{}", error.what());
   }

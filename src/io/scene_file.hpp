@@ -8,7 +8,8 @@
 namespace abut::detail::io {
 
 /// `read_json_scene`, which also hands over the document. The simulator's fields are not checked.
-SceneFile read_json_scene(Input& input, Threads threads, Json& document);
+SceneFile read_json_scene(Input& input, Threads threads, Json& document,
+                          const CadOptions& cad = {});
 
 // These throw InvalidInput.
 void require_known_keys(const Json& object, std::initializer_list<std::string_view> known);

@@ -100,6 +100,41 @@ class CurvedParts(ProgramTest):
         self.assertAlmostEqual(in_metres["volume"] * 1e9, pair["volume"], delta=0.1)
 
 
+class AsOneMesh(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        for name, outline in (("rod", [Circle(5)]), ("ring", [Circle(9), Circle(5)])):
+            file = StepFile()
+            file.part(name, 10, *outline)
+            self.write(f"{name}.step", str(file))
+
+    def test_info_names_the_parts(self):
+        info = self.answer("info", self.write("joint.step", pin_in_plate(4)))
+        self.assertEqual((info["format"], info["metres_per_unit"]), ("STEP", 0.001))
+        self.assertEqual([body["name"] for body in info["body_list"]], ["plate", "pin"])
+        self.assertEqual((info["bounds_min"], info["bounds_max"]), ([-20, -20, -5], [20, 20, 15]))
+        broken = pin_in_plate(4).replace("MANIFOLD_SOLID_BREP", "NEW_KIND", 1)
+        self.assert_refused(["info", self.write("joint.step", broken)], "plate")
+
+    def test_a_distance_has_its_bound_and_doubt_fails_the_check(self):
+        pair = ("distance", "rod.step", "rod.step", "--pose-b", "6.6,8.8,0")
+        for words, most in (((), 0.01), (("--deflection", "0.05"), 0.1)):
+            found = self.answer(*pair, *words)
+            self.assertAlmostEqual(found["distance"], 1, delta=found["error_bound"])
+            self.assertLess(found["error_bound"], most)
+        self.assertEqual(self.run_abut(*pair, "--min", "1.0000001").returncode, 1)
+        self.assertEqual(self.run_abut(*pair, "--min", "0.98").returncode, 0)
+        found = self.answer("sweep", *pair[1:3], "--from", "12,16,0", "--to", "0,0,0")
+        self.assertAlmostEqual(20 * found["time"], 10, delta=found["error_bound"])
+
+    def test_the_parts_of_a_scene_are_refined(self):
+        ring = {"mesh": "ring.step", "quat_wxyz": [9, 0, 0, 1]}
+        for scale, grazes in ((1, True), (1.002, False)):
+            scene = {"version": 1, "bodies": [ring, {"mesh": "rod.step", "scale": scale}]}
+            (pair,) = self.answer("clash", self.write("fit.json", json.dumps(scene)))["pairs"]
+            self.assertEqual(pair["grazes"], grazes)
+
+
 class Files(ProgramTest):
     def test_names_are_unique_paths(self):
         file = StepFile()

@@ -6,7 +6,8 @@ namespace abut::test {
 namespace {
 
 std::vector<Loop> loops_in(const std::string& content) {
-  const auto curve = std::get<Curve>(read_with(read_mesh_or_curve, content));
+  const auto read = [](const auto& path) { return read_mesh_or_curve(path); };
+  const auto curve = std::get<Curve>(read_with(read, content));
   return {curve.loops().begin(), curve.loops().end()};
 }
 

@@ -140,3 +140,20 @@ def test_the_duplex():
     closed = [body["closed"] for body in json.loads(run.stdout)["body_list"]]
     assert len(closed) == 215
     assert sum(closed[pair["a"]] and closed[pair["b"]] for pair in clashes(run)) == 127
+
+
+def test_the_mesh_readers_take_step_and_ifc(tmp_path):
+    step = StepFile()
+    step.part("rod", 10, Circle(5))
+    (tmp_path / "rod.step").write_text(str(step))
+    file = abut.read_mesh_file(tmp_path / "rod.step", deflection=0.01)
+    assert (file.format, file.parts[0].name) == ("STEP", "rod")
+    radii = np.linalg.norm(file.vertices[file.faces].mean(axis=1)[:, :2], axis=1)
+    assert 5 - radii.max() < file.error_bound < 0.02
+    (tmp_path / "scene.json").write_text('{"version": 1, "bodies": [{"mesh": "rod.step"}]}')
+    assert 0 < abut.read_scene_file(tmp_path / "scene.json").error_bounds["body 0"] < 0.01
+
+    building = Building()
+    building.add("IfcWall", "wall", (4, 0.2), (0, 0, 0), 3)
+    wall = abut.read_mesh(building.save(tmp_path / "wall.ifc"))
+    assert wall.area == pytest.approx(2 * (0.8 + 12 + 0.6))

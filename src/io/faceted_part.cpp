@@ -1,4 +1,4 @@
-#include "clash/faceted_part.hpp"
+#include "io/faceted_part.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -23,17 +23,23 @@ Mesh stretched_mesh(cad::Tessellation& tessellation, const FacetedPart::Source& 
   }
   return {std::move(tessellation.vertices),
           std::move(tessellation.facets),
-          {.threads = {1}, .inside = source.inside}};
+          {.threads = {1},
+           .inside = source.inside,
+           .part_starts = std::move(tessellation.part_starts)}};
 }
 
 }  // namespace
+
+double lengthening_of(const Matrix3& stretch) {
+  return norm(std::ranges::max(transposed(stretch), {}, squared_norm));
+}
 
 FacetedPart::FacetedPart(const Source& source, const std::vector<double>& aims)
     : FacetedPart(source, aims, source.part->tessellate(aims)) {}
 
 FacetedPart::FacetedPart(Source source, std::vector<double> aims, cad::Tessellation tessellation)
     : source_(std::move(source)),
-      scale_(norm(std::ranges::max(transposed(source_.stretch), {}, squared_norm))),
+      scale_(lengthening_of(source_.stretch)),
       aims_(std::move(aims)),
       faces_(std::move(tessellation.faces)),
       mesh_(stretched_mesh(tessellation, source_)),
@@ -91,6 +97,12 @@ double FacetedPart::next_aim(std::size_t face, double wanted) const {
 
 bool FacetedPart::can_refine(std::size_t face, double wanted) const {
   return next_aim(face, wanted) < aims_[face];
+}
+
+std::shared_ptr<const FacetedPart> FacetedPart::all_refined(double wanted) const {
+  const auto is_rough = [&](const auto& face) { return can_refine(face->number, wanted); };
+  if (std::ranges::none_of(rough_faces_, is_rough)) return nullptr;
+  return refined(std::vector(faces_.size(), wanted));
 }
 
 std::shared_ptr<const FacetedPart> FacetedPart::refined(std::span<const double> wanted) const {

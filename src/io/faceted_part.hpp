@@ -11,6 +11,9 @@
 
 namespace abut::detail {
 
+/// By how much a scaling along the axes, and a turn after it, lengthens at most.
+double lengthening_of(const Matrix3& stretch);
+
 /// A part from CAD at one fineness, and how far its facets may lie from its true surfaces.
 /// It is immutable, and all its instances share it. Lengths are in the assembly's unit.
 class FacetedPart {
@@ -51,6 +54,8 @@ class FacetedPart {
   /// With each face as near to the deflection that is wanted of it as the limits allow. If the
   /// mesher fails or leaves a crack, the facets stay as they are, and those faces count as refined.
   [[nodiscard]] std::shared_ptr<const FacetedPart> refined(std::span<const double> wanted) const;
+  /// The same for every face, or null if none would gain.
+  [[nodiscard]] std::shared_ptr<const FacetedPart> all_refined(double wanted) const;
 
  private:
   struct RoughFace {

@@ -1,6 +1,6 @@
 // This side of python/_abut_command/ifc.py, which describes the exchange.
 
-#include "clash/ifc.hpp"
+#include "io/ifc.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -10,6 +10,7 @@
 
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
@@ -35,8 +36,11 @@ using Stream = std::unique_ptr<std::FILE, CloseStream>;
 
 class IfcProcess {
  public:
-  IfcProcess(const std::filesystem::path& python, std::vector<std::string> words,
+  IfcProcess(std::filesystem::path python, std::vector<std::string> words,
              std::string_view input = {}) {
+    // The Python package's command sets it.
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment
+    if (const char* named = std::getenv("ABUT_PYTHON"); named && python.empty()) python = named;
     if (python.empty()) {
       throw Error("IFC is read by the program of the Python package: pip install 'abut[ifc]'");
     }

@@ -1,63 +1,21 @@
-#include "clash/cad_file.hpp"
+#include "clash/cad_bodies.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <fstream>
 #include <map>
 
 #include "abut/io.hpp"
-#include "abut/version.hpp"
-#include "clash/faceted_part.hpp"
-#include "clash/ifc.hpp"
 #include "clash/in_slices.hpp"
-#include "io/readers.hpp"
-#include "io/text.hpp"
+#include "io/faceted_part.hpp"
 #include "math/vec.hpp"
 
 namespace abut::detail {
 
 namespace {
 
-// In the model's unit. Modellers take points as one that are 1e-5 mm apart, or 1e-5 m in a
-// building, and a deep assembly adds up such errors.
-constexpr double step_precision = 1e-4;
-constexpr double ifc_precision = 5e-6;
-
-cad::Model read_with_open_cascade(const std::filesystem::path& path, cad::Format format) {
-  // It stays loaded, since its parts outlive this call.
-  const std::string name =
-      fmt::format("libabut_cad.so.{}", version().substr(0, version().rfind('.')));
-  void* library = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (!library) {
-    throw Error(fmt::format(
-        "STEP and IGES need Open CASCADE and the library abut::cad. On Debian or Ubuntu: "
-        "apt-get install libocct-data-exchange-dev, and build abut again if you built it ({})",
-        dlerror()));  // NOLINT(concurrency-mt-unsafe): glibc keeps one for each thread
-  }
-  cad::Model model;
-  reinterpret_cast<decltype(&abut_cad_read)>(dlsym(library, "abut_cad_read"))(path, format, model);
-  return model;
-}
-
-// Readers take what there is of a file that was cut short.
-void require_ending(const std::filesystem::path& path, io::CadKind kind) {
-  std::ifstream file(path, std::ios::binary);
-  const std::uintmax_t size = std::filesystem::file_size(path);
-  // A signature may follow the end.
-  std::string tail(std::min<std::uintmax_t>(size, 1 << 16), '\0');
-  file.seekg(static_cast<std::streamoff>(size - tail.size()));
-  file.read(tail.data(), std::ssize(tail));
-  const std::string_view text = io::without_padding(tail);
-  const bool is_whole = kind == io::CadKind::iges ? text.size() > 8 && text[text.size() - 8] == 'T'
-                                                  : io::contains(text, "END-ISO-10303-21");
-  if (!is_whole) throw Error("it is cut short: its last line is missing");
-}
-
 // A placement is a pose after a stretch, which is the identity unless it mirrors or scales.
 std::pair<Pose, Matrix3> split_placement(const Matrix4& rows, double scale) {
-  Matrix3 linear{};
-  for (std::size_t i = 0; i < 3; ++i) linear.at(i) = {rows.at(i)[0], rows.at(i)[1], rows.at(i)[2]};
+  const Matrix3 linear = linear_part(rows);
   const Position position = scale * Vec3{rows[0][3], rows[1][3], rows[2][3]};
   const Matrix3 gram = linear * transposed(linear);
   bool is_rigid = dot(linear[0], cross(linear[1], linear[2])) > 0;
@@ -76,29 +34,10 @@ struct Variant {
 
 }  // namespace
 
-std::optional<cad::Model> read_cad_file(const std::filesystem::path& path,
-                                        const AssemblyOptions& options) {
-  // To look into a pipe would empty it.
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
-  io::Input input(path);
-  const std::optional<io::CadKind> kind = io::detect_cad(input);
-  if (!kind) return std::nullopt;
-  try {
-    require_ending(path, *kind);
-    if (options.progress) options.progress("files", 0, 1);
-    if (kind == io::CadKind::ifc) return read_ifc(path, options);
-    return read_with_open_cascade(
-        path, kind == io::CadKind::step ? cad::Format::step : cad::Format::iges);
-  } catch (const Error& error) {
-    throw FileError(path, std::nullopt, error.what());
-  }
-}
-
 void add_cad_model(cad::Model model, const Member& origin, double scale,
                    const AssemblyOptions& options, Assembly& assembly) {
   const std::string& path = origin.path;
-  const double precision = scale * (model.metres_per_unit == 1 ? ifc_precision : step_precision);
+  const double precision = scale * precision_of(model);
   std::vector<Variant> variants;
   std::map<std::pair<std::size_t, std::array<double, 9>>, std::size_t> numbers;
   std::vector<std::pair<Pose, std::size_t>> placed;
