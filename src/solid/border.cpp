@@ -73,6 +73,16 @@ double edge_winding(const FacePoint& point, const Sighting& a, const Sighting& b
 
 Vec3 in_tree(const BoxTree& tree, const Vec3& local) { return (local - tree.centre) / tree.unit; }
 
+// A bound on the integral of 1 / r² along an edge, r being the distance from any point of a ball
+// about the origin.
+double edge_pull(const Vec3& from, const Vec3& to, double radius) {
+  const Vec3 span = to - from;
+  const double square = squared_norm(span);
+  const double share = square > 0 ? std::clamp(-dot(from, span) / square, 0.0, 1.0) : 0;
+  const double gap = norm(from + share * span) - radius;
+  return gap > 0 ? std::min(std::sqrt(square) / gap, pi) / gap : infinity;
+}
+
 }  // namespace
 
 Border::Border(const MeshData& mesh, std::span<const BorderEdge> edges) {
@@ -107,13 +117,13 @@ Border::Node Border::node_of(const MeshData& mesh, std::span<const Loop> runs) c
   Node node = {.first = runs[0].first, .last = runs[0].last};
   node.is_whole = path_[node.first] == path_[node.last];
   Bounds box = empty_bounds;
-  double fans = 0;
   for (const auto& [first, last, start] : runs) {
     for (std::uint32_t i = first; i <= last; ++i) box = merged(box, at(i));
+    for (std::uint32_t i = first; i < last; ++i) node.length += norm(at(i + 1) - at(i));
     for (std::uint32_t i = first + 1; i < last; ++i) {
       const Vec3 area = 0.5 * cross(at(i) - at(first), at(i + 1) - at(first));
       node.area = node.area + area;
-      fans += norm(area);
+      node.fans += norm(area);
     }
   }
   node.centre = centre(box);
@@ -121,7 +131,7 @@ Border::Node Border::node_of(const MeshData& mesh, std::span<const Loop> runs) c
     for (std::uint32_t i = first; i <= last; ++i)
       node.radius = std::max(node.radius, norm(at(i) - node.centre));
   }
-  node.spread = std::min(node.radius, 2 * std::sqrt(fans));
+  node.spread = std::min(node.radius, 2 * std::sqrt(node.fans));
   return node;
 }
 
@@ -196,6 +206,39 @@ double Border::winding(const PlacedFacets<3>& mesh, const FacePoint& point,
     if (!(std::abs(rough - std::floor(rough) - 0.5) <= margin)) return rough;
   }
   return crossings + sum(mesh, point, infinity);
+}
+
+// The winding number's gradient is the field of a current in the border, by the law of Biot and
+// Savart. Of whole loops it is also that of dipoles on their fans.
+std::array<double, 2> Border::range(const PlacedFacets<3>& mesh, const Vec3& centre,
+                                    double radius) const {
+  const PlacedTree& placed = mesh.placed;
+  const Vec3 origin = transposed_times(placed.rotation, centre - placed.centre) / placed.tree.unit;
+  const double reach = 0x1p-20 + (radius + 4 * placed.rounding) / placed.tree.unit;
+  const auto offset_to = [&](std::uint32_t place) {
+    return in_tree(placed.tree, mesh.vertices[path_[place]]) - origin;
+  };
+  double pull = 0;
+  for (std::uint32_t i = 0; i < nodes_.size();) {
+    const Node& node = nodes_[i];
+    const double gap = norm(node.centre - origin) - node.radius - reach;
+    const bool is_far = gap > node.radius;
+    if (is_far) {
+      pull += std::min(node.length, node.is_whole ? 2 * node.fans / gap : infinity) / (gap * gap);
+    } else if (node.next == i + 1) {
+      for (std::uint32_t k = node.first; k < node.last; ++k)
+        pull += edge_pull(offset_to(k), offset_to(k + 1), reach);
+    }
+    // A range that is wider than 1 tells nothing.
+    if (!(reach * pull <= 2 * pi)) return {-infinity, infinity};
+    i = is_far ? node.next : i + 1;
+  }
+  const double middle = winding(mesh, beside(centre), 0);
+  if (std::isnan(middle)) return {-infinity, infinity};
+  // A rough winding number is off by less than half its distance from a half.
+  const double error = std::abs(middle - std::floor(middle) - 0.5) / 2 + 1e-12;
+  const double spread = reach * pull / (4 * pi) + error;
+  return {middle - spread, middle + spread};
 }
 
 }  // namespace abut::detail

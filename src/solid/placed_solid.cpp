@@ -32,8 +32,7 @@ Location location_of(const SolidSides& sides) {
 template <class Look>
 SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) const {
   const Solid& body = solid();
-  const Vec3 local = transposed_times(placed.rotation, point.origin() - position);
-  const Bounds spot = grown({local, local}, 4 * placed.rounding);
+  const Bounds spot = spot_of(point.origin());
   // A closed shell counts only if its bounds hold the point, so the ray can end beyond those.
   const bool is_short = body.has_many_shells() && !body.has_open_lump();
   double length = infinity;
@@ -67,10 +66,8 @@ SolidSides PlacedSolid::sides_along(const FacePoint& point, const Look& look) co
   WindingSteps open;
   const auto count = [&](const Crossing& sum) {
     if (sum.lump == Solid::open_lump) return void(open = sum.steps);
-    const auto fills = [&](int winding) {
-      return body.is_hollow[sum.lump] ? winding > 0 : winding != 0;
-    };
-    sides = {sides.ahead || fills(sum.steps.ahead), sides.behind || fills(sum.steps.behind)};
+    sides = {sides.ahead || body.fills(sum.lump, sum.steps.ahead),
+             sides.behind || body.fills(sum.lump, sum.steps.behind)};
   };
   if (first) count(*first);
   std::ranges::sort(others, {}, &Crossing::lump);

@@ -35,6 +35,12 @@ class ABUT_API PlacedSolid : public PlacedFacets<3> {
   [[nodiscard]] const Solid& solid() const { return Solid::of(mesh); }
   [[nodiscard]] Triangle triangle(std::size_t facet) const { return {corners(facet)}; }
 
+  /// A box in the mesh's frame that holds a point of the world's.
+  [[nodiscard]] Bounds spot_of(const Vec3& point) const {
+    const Vec3 local = transposed_times(placed.rotation, point - position);
+    return grown({local, local}, 4 * placed.rounding);
+  }
+
   /// A point on a buried wall is inside.
   [[nodiscard]] Location locate(const Vec3& point) const;
   [[nodiscard]] Location locate(const RationalPoint& point) const;

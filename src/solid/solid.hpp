@@ -43,6 +43,11 @@ struct Solid {
     return shells.facet_sign[facet] * turns[shells.facet_shell[facet]];
   }
 
+  /// Whether a closed lump holds the points about which it winds so often.
+  [[nodiscard]] bool fills(std::uint32_t lump, int winding) const {
+    return is_hollow[lump] ? winding > 0 : winding != 0;
+  }
+
   [[nodiscard]] bool is_estimated() const { return has_open_lump() && !is_closed; }
   [[nodiscard]] bool has_open_lump() const { return open_bounds != empty_bounds; }
 
