@@ -25,6 +25,8 @@ add_subdirectory(ray)
 add_subdirectory(contact)
 add_subdirectory(sweep)
 add_subdirectory(scene)
+add_subdirectory(field)
+add_subdirectory(mass)
 add_subdirectory(batch)
 add_subdirectory(sim)
 

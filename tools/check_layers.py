@@ -6,7 +6,7 @@ from pathlib import Path
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
     "curve", "mesh", "solid", "cloud", "body", "overlap", "contact", "ray", "sweep", "scene",
-    "batch", "sim", "cad", "io", "clash", "robot", "c",
+    "field", "mass", "batch", "sim", "cad", "io", "clash", "robot", "c",
 ]  # fmt: skip
 CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")

@@ -14,6 +14,7 @@
 #include "abut/c/bodies.h"
 #include "abut/c/common.h"
 #include "abut/c/curves.h"
+#include "abut/c/fields.h"
 #include "abut/c/fixed.h"
 #include "abut/c/meshes.h"
 #include "abut/c/scenes.h"

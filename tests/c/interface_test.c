@@ -330,6 +330,42 @@ static void scenes(void) {
   abut_scene_free(scene);
 }
 
+static void fields(void) {
+  abut_shape* box;
+  abut_body* body;
+  abut_scene* scene;
+  abut_grid grid = {{0, 0, 0}, {1, 1, 1}, {3, 1, 2}, {1, 0, 0}, NULL, NULL, NULL, ABUT_C_ORDER};
+  double values[6];
+  uint8_t mask[6];
+  int32_t ids[6];
+  abut_mass_properties mass;
+  OK(abut_shape_box(VEC(1, 2, 3), &box));
+  OK(abut_body_from_shape(box, &body));
+  grid.zs = VEC(0, 3.25);
+  OK(abut_body_signed_distance_grid(body, AT(1, 0, 0), &grid, 0.5, 1, values));
+  CHECK(values[0] == -0.5 && values[1] == 0.25 && values[2] == 0 && values[4] == 0.5);
+  grid.order = ABUT_FORTRAN_ORDER;
+  OK(abut_body_inside_grid(body, AT(2, 0, 0), &grid, 1, mask));
+  CHECK(memcmp(mask, "\0\1\0\0\0\0", 6) == 0);
+
+  OK(abut_scene_create(&scene));
+  OK(abut_scene_add(scene, "far", body, AT(9, 0, 0), NULL, NULL));
+  OK(abut_scene_add(scene, "near", body, AT(1, 0, 0), NULL, NULL));
+  OK(abut_scene_signed_distance_grid(scene, &grid, 0.5, 0, values, ids));
+  CHECK(values[3] == 0.25 && ids[3] == 1 && ids[2] == ABUT_NO_BODY);
+  OK(abut_scene_inside_grid(scene, &grid, 0, mask, NULL));
+  CHECK(mask[0] == 1 && mask[1] == 0);
+  REFUSED(abut_scene_inside_grid(scene, &grid, 0, NULL, NULL), "mask");
+  grid.order = 2;
+  REFUSED(abut_scene_inside_grid(scene, &grid, 0, mask, NULL), "order");
+
+  OK(abut_body_mass_properties(body, AT(0, 5, 0), &mass));
+  CHECK(mass.volume == 48 && mass.centroid[1] == 5 && near(mass.inertia[2][2], 80));
+  abut_scene_free(scene);
+  abut_body_free(body);
+  abut_shape_free(box);
+}
+
 static void fixed_shapes_have_their_sizes(void) {
   abut_fixed points[] = {-1, -2, -3, -4, 5, 6, 7, -8, 9}, footprint[] = {1, -6, -4, 0, 1, 1};
   abut_fixed_shape *shapes[12], *wall;
@@ -493,6 +529,7 @@ int main(int count, char** words) {
   bodies();
   any_two_bodies();
   scenes();
+  fields();
   fixed_shapes_have_their_sizes();
   fixed_queries();
   files(words[1]);

@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE mass.cpp)
