@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <optional>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -10,7 +11,7 @@
 
 namespace abut::detail {
 template <class Kind>
-concept FixedShapeDescription =
+concept FixedShapeDescription = std::is_aggregate_v<Kind> &&
     std::constructible_from<fixed::Shape::Description, std::in_place_type_t<Kind>, Kind>;
 }
 

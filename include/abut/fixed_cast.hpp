@@ -24,8 +24,8 @@ struct Ray {
 struct RayHit {
   Fixed64 t;
   Vec3 point;
-  /// Unit, and facing the ray. A ray that starts on a shape and runs along its surface, or that
-  /// runs in a facet's plane, gets its own opposite.
+  /// Unit, and facing the ray. A ray that starts on a shape and does not enter it, or that runs
+  /// in a facet's plane, gets its own opposite.
   Vec3 normal;
   /// The first of the facets with this exact `t`. Zero for a shape.
   std::size_t facet = 0;
@@ -55,13 +55,13 @@ struct ShapeHit {
   /// Where to put the shape: its position + t * move, rounded, or a little short of that if the
   /// rounding would make it overlap.
   Vec3 position;
-  /// At the exact `t`, the body's nearest point and the unit normal from it toward the shape. They
-  /// are within a few raw units of the exact ones, unless those are not unique.
+  /// Where the shape meets the body, and the unit normal from there toward the shape. They are
+  /// taken within one raw unit of `t`.
   Vec3 point;
   Vec3 normal;
-  /// The first of the facets with this `t`. Zero for a shape.
+  /// The facet that holds the point. Zero for a shape.
   std::size_t facet = 0;
-  /// The body's id in a scene, the first of equals. Otherwise zero.
+  /// The body's id in a scene. Otherwise zero.
   std::size_t body = 0;
   /// The shape overlaps the body before it moves. Then `t` is zero, and the point and normal are
   /// those of `proximity`.
@@ -74,6 +74,7 @@ struct ShapeHit {
 /// passed through, however thin. Touching does not stop a shape that has a volume, so one that
 /// rests on a floor can move along it or off it. A point, a segment or a flat shape stops at a
 /// touch.
+/// Throws InvalidInput if the move ends outside the range.
 [[nodiscard]] ABUT_API std::optional<ShapeHit> cast_shape(const Shape& shape, const Pose& pose,
                                                           const Vec3& move, BodyRef body,
                                                           const Pose& body_pose);

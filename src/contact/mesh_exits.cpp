@@ -51,14 +51,15 @@ Vec3 unit_normal_of(const Triangle& triangle) {
 
 class ExitFinder {
  public:
-  ExitFinder(BodyRef shape, const Pose& shape_pose, BodyRef mesh, const Pose& mesh_pose)
+  ExitFinder(BodyRef shape, const Pose& shape_pose, BodyRef mesh, const Pose& mesh_pose,
+             std::span<const std::uint32_t> met)
       : shape_(*shape.shape),
         pose_(shape_pose),
         core_(ShapeData::of(shape_).prepared.core()),
         mesh_(mesh),
         mesh_pose_(mesh_pose),
         facets_(place(*mesh.mesh, mesh_pose)),
-        met_(facets_met(pose_)),
+        met_(met.empty() ? facets_met(pose_) : std::vector(met.begin(), met.end())),
         seam_width_(std::max(std::min(0x1p-20 * facets_.placed.tree.radius, 0x1p-10 * core_.reach),
                              0x1p4 * facets_.placed.rounding)) {}
 
@@ -313,8 +314,9 @@ class ExitFinder {
 }  // namespace
 
 std::vector<PatchContact> exits_from_mesh(BodyRef shape, const Pose& shape_pose, BodyRef mesh,
-                                          const Pose& mesh_pose) {
-  return ExitFinder(shape, shape_pose, mesh, mesh_pose).contacts();
+                                          const Pose& mesh_pose,
+                                          std::span<const std::uint32_t> met) {
+  return ExitFinder(shape, shape_pose, mesh, mesh_pose, met).contacts();
 }
 
 }  // namespace abut::detail

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <vector>
 
 #include "abut/mesh_contact.hpp"
@@ -7,7 +9,9 @@
 namespace abut::detail {
 
 /// `contacts`, with the shape as `a`.
+/// `met` lists, ascending, the facets that the shape meets, if the caller knows them.
 std::vector<PatchContact> exits_from_mesh(BodyRef shape, const Pose& shape_pose, BodyRef mesh,
-                                          const Pose& mesh_pose);
+                                          const Pose& mesh_pose,
+                                          std::span<const std::uint32_t> met = {});
 
 }  // namespace abut::detail

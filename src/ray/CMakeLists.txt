@@ -1,2 +1,3 @@
 target_sources(abut PRIVATE
   cast_ray.cpp)
+target_sources(abut PRIVATE fixed_ray_search.cpp)

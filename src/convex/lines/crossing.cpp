@@ -3,10 +3,12 @@
 
 #include "abut/lines.hpp"
 #include "convex/exact/approximate.hpp"
+#include "convex/exact/solid.hpp"
 #include "convex/lines/passage.hpp"
 #include "math/bounds.hpp"
 #include "runtime/strict_floats.hpp"
 #include "shape/shape_data.hpp"
+#include "shape/twin.hpp"
 
 namespace abut {
 
@@ -71,36 +73,37 @@ class RoughLine {
 // times the rotation's weight, so that nothing is divided.
 class Clipper {
  public:
-  Clipper(Reals& reals, const Straight& straight, const ShapeData& shape, const Pose& pose,
-          RoughLine& rough)
-      : reals_(reals), shape_(shape), rough_(rough), whole_(straight) {
-    const RealRotation rotation = exactly(reals, pose.rotation);
+  // The line's lengths are the shape's times `unit`, a power of two.
+  Clipper(Reals& reals, const Straight& straight, const exact::Solid& shape, const Polytope& hull,
+          double unit, RoughLine& rough)
+      : reals_(reals), shape_(shape), hull_(hull), unit_(unit), rough_(rough), whole_(straight) {
+    const RealRotation rotation = shape.rotation(reals);
     weight_ = rotation.weight;
-    point_ = {rotation.to_local(straight.origin - exactly(reals, pose.position.vec())),
+    point_ = {rotation.to_local(straight.origin - shape.position.real(reals, unit)),
               rotation.to_local(straight.step)};
   }
 
   [[nodiscard]] Passage passage() {
     const Anatomy& parts = shape_.anatomy;
-    if (const Polytope& hull = shape_.polytope; !hull.vertices.empty()) {
-      if (hull.dimension == 0) return round(whole_, from(hull.vertices[0]), reals_.number(0));
-      return hull.dimension == 1 ? through_segment(hull) : through_faces(hull);
+    if (!hull_.vertices.empty()) {
+      if (hull_.dimension == 0) return round(whole_, from(0), reals_.number(0));
+      return hull_.dimension == 1 ? through_segment() : through_faces(hull_);
     }
     if (parts.radii != Vec3{}) return through_smooth(parts.radii);
     Passage passage = whole_;
     if (parts.is_half_space) {
-      keep_behind(passage, {}, exactly(reals_, parts.axis), normalized(parts.axis));
+      keep_behind(passage, point_, exactly(reals_, parts.axis), normalized(parts.axis));
       return passage;
     }
     if (parts.is_slab) {
-      passage = between(passage, axis_of({0, 1, 0}), parts.half_thickness * weight_);
+      passage = between(passage, axis_of({{0, 1, 0}}), real(shape_.half_thickness) * weight_);
       point_.base.y = point_.rate.y = reals_.number(0);
     }
-    if (parts.is_slab || parts.has_ball) return grown_segment(passage, parts);
-    const Axis axis = axis_of(parts.axis);
-    passage = between(passage, axis, half(parts.length));
+    if (parts.is_slab || parts.has_ball) return grown_segment(passage);
+    const Axis axis = axis_of(shape_.axis);
+    passage = between(passage, axis, half_length());
     const bool narrows = parts.has_apex && parts.length > 0 && parts.radius > 0;
-    return narrows ? under_apex(passage, axis, parts) : around(passage, axis, parts.radius);
+    return narrows ? under_apex(passage, axis) : around(passage, axis);
   }
 
  private:
@@ -111,16 +114,21 @@ class Clipper {
     Vec3 unit;
   };
 
-  [[nodiscard]] Axis axis_of(const Vec3& direction) const {
-    const RealVec vector = exactly(reals_, direction);
+  [[nodiscard]] Axis axis_of(const exact::ScalarVec& direction) const {
+    const RealVec vector = direction.real(reals_, unit_scale(max_abs(direction.rounded)));
     const Real square = squared_norm(vector);
-    return {vector, square, sqrt(square), normalized(direction)};
+    return {vector, square, sqrt(square), normalized(direction.rounded)};
   }
 
-  [[nodiscard]] Real half(double whole) const { return 0.5 * (whole * weight_); }
+  [[nodiscard]] Real real(const exact::Scalar& length) const { return length.real(reals_, unit_); }
+  [[nodiscard]] Real half_length() const { return 0.5 * (real(shape_.length) * weight_); }
+  [[nodiscard]] Real weighted_radius() const { return real(shape_.radius) * weight_; }
+  [[nodiscard]] RealVec vertex(Index index) const {
+    return shape_.vertex(index).real(reals_, unit_);
+  }
 
-  [[nodiscard]] Moving from(const Vec3& vertex) const {
-    return {point_.base - weight_ * exactly(reals_, vertex), point_.rate};
+  [[nodiscard]] Moving from(Index corner) const {
+    return {point_.base - weight_ * vertex(corner), point_.rate};
   }
 
   // Times the axis's square.
@@ -129,45 +137,47 @@ class Clipper {
   }
 
   [[nodiscard]] Passage round(Passage passage, const Moving& spoke, Real radius) const {
-    passage.keep_within(spoke, radius, reals_.number(0));
+    passage.keep_within(spoke, radius, reals_.number(0), {.spread = 1});
     return passage;
   }
 
-  [[nodiscard]] Passage around(const Passage& passage, const Axis& axis, double radius) const {
-    return round(passage, off_axis(axis), radius * weight_ * axis.square);
+  [[nodiscard]] Passage around(const Passage& passage, const Axis& axis) const {
+    return round(passage, off_axis(axis), weighted_radius() * axis.square);
   }
 
-  [[nodiscard]] Passage between(Passage passage, const Axis& axis, Real half_length) const {
-    const Real reach = half_length * axis.length;
+  [[nodiscard]] Passage between(Passage passage, const Axis& axis, Real half) const {
+    const Real reach = half * axis.length;
     const Real value = dot(axis.vector, point_.base);
     const Real slope = dot(axis.vector, point_.rate);
-    passage.keep_below(value - reach, slope, axis.unit);
-    passage.keep_below(-value - reach, -slope, -axis.unit);
+    passage.keep_below(value - reach, slope, {axis.unit, axis.vector});
+    passage.keep_below(-value - reach, -slope, {-axis.unit, -axis.vector});
     return passage;
   }
 
-  [[nodiscard]] Passage under_apex(Passage passage, const Axis& axis, const Anatomy& parts) const {
+  [[nodiscard]] Passage under_apex(Passage passage, const Axis& axis) const {
     const Moving spoke = off_axis(axis);
-    const Real base_radius = parts.radius * axis.length;
-    const Real to_apex = half(parts.length) * axis.length - dot(axis.vector, point_.base);
-    const Vec3 slope = normalized({parts.radius, parts.length, 0});
-    passage.keep_within({parts.length * spoke.base, parts.length * spoke.rate},
-                        base_radius * to_apex, -base_radius * dot(axis.vector, point_.rate),
-                        slope.x * axis.unit, slope.y);
+    const Real radius = real(shape_.radius);
+    const Real height = real(shape_.length);
+    const Real base_radius = radius * axis.length;
+    const Real to_apex = half_length() * axis.length - dot(axis.vector, point_.base);
+    const Vec3 slope = normalized({shape_.radius.rounded, shape_.length.rounded, 0});
+    passage.keep_within({height * spoke.base, height * spoke.rate}, base_radius * to_apex,
+                        -base_radius * dot(axis.vector, point_.rate),
+                        {slope.x * axis.unit, radius * axis.vector, slope.y, height * axis.length});
     return passage;
   }
 
   // The balls come first, so that the flat ends of the middle part, which they hold, name no
   // surface.
-  [[nodiscard]] Passage grown_segment(const Passage& start, const Anatomy& parts) const {
-    if (parts.length == 0) return round(start, point_, parts.radius * weight_);
-    const Axis axis = axis_of(parts.axis);
-    const RealVec end = half(parts.length) * axis.vector;
+  [[nodiscard]] Passage grown_segment(const Passage& start) const {
+    if (shape_.length.rounded == 0) return round(start, point_, weighted_radius());
+    const Axis axis = axis_of(shape_.axis);
+    const RealVec end = half_length() * axis.vector;
     const Moving point = {axis.length * point_.base, axis.length * point_.rate};
-    const Real size = parts.radius * weight_ * axis.length;
+    const Real size = weighted_radius() * axis.length;
     Passage passage = round(start, {point.base - end, point.rate}, size);
     passage.unite(round(start, {point.base + end, point.rate}, size));
-    passage.unite(between(around(start, axis, parts.radius), axis, half(parts.length)));
+    passage.unite(between(around(start, axis), axis, half_length()));
     return passage;
   }
 
@@ -177,7 +187,7 @@ class Clipper {
     Passage passage = whole_;
     for (int i = 0; i < 3; ++i) {
       if (coordinate(radii, i) > 0) continue;
-      passage = between(passage, axis_of(unit_axis(i)), reals_.number(0));
+      passage = between(passage, axis_of({unit_axis(i)}), reals_.number(0));
       radii = radii + max_abs(radii) * unit_axis(i);
     }
     const auto [factors, radius] = Unstretching(reals_, radii);
@@ -189,31 +199,27 @@ class Clipper {
     return passage;
   }
 
-  void keep_behind(Passage& passage, const Vec3& vertex, const RealVec& normal,
-                   const Vec3& unit) const {
-    passage.keep_below(dot(normal, from(vertex).base), dot(normal, point_.rate), unit);
+  static void keep_behind(Passage& passage, const Moving& from_plane, const RealVec& normal,
+                          const Vec3& unit) {
+    passage.keep_below(dot(normal, from_plane.base), dot(normal, from_plane.rate), {unit, normal});
   }
 
-  [[nodiscard]] RealVec span(const Vec3& start, const Vec3& end) const {
-    return exactly(reals_, end) - exactly(reals_, start);
-  }
+  [[nodiscard]] RealVec span(Index start, Index end) const { return vertex(end) - vertex(start); }
 
-  [[nodiscard]] Passage through_segment(const Polytope& hull) const {
-    const Vec3& a = hull.vertices[0];
-    const Vec3& b = hull.vertices[1];
-    const RealVec edge = span(a, b);
+  [[nodiscard]] Passage through_segment() const {
+    const Vec3& a = hull_.vertices[0];
+    const Vec3& b = hull_.vertices[1];
+    const RealVec edge = span(0, 1);
     Passage passage =
-        round(whole_, {reject(from(a).base, edge), reject(point_.rate, edge)}, reals_.number(0));
-    keep_behind(passage, a, -edge, normalized(a - b));
-    keep_behind(passage, b, edge, normalized(b - a));
+        round(whole_, {reject(from(0).base, edge), reject(point_.rate, edge)}, reals_.number(0));
+    keep_behind(passage, from(0), -edge, normalized(a - b));
+    keep_behind(passage, from(1), edge, normalized(b - a));
     return passage;
   }
 
   [[nodiscard]] RealVec face_normal(const Polytope& hull, std::size_t face) const {
     const auto corners = hull.face_vertices[face];
-    const auto at = [&](std::size_t third) {
-      return hull.vertices[corners[third * corners.size() / 3]];
-    };
+    const auto at = [&](std::size_t third) { return corners[third * corners.size() / 3]; };
     return cross(span(at(0), at(1)), span(at(0), at(2)));
   }
 
@@ -236,14 +242,12 @@ class Clipper {
   void keep_behind(Passage& passage, const Polytope& hull, std::size_t plane) const {
     const Vec3 unit = rough_plane(hull, plane).normal;
     if (plane < hull.normals.size()) {
-      keep_behind(passage, hull.vertices[hull.face_vertices[plane][0]], face_normal(hull, plane),
-                  unit);
+      keep_behind(passage, from(hull.face_vertices[plane][0]), face_normal(hull, plane), unit);
       return;
     }
     const auto& [ends, faces] = hull.edges[plane - hull.normals.size()];
-    const Vec3& start = hull.vertices[ends[0]];
-    keep_behind(passage, start,
-                cross(span(start, hull.vertices[ends[1]]), face_normal(hull, faces[0])), unit);
+    keep_behind(passage, from(ends[0]), cross(span(ends[0], ends[1]), face_normal(hull, faces[0])),
+                unit);
   }
 
   [[nodiscard]] Passage through_faces(const Polytope& hull) const {
@@ -252,8 +256,8 @@ class Clipper {
     // The planes that the rough line clears are known to be idle only within its limits.
     Passage passage = whole_;
     if (const auto limit = rough_.limit()) {
-      passage.keep_below(reals_.number(-*limit), reals_.number(1), Vec3{});
-      passage.keep_below(reals_.number(-*limit), reals_.number(-1), Vec3{});
+      passage.keep_below(reals_.number(-*limit), reals_.number(1), {});
+      passage.keep_below(reals_.number(-*limit), reals_.number(-1), {});
     }
     std::array<std::size_t, 8> waiting{};
     std::size_t count = 0;
@@ -281,7 +285,9 @@ class Clipper {
   }
 
   Reals& reals_;
-  const ShapeData& shape_;
+  const exact::Solid& shape_;
+  const Polytope& hull_;
+  double unit_;
   RoughLine& rough_;
   Passage whole_;
   Real weight_;
@@ -310,7 +316,9 @@ std::optional<Crossing> cross_shape(const Given& given, const Line& line, const 
   const Core& core = data.prepared.core();
   RoughLine rough(line, straight, pose, core.is_half_space() ? infinity : core.reach);
   if (rough.misses()) return std::nullopt;
-  const Passage passage = Clipper(numbers.reals, straight, data, pose, rough).passage();
+  const exact::Solid solid = exact::Solid::of(data, pose);
+  const Passage passage =
+      Clipper(numbers.reals, straight, solid, data.polytope, 1, rough).passage();
   if (passage.is_empty()) return std::nullopt;
 
   Crossing found = {-infinity, infinity};
@@ -331,6 +339,24 @@ std::optional<Crossing> cross_shape(const Given& given, const Line& line, const 
 }
 
 }  // namespace
+
+Passage detail::passage_of_ray(Reals& reals, const fixed::Vec3& origin,
+                               const fixed::Vec3& direction, const fixed::Shape& shape,
+                               const fixed::Pose& pose) {
+  // In whole units, the products stay within the range of doubles.
+  constexpr double unit = 0x1p-32;
+  const FixedShapeData& data = FixedShapeData::of(shape);
+  const Straight straight = {exact::ScalarVec::of(origin).real(reals, unit),
+                             exact::ScalarVec::of(direction).real(reals, unit), true};
+  // The edges of a polygon whose corners are rounded may point anywhere.
+  const double reach = ShapeData::of(twin_of(shape)).prepared.core().reach;
+  const bool is_vague = data.polytope.dimension == 2 && reach > 0x1p52;
+  RoughLine rough({twin_of(origin, pose.position), twin_of(direction)}, straight,
+                  twin_of(pose, pose.position), is_vague ? infinity : reach);
+  if (rough.misses()) return Passage::nowhere();
+  return Clipper(reals, straight, exact::Solid::of(data, pose), data.polytope, unit, rough)
+      .passage();
+}
 
 std::optional<Crossing> crossing(const Line& line, const Shape& shape, const Pose& pose) {
   const StrictFloats strict;

@@ -32,7 +32,7 @@ void Passage::narrow(std::size_t way, const End& end) {
   if (opposite.kind != Kind::unbounded && tighter(way, end.t, opposite.t) > 0) is_empty_ = true;
 }
 
-void Passage::keep_below(Real value, Real slope, End end) {
+void Passage::keep_end_below(Real value, Real slope, End end) {
   if (is_empty_) return;
   const int heading = sign(slope);
   if (heading == 0) {
@@ -43,21 +43,20 @@ void Passage::keep_below(Real value, Real slope, End end) {
   narrow(heading > 0 ? 1 : 0, end);
 }
 
-void Passage::keep_below(Real value, Real slope, const Vec3& normal) {
-  keep_below(value, slope, End{.kind = Kind::flat, .lean = normal});
+void Passage::keep_below(Real value, Real slope, const Facing& facing) {
+  keep_end_below(value, slope, {.kind = Kind::flat, .facing = facing});
 }
 
-void Passage::keep_within(const Moving& spoke, Real radius, Real growth, const Vec3& lean,
-                          double spread) {
+void Passage::keep_within(const Moving& spoke, Real radius, Real growth, const Facing& facing) {
   if (is_empty_) return;
   // The condition is a t² + 2 b t + c <= 0.
   const auto& [u, v] = spoke;
   const Real a = squared_norm(v) - square(growth);
   const Real b = dot(u, v) - radius * growth;
-  const auto end_at = [&](const Fraction& t) { return End{Kind::curved, t, lean, spread, spoke}; };
+  const auto end_at = [&](const Fraction& t) { return End{Kind::curved, t, facing, spoke}; };
   const int bend = sign(a);
   if (bend == 0) {
-    keep_below(squared_norm(u) - square(radius), 2.0 * b, end_at({}));
+    keep_end_below(squared_norm(u) - square(radius), 2.0 * b, end_at({}));
     return;
   }
   // This form of b² - a c does not cancel for a line that comes from afar.
@@ -95,15 +94,30 @@ void Passage::unite(const Passage& other) {
   }
 }
 
-std::optional<Vec3> Passage::normal(std::size_t way) const {
+RealVec Passage::spoke_at(std::size_t way) const {
   const End& end = ends_[way];
-  if (end.kind == Kind::flat) return end.lean;
-  if (end.kind != Kind::curved) return std::nullopt;
-  RealVec out = end.t.denominator * end.spoke.base + end.t.numerator * end.spoke.rate;
+  const RealVec out = end.t.denominator * end.spoke.base + end.t.numerator * end.spoke.rate;
   // At a radius of zero the surface faces the line.
-  if (is_zero(out)) out = way == 0 ? -end.spoke.rate : end.spoke.rate;
-  if (is_zero(out)) return normalized(end.lean);
-  return end.lean + end.spread * approximate_direction(out);
+  if (is_zero(out)) return way == 0 ? -end.spoke.rate : end.spoke.rate;
+  return out;
+}
+
+std::optional<Vec3> Passage::normal(std::size_t way) const {
+  const Facing& facing = ends_[way].facing;
+  if (ends_[way].kind == Kind::flat) return facing.lean;
+  if (ends_[way].kind != Kind::curved) return std::nullopt;
+  const RealVec out = spoke_at(way);
+  if (is_zero(out)) return normalized(facing.lean);
+  return facing.lean + facing.spread * approximate_direction(out);
+}
+
+RealVec Passage::exact_normal(std::size_t way) const {
+  const Facing& facing = ends_[way].facing;
+  if (ends_[way].kind == Kind::flat) return facing.exact_lean.value();
+  const RealVec out = spoke_at(way);
+  if (!facing.exact_lean) return out;
+  if (is_zero(out)) return *facing.exact_lean;
+  return norm(out) * *facing.exact_lean + facing.exact_spread * out;
 }
 
 }  // namespace abut::detail

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "abut/fixed_shape.hpp"
 #include "convex/lines/straight.hpp"
 
 namespace abut::detail {
@@ -18,14 +19,23 @@ struct Moving {
 /// time. Of conditions that set the same end, the first one names the surface.
 class Passage {
  public:
+  /// A surface's normal is `lean`, plus `spread` times the direction of its spoke if it is curved.
+  /// In doubles the sum is unit, and in exact numbers it has any length.
+  struct Facing {
+    Vec3 lean;
+    /// Unset where it is zero.
+    std::optional<RealVec> exact_lean;
+    double spread = 0;
+    /// Set if a curved surface leans.
+    Real exact_spread;
+  };
+
   struct End {
     enum class Kind : std::uint8_t { unbounded, given, flat, curved };
 
     Kind kind = Kind::unbounded;
     Fraction t;
-    /// The normal is this, plus `spread` times the direction of `spoke` if it is curved.
-    Vec3 lean;
-    double spread = 0;
+    Facing facing;
     Moving spoke;
   };
 
@@ -34,13 +44,12 @@ class Passage {
 
   static Passage nowhere() { return {}; }
 
-  /// Keeps value + t slope <= 0, a half-space with this unit normal.
-  void keep_below(Real value, Real slope, const Vec3& normal);
+  /// Keeps value + t slope <= 0, a half-space.
+  void keep_below(Real value, Real slope, const Facing& facing);
 
   /// Keeps |spoke| <= radius + t growth. With growth, the right side must be kept from going
   /// negative by another condition.
-  void keep_within(const Moving& spoke, Real radius, Real growth, const Vec3& lean = {},
-                   double spread = 1);
+  void keep_within(const Moving& spoke, Real radius, Real growth, const Facing& facing);
 
   /// Takes the normals of its curved ends from another spoke.
   void aim_normals(const Moving& spoke) { ends_[0].spoke = ends_[1].spoke = spoke; }
@@ -61,15 +70,22 @@ class Passage {
   /// Way 0 is the entry, and way 1 the exit.
   [[nodiscard]] const End& end(std::size_t way) const { return ends_[way]; }
   [[nodiscard]] std::optional<Vec3> normal(std::size_t way) const;
+  /// Of an end that is flat or curved. It has any length, and is zero only if there is no telling.
+  [[nodiscard]] RealVec exact_normal(std::size_t way) const;
 
  private:
   Passage() : is_empty_(true) {}
 
   void narrow(std::size_t way, const End& end);
-  void keep_below(Real value, Real slope, End end);
+  void keep_end_below(Real value, Real slope, End end);
+  [[nodiscard]] RealVec spoke_at(std::size_t way) const;
 
   std::array<End, 2> ends_;
   bool is_empty_ = false;
 };
+
+/// A ray's passage through a shape in Q32.32. Its normals are in the shape's frame.
+Passage passage_of_ray(Reals& reals, const fixed::Vec3& origin, const fixed::Vec3& direction,
+                       const fixed::Shape& shape, const fixed::Pose& pose);
 
 }  // namespace abut::detail

@@ -88,10 +88,4 @@ Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& 
   return found;
 }
 
-Proximity proximity(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
-  using namespace detail;
-  const StrictFloats strict;
-  return fixed_proximity_of(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b, {});
-}
-
 }  // namespace abut::fixed
