@@ -5,8 +5,8 @@ from pathlib import Path
 
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
-    "curve", "mesh", "solid", "cloud", "body", "overlap", "contact", "ray", "sweep", "scene",
-    "field", "mass", "batch", "sim", "cad", "io", "clash", "robot", "c",
+    "mesh", "curve", "solid", "cloud", "body", "overlap", "contact", "ray", "sweep", "scene",
+    "field", "mass", "plane", "batch", "sim", "cad", "io", "clash", "robot", "c",
 ]  # fmt: skip
 CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")

@@ -26,6 +26,7 @@
 #include "abut/mesh_distance.hpp"
 #include "abut/overlap.hpp"
 #include "abut/parallel.hpp"
+#include "abut/plane.hpp"
 #include "abut/point_cloud.hpp"
 #include "abut/pose.hpp"
 #include "abut/predicates.hpp"

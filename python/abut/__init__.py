@@ -13,11 +13,14 @@ Start with `read_mesh`, `Mesh`, the shapes, `distance`, `proximity` and `Scene`.
 from abut import _core, _shapes, fixed, robot, sim
 from abut._answers import (
     BoundedDistance,
+    CloseCurves,
     ClosePair,
     ClosestPoints,
     ContactPoint,
     Crossing,
+    CurveContact,
     CurveDistance,
+    CurvePoint,
     DistanceGradient,
     Feature,
     FeatureKind,
@@ -80,7 +83,7 @@ from abut._files import (
 from abut._mesh import Bounds, FlatPatch, Mesh, convex_hull, find_bodies, split_bodies, tessellate
 from abut._pickling import publish as _publish
 from abut._pose import Motion, Pose, PoseLike, compose, inverse, pose_rows
-from abut._pose2 import Pose2
+from abut._pose2 import Motion2, Pose2
 from abut._primitives import (
     Line,
     Ray,
@@ -139,6 +142,7 @@ __all__ = [
     "split_bodies", "tessellate", "triangle_intersection", "voxel_mesh",
 ]  # fmt: skip
 __all__ += ["Assembly", "Finding", "Member", "find_clashes", "read_assembly"]
+__all__ += ["CloseCurves", "CurveContact", "CurvePoint", "Motion2"]
 __all__ += _shapes.__all__
 __all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]
 

@@ -206,6 +206,36 @@ class CurveDistance(Result):
     point_b = Vector("On b.", (2,))
 
 
+class CloseCurves(CurveDistance):
+    """Two of many curves, or two loops of one, and their distance."""
+
+    a = Index("The first's number.")
+    b = Index("The second's, which is greater.")
+
+
+class CurvePoint(Result):
+    """The point of a curve's boundary that is closest to a given one."""
+
+    location = Choice("The given point's Location. Exact.", list(Location))
+    signed_distance = Real("To the boundary; negative inside.")
+    closest = Vector("In the world frame.", (2,))
+    segment = Index("The first of the nearest segments.")
+
+
+class CurveContact(Result):
+    """When two moving curves first touch. If they never do, the points and the normal are zero."""
+
+    outcome = Choice("A SweepOutcome.", list(SweepOutcome))
+    time = Real("In [0, 1], and never later than the first contact. It is 1 if there is none.")
+    point_a = Vector("Where a meets b at `time`, in the world frame.", (2,))
+    point_b = Vector("Where b meets a.", (2,))
+    normal = Vector("Unit, from b toward a.", (2,))
+    segment_a = Index("The segment that holds `point_a`.")
+    segment_b = Index("The segment that holds `point_b`.")
+    tolerance = Real("The one that was used.")
+    steps = Index("The work done.")
+
+
 class Separation(Result):
     """How two solids lie."""
 

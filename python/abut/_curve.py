@@ -21,6 +21,9 @@ class Curve(Value):
 
     `loops` is points of shape (N, 2), or a list of such. `closed` is one flag, or one for each
     loop. Segments are counted from 0, loop after loop; a closed loop's last returns to its start.
+
+    Its inside is the union of what its closed loops wind round. A loop that lies wholly in another
+    and runs the other way is a hole in it.
     """
 
     _native: _core.Curve

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias, overload
 
 from abut import _core
-from abut._answers import ClosePair, CurveDistance, MeshDistance, Proximity
+from abut._answers import CloseCurves, ClosePair, CurveDistance, MeshDistance, Proximity
 from abut._arguments import Data, instance, number, pair_reader, thread_count, verdicts, wrong_type
 from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._mesh import Body, Mesh, conversion_advice, native_body, native_mesh
 from abut._pickling import State, Stored
+from abut._plane import curve_pair, has_curves, posed_curves
 from abut._pose import Pose, PoseLike, pose_data
-from abut._pose2 import Pose2Like, pose2_data
+from abut._pose2 import Pose2Like
 from abut._shapes import Shape
 from abut._shortcuts import with_shortcut
 
@@ -35,11 +36,6 @@ class WarmStart(Stored):
         return "WarmStart()"
 
 
-def _native_curve(curve: object, name: str) -> _core.Curve:
-    return instance(curve, name, Curve)._native
-
-
-_curves = pair_reader(_native_curve, _native_curve, pose2_data)
 _meshes = pair_reader(native_mesh, native_mesh, pose_data)
 _bodies = pair_reader(native_body, native_body, pose_data)
 
@@ -50,7 +46,7 @@ def _pair(
     """The native arguments for two curves or two bodies."""
     if not isinstance(a, Thing):
         raise wrong_type(a, "a", "a Mesh, a Shape or a Curve", conversion_advice(a))
-    return (_curves if isinstance(a, Curve) else _bodies)(a, b, pose_a, pose_b, threads)
+    return (curve_pair if isinstance(a, Curve) else _bodies)(a, b, pose_a, pose_b, threads)
 
 
 @overload
@@ -151,7 +147,7 @@ def brute_force_distance(
 ) -> Any:
     """The answer of `distance` for two meshes or two curves, from a loop over all pairs."""
     if isinstance(a, Curve):
-        return CurveDistance(_core.curve_brute_force(*_curves(a, b, pose_a, pose_b, threads)))
+        return CurveDistance(_core.curve_brute_force(*curve_pair(a, b, pose_a, pose_b, threads)))
     # The poses go one after another, and the threads share each loop.
     first, second, poses_a, poses_b, count = _meshes(a, b, pose_a, pose_b, threads)
     return MeshDistance(_core.mesh_brute_force(first, second, poses_a, poses_b, 1, count))
@@ -195,22 +191,41 @@ def closer_than(
     return verdicts(test(*pair, number(limit, "limit")))
 
 
+@overload
 def close_pairs(
     meshes: Mesh | Sequence[Mesh],
     cutoff: float,
     poses: PoseLike = None,
     *,
     threads: int | None = None,
-) -> ClosePair:
-    """A batch of the pairs of meshes whose surfaces are closer than `cutoff`, ordered by (a, b).
+) -> ClosePair: ...
+@overload
+def close_pairs(
+    meshes: Curve | Sequence[Curve],
+    cutoff: float,
+    poses: Pose2Like = None,
+    *,
+    threads: int | None = None,
+) -> CloseCurves: ...
+def close_pairs(
+    meshes: Any, cutoff: float, poses: Any = None, *, threads: int | None = None
+) -> Any:
+    """A batch of the pairs of meshes or curves that are closer than `cutoff`, ordered by (a, b).
 
-    `poses` has one for each mesh. Given one Mesh, it pairs the parts that `find_bodies` finds.
+    Each is its surface or line alone, and `poses` has one for each. Given one Mesh, it pairs the
+    parts that `find_bodies` finds, and given one Curve, its loops.
     """
     options = number(cutoff, "cutoff"), thread_count(threads)
+    if isinstance(meshes, Mesh | Curve) and poses is not None:
+        raise InvalidInput("poses", "cannot be given for the parts of one mesh or curve")
+    if isinstance(meshes, Curve):
+        return CloseCurves(_core.close_loops(meshes._native, *options))
     if isinstance(meshes, Mesh):
-        if poses is not None:
-            raise InvalidInput("poses", "cannot be given for the parts of one mesh")
         return ClosePair(_core.close_parts(meshes._native, *options))
+    meshes = list(meshes)
+    if has_curves(meshes):
+        posed = posed_curves(meshes, "meshes", poses, "poses")
+        return CloseCurves(_core.close_curves(*posed, *options))
     natives = [native_mesh(mesh, f"meshes[{i}]") for i, mesh in enumerate(meshes)]
     rows = pose_data([Pose()] * len(natives) if poses is None else poses, "poses")
     return ClosePair(_core.close_pairs(natives, rows, *options))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from abut import _core
 from abut._arguments import Data, Floats, floats, one, one_or_many, unpacked, wrong_shape
 from abut._errors import InvalidInput
-from abut._pickling import Value
+from abut._pickling import State, Value
 from abut._pose import Row, no_pose
 
 _IDENTITY = np.array([0.0, 0, 1, 0]).tobytes()
@@ -88,3 +88,44 @@ def pose2_data(pose: object, name: str) -> Data:
     if array.shape[-1] == 2:
         array = np.concatenate([array, np.zeros((*array.shape[:-1], 1))], axis=-1)
     return array.tobytes() if array.ndim == 1 else array
+
+
+def _plane_poses(data: Data) -> Any:
+    """One Pose2, or a list of them, from the library's own."""
+    return Pose2._of(data) if isinstance(data, bytes) else [Pose2._of(bytes(row)) for row in data]
+
+
+class Motion2(Value):
+    """A Motion in the plane, from one Pose2 to another. With N for either, it is N moves.
+
+    The curve turns the shorter way, whatever the angles, and anticlockwise in a half turn.
+    """
+
+    _ends: tuple[Data, Data]
+
+    def __init__(self, start: Pose2Like, end: Pose2Like) -> None:
+        ends = pose2_data(start, "start"), pose2_data(end, "end")
+        self._set(_ends=tuple(_core.pose2_at(*ends, one(time, "time", ())) for time in (0, 1)))
+
+    @property
+    def start(self) -> Any:
+        """The Pose2 at time 0, or a list of N."""
+        return _plane_poses(self._ends[0])
+
+    @property
+    def end(self) -> Any:
+        """The same at time 1."""
+        return _plane_poses(self._ends[1])
+
+    def at(self, time: ArrayLike) -> Any:
+        """The Pose2 at a time in [0, 1], or a list for N times or moves."""
+        return _plane_poses(_core.pose2_at(*self._ends, one_or_many(time, "time", ())))
+
+    def _state(self) -> State:
+        ends = {"start": self.start, "end": self.end}
+        return {name: at if isinstance(at, Pose2) else tuple(at) for name, at in ends.items()}
+
+    def __repr__(self) -> str:
+        if isinstance(self._ends[0], bytes):
+            return f"Motion2(start={self.start}, end={self.end})"
+        return f"<Motion2 of {len(self._ends[0])} moves>"

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Self, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from abut import _core
 from abut._answers import SceneOverlap, ScenePair
-from abut._arguments import number, text, thread_count, unpacked, wrong_type
+from abut._arguments import number, one, read_only, text, thread_count, unpacked, wrong_type
 from abut._clouds import PointCloud
 from abut._errors import InvalidInput
 from abut._mesh import Body, Mesh, NativeBody, native_body
@@ -34,13 +35,19 @@ class Scene(Stored):
 
     Queries give what a loop over all those pairs gives. Iterating gives the names, in the order in
     which they were added. Other threads may change the scene while a query runs on it as it was.
+
+    With a `period`, every body repeats along each axis whose period is not zero, and may lie
+    anywhere. Each image of `b` then makes a pair of its own with `a`, and `shift` says which.
     """
+
+    _version = 2
 
     # What abut.robot has last made of it.
     _obstacles: Any = None
 
-    def __init__(self) -> None:
+    def __init__(self, *, period: ArrayLike = (0, 0, 0)) -> None:
         self._native = _core.Scene()
+        self.period = period
         self._bodies: dict[str, tuple[int, Body]] = {}
         # Keeps those two in step.
         self._lock = threading.RLock()
@@ -75,8 +82,17 @@ class Scene(Stored):
             self._native.remove(self._number(name))
             del self._bodies[name]
 
+    @property
+    def period(self) -> Any:
+        """The periodic box's length along each axis, or zero along one that is not periodic."""
+        return read_only(unpacked(self._native.period(), (3,)))
+
+    @period.setter
+    def period(self, period: ArrayLike) -> None:
+        self._native.set_period(one(period, "period", (3,)))
+
     def exclude(self, a: str, b: str) -> None:
-        """No query will consider this pair."""
+        """No query will consider this pair. One name twice leaves out a body's own images."""
         self._native.exclude(self._number(a, "a"), self._number(b, "b"))
 
     def exclude_groups(self, a: str, b: str) -> None:
@@ -173,11 +189,16 @@ class Scene(Stored):
             ],
             "exclude": [(scene.name(a), scene.name(b)) for a, b in scene.excluded_pairs()],
             "exclude_groups": scene.excluded_groups(),
+            "period": tuple(unpacked(scene.period(), (3,)).tolist()),
         }
 
     @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return state | {"period": (0, 0, 0)}
+
+    @classmethod
     def _from_state(cls, state: State) -> Self:
-        scene = cls()
+        scene = cls(period=state["period"])
         for name, body, pose, group in state["bodies"]:
             scene.add(name, body, pose, group=group)
         for pair in state["exclude"]:

@@ -4,12 +4,14 @@ The first query that needs the inside of a mesh examines its edges.
 """
 
 import math
-from typing import Any
+from typing import Any, overload
 
 from numpy.typing import ArrayLike
 
 from abut import _core
 from abut._answers import (
+    CurveContact,
+    CurvePoint,
     DistanceGradient,
     FirstContact,
     Location,
@@ -30,8 +32,11 @@ from abut._arguments import (
     whole_number,
     wrong_type,
 )
-from abut._mesh import Body, Mesh, NativeBody, native_body
+from abut._curve import Curve
+from abut._mesh import Body, Mesh, native_body
+from abut._plane import curve_pair, native_curve, plane_ends
 from abut._pose import Motion, PoseLike, one_pose, pose_data
+from abut._pose2 import Motion2, Pose2Like, pose2_data
 from abut._result import chosen
 from abut._shortcuts import with_shortcut
 
@@ -151,14 +156,16 @@ def separation_within(
 
 
 def collides(
-    a: Body,
-    b: Body,
-    pose_a: PoseLike = None,
-    pose_b: PoseLike = None,
+    a: Body | Curve,
+    b: Body | Curve,
+    pose_a: PoseLike | Pose2Like = None,
+    pose_b: PoseLike | Pose2Like = None,
     *,
     threads: int | None = None,
 ) -> Any:
-    """Whether two solids touch, overlap or are nested. A bool, or an array of N."""
+    """Whether two solids, or two curves, touch, overlap or are nested. A bool, or an array of N."""
+    if isinstance(a, Curve):
+        return verdicts(_core.curves_collide(*curve_pair(a, b, pose_a, pose_b, threads)))
     return verdicts(_core.collides(*_pair(a, b, pose_a, pose_b, threads)))
 
 
@@ -190,6 +197,7 @@ def _ends(motion: Motion | PoseLike, name: str) -> tuple[Data, Data]:
     return still, still
 
 
+@overload
 def first_contact(
     a: Body,
     b: Body,
@@ -199,45 +207,87 @@ def first_contact(
     tolerance: float | None = None,
     max_steps: int = 10_000_000,
     threads: int | None = None,
-) -> FirstContact:
+) -> FirstContact: ...
+@overload
+def first_contact(
+    a: Curve,
+    b: Curve,
+    motion_a: Motion2 | Pose2Like = None,
+    motion_b: Motion2 | Pose2Like = None,
+    *,
+    tolerance: float | None = None,
+    max_steps: int = 10_000_000,
+    threads: int | None = None,
+) -> CurveContact: ...
+def first_contact(
+    a: Any,
+    b: Any,
+    motion_a: Any = None,
+    motion_b: Any = None,
+    *,
+    tolerance: float | None = None,
+    max_steps: int = 10_000_000,
+    threads: int | None = None,
+) -> Any:
     """When two moving solids first touch. No contact is missed or reported late.
 
     Each side has a Motion, or one pose at which it stands still. A Motion of N moves gives a batch.
     Bodies that stay farther apart than `tolerance` are never in contact; it is 1e-9 of the smaller
     one's radius by default. After `max_steps` the outcome is undecided.
+
+    Two curves move by a Motion2, and give a CurveContact.
     """
-    return FirstContact(
-        _core.first_contact(
-            native_body(a, "a"),
-            native_body(b, "b"),
-            *_ends(motion_a, "motion_a"),
-            *_ends(motion_b, "motion_b"),
-            thread_count(threads),
-            tolerance is not None,
-            0.0 if tolerance is None else number(tolerance, "tolerance"),
-            whole_number(max_steps, "max_steps", most=2**63 - 1),
-        )
+    options = (
+        thread_count(threads),
+        tolerance is not None,
+        0.0 if tolerance is None else number(tolerance, "tolerance"),
+        whole_number(max_steps, "max_steps", most=2**63 - 1),
     )
+    if isinstance(a, Curve):
+        curves = a._native, native_curve(b, "b")
+        ends = *plane_ends(motion_a, "motion_a"), *plane_ends(motion_b, "motion_b")
+        return CurveContact(_core.curves_first_contact(*curves, *ends, *options))
+    bodies = native_body(a, "a"), native_body(b, "b")
+    ends = *_ends(motion_a, "motion_a"), *_ends(motion_b, "motion_b")
+    return FirstContact(_core.first_contact(*bodies, *ends, *options))
 
 
 def _probe(
-    body: object, points: ArrayLike, pose: PoseLike, threads: int | None
-) -> tuple[NativeBody, Data, Data, int]:
+    body: object, points: ArrayLike, pose: Any, threads: int | None
+) -> tuple[Any, Data, Data, int]:
+    if isinstance(body, Curve):
+        rows = one_or_many(points, "points", (2,)), pose2_data(pose, "pose")
+        return body._native, *rows, thread_count(threads)
     rows = one_or_many(points, "points", (3,)), pose_data(pose, "pose")
     return native_body(body, "body"), *rows, thread_count(threads)
 
 
 def locate(
-    body: Body, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
+    body: Body | Curve,
+    points: ArrayLike,
+    pose: PoseLike | Pose2Like = None,
+    *,
+    threads: int | None = None,
 ) -> Any:
     """The Location of a point in the world frame, or an array of strings for N points."""
-    return chosen(list(Location), _core.locate(*_probe(body, points, pose, threads)))
+    query = _core.curve_locate if isinstance(body, Curve) else _core.locate
+    return chosen(list(Location), query(*_probe(body, points, pose, threads)))
 
 
+@overload
 def closest_surface_point(
     body: Body, points: ArrayLike, pose: PoseLike = None, *, threads: int | None = None
-) -> SurfacePoint:
-    """The closest point of a body's surface, and the signed distance, for a point or for N."""
+) -> SurfacePoint: ...
+@overload
+def closest_surface_point(
+    body: Curve, points: ArrayLike, pose: Pose2Like = None, *, threads: int | None = None
+) -> CurvePoint: ...
+def closest_surface_point(
+    body: Body | Curve, points: ArrayLike, pose: Any = None, *, threads: int | None = None
+) -> Any:
+    """The closest point of a body's or curve's boundary, and the signed distance, for one or N."""
+    if isinstance(body, Curve):
+        return CurvePoint(_core.curve_surface_point(*_probe(body, points, pose, threads)))
     return SurfacePoint(_core.closest_surface_point(*_probe(body, points, pose, threads)))
 
 

@@ -67,6 +67,7 @@ NB_MODULE(_core, module) {
   bind_shortcuts(module);
   bind_fixed(module);
   bind_scenes(module);
+  bind_plane(module);
   bind_files(module);
   bind_assemblies(module);
   bind_simulator(module);

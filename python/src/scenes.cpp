@@ -52,6 +52,11 @@ void def_scene_contents(nb::class_<SharedScene>& scenes) {
       .def("move", [](SharedScene& scene, BodyId id,
                       nb::handle pose) { scene.change().move(id, value_of<Pose>(pose, "pose")); })
       .def("remove", [](SharedScene& scene, BodyId id) { scene.change().remove(id); })
+      .def("set_period",
+           [](SharedScene& scene, nb::handle period) {
+             scene.change().set_period(value_of<Vec3>(period, "period"));
+           })
+      .def("period", [](const SharedScene& scene) { return bytes_of(scene.read()->period()); })
       .def("exclude", [](SharedScene& scene, BodyId a, BodyId b) { scene.change().exclude(a, b); })
       .def("exclude_groups", [](SharedScene& scene, const std::string& a,
                                 const std::string& b) { scene.change().exclude_groups(a, b); })

@@ -20,20 +20,6 @@ Grid detail::c::grid_of(const abut_grid* grid) {
   return made;
 }
 
-namespace {
-
-template <class Value>
-std::span<Value> node_array(const Grid& grid, Value* array, const char* name) {
-  const std::size_t count = node_count(grid);
-  return {required(array, count, name), count};
-}
-
-std::span<std::int32_t> optional_ids(const Grid& grid, std::int32_t* ids) {
-  return {ids, ids == nullptr ? 0 : node_count(grid)};
-}
-
-}  // namespace
-
 extern "C" {
 
 abut_status abut_body_signed_distance_grid(const abut_body* body, const abut_pose* pose,

@@ -1,4 +1,4 @@
-// Poses, meshes, curves and convex shapes.
+// Poses, meshes and convex shapes.
 
 #include <algorithm>
 #include <string>
@@ -21,22 +21,6 @@ Pose checked(const abut_pose& pose) {
   return {vec3(pose.position), {q[0], q[1], q[2], q[3]}};
 }
 
-Pose2 pose2_of(const abut_pose2* pose, const char* name) {
-  if (pose == nullptr) return {};
-  try {
-    return Pose2({pose->position[0], pose->position[1]}, pose->radians);
-  } catch (const InvalidInput& error) {
-    refuse_part(name, error);
-  }
-}
-
-std::vector<Vec2> vec2_list(const double* xy, std::size_t count, const char* name) {
-  required(xy, count, name);
-  std::vector<Vec2> list(count);
-  for (std::size_t i = 0; i < count; ++i) list[i] = {xy[2 * i], xy[2 * i + 1]};
-  return list;
-}
-
 Triangle triangle_at(const double* corners) {
   return {{vec3(corners), vec3(corners + 3), vec3(corners + 6)}};
 }
@@ -49,15 +33,6 @@ abut_closest_facets plain_facets(const MeshDistance& found) {
   store(found.point_a, result.point_a);
   store(found.point_b, result.point_b);
   return result;
-}
-
-abut_closest_segments plain_segments(const CurveDistance& found) {
-  return {.distance = found.distance,
-          .point_a = {found.point_a.x, found.point_a.y},
-          .point_b = {found.point_b.x, found.point_b.y},
-          .segment_a = found.segment_a,
-          .segment_b = found.segment_b,
-          .intersecting = found.intersecting};
 }
 
 }  // namespace
@@ -244,38 +219,6 @@ abut_status abut_mesh_distance_batch(const abut_mesh* a, const abut_pose* poses_
   return answer_batch(
       a, {poses_a, count_a}, b, {poses_b, count_b}, results,
       [&](const auto&... pair) { return distance_batch(pair..., {threads}); }, plain_facets);
-}
-
-abut_status abut_curve_create(const double* points, const size_t* loop_sizes,
-                              const abut_bool* closed, size_t loop_count, abut_curve** curve) {
-  return create(curve, "curve", [&] {
-    required(loop_sizes, loop_count, "loop_sizes");
-    std::vector<Loop> loops(loop_count);
-    for (std::size_t i = 0; i < loop_count; ++i) {
-      loops[i] = {vec2_list(points, loop_sizes[i], "points"), closed == nullptr || closed[i] != 0};
-      points += 2 * loop_sizes[i];
-    }
-    return Curve(std::move(loops));
-  });
-}
-
-void abut_curve_free(abut_curve* curve) { delete curve; }
-
-abut_status abut_curve_distance(const abut_curve* a, const abut_pose2* pose_a, const abut_curve* b,
-                                const abut_pose2* pose_b, abut_closest_segments* result) {
-  return answer(result, "result", [&] {
-    return plain_segments(abut::distance(held(a, "a"), pose2_of(pose_a, "pose_a"), held(b, "b"),
-                                         pose2_of(pose_b, "pose_b")));
-  });
-}
-
-abut_status abut_curve_intersects(const abut_curve* a, const abut_pose2* pose_a,
-                                  const abut_curve* b, const abut_pose2* pose_b,
-                                  abut_bool* result) {
-  return answer(result, "result", [&] {
-    return intersects(held(a, "a"), pose2_of(pose_a, "pose_a"), held(b, "b"),
-                      pose2_of(pose_b, "pose_b"));
-  });
 }
 
 abut_status abut_shape_proximity(const abut_shape* a, const abut_pose* pose_a, const abut_shape* b,

@@ -9,6 +9,14 @@ abut_scene_pair plain_scene_pair(const ScenePair& pair) {
   return {pair.a, pair.b, plain_separation(pair.separation)};
 }
 
+abut_image_pair plain_image_pair(const ScenePair& pair) {
+  return {pair.a,
+          pair.b,
+          {pair.shift.x, pair.shift.y, pair.shift.z},
+          plain_separation(pair.separation),
+          plain_body_answer(pair.proximity)};
+}
+
 }  // namespace
 
 extern "C" {
@@ -128,6 +136,44 @@ abut_status abut_scene_nearest_pair(const abut_scene* scene, uint32_t threads, a
 
 abut_status abut_scene_any_collision(const abut_scene* scene, uint32_t threads, abut_bool* result) {
   return answer(result, "result", [&] { return held(scene, "scene").any_collision({threads}); });
+}
+
+abut_status abut_scene_set_period(abut_scene* scene, const double period[3]) {
+  return call([&] { held(scene, "scene").set_period(vec3(required(period, "period"))); });
+}
+
+abut_status abut_scene_period(const abut_scene* scene, double period[3]) {
+  return call([&] { store(held(scene, "scene").period(), required(period, "period")); });
+}
+
+abut_status abut_scene_image_pairs_within(const abut_scene* scene, double limit, uint32_t threads,
+                                          abut_image_pair** pairs, size_t* count) {
+  return answer_list(
+      pairs, "pairs", count, [&] { return held(scene, "scene").pairs_within(limit, {threads}); },
+      plain_image_pair);
+}
+
+abut_status abut_scene_nearest_image_pair(const abut_scene* scene, uint32_t threads,
+                                          abut_bool* found, abut_image_pair* pair) {
+  return call([&] {
+    required(pair, "pair");
+    store_if_present(held(scene, "scene").nearest_pair({threads}), found, "found",
+                     [&](const ScenePair& nearest) { *pair = plain_image_pair(nearest); });
+  });
+}
+
+abut_status abut_scene_image_overlaps(const abut_scene* scene, abut_bool with_exits,
+                                      uint32_t threads, abut_image_overlap** pairs, size_t* count) {
+  const auto exits = with_exits ? std::optional(ExitOptions{}) : std::nullopt;
+  return answer_list(
+      pairs, "pairs", count, [&] { return overlaps(held(scene, "scene"), exits, {threads}); },
+      [](const SceneOverlap& pair) {
+        return abut_image_overlap{pair.a,
+                                  pair.b,
+                                  {pair.shift.x, pair.shift.y, pair.shift.z},
+                                  plain_overlap(pair.overlap),
+                                  plain_body_answer(pair.proximity)};
+      });
 }
 
 }  // extern "C"

@@ -187,6 +187,9 @@ Severity Finding::severity() const {
 
 std::vector<Finding> find_clashes(const Assembly& assembly, const ClashOptions& options) {
   const StrictFloats strict;
+  if (assembly.scene.is_periodic())
+    throw InvalidInput("period",
+                       "a clash check has no periodic box: ask the scene for its overlaps");
   if (!(options.within >= 0)) throw InvalidInput("within", "must be a length of zero or more");
   if (options.tolerance && !(*options.tolerance >= 0 && *options.tolerance < infinity))
     throw InvalidInput("tolerance", "must be a finite length of zero or more");

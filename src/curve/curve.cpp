@@ -48,15 +48,14 @@ std::vector<Facet> segments_of(std::span<const Loop> loops) {
   return segments;
 }
 
-Vec2 in_plane(const Vec3& point) { return {point.x, point.y}; }
+Mesh sheet_of(std::span<const Loop> loops) {
+  std::vector<Vec3> vertices = checked_vertices(loops);
+  return {std::move(vertices), segments_of(loops), {.threads = {1}, .inside = Inside::sheet}};
+}
 
 }  // namespace
 
-CurveData::CurveData(std::vector<Loop> given)
-    : loops(std::move(given)),
-      vertices(checked_vertices(loops)),
-      segments(segments_of(loops)),
-      tree(vertices, segments, {1}) {}
+CurveData::CurveData(std::vector<Loop> given) : loops(std::move(given)), sheet(sheet_of(loops)) {}
 
 Curve::Curve(std::vector<Loop> loops) {
   const StrictFloats strict;
@@ -64,21 +63,22 @@ Curve::Curve(std::vector<Loop> loops) {
 }
 
 std::span<const Loop> Curve::loops() const noexcept { return data_->loops; }
-std::size_t Curve::segment_count() const noexcept { return data_->segments.size(); }
-Vec2 Curve::bounds_min() const noexcept { return in_plane(data_->tree.bounds.min); }
-Vec2 Curve::bounds_max() const noexcept { return in_plane(data_->tree.bounds.max); }
+std::size_t Curve::segment_count() const noexcept { return data_->sheet.facets().size(); }
+Vec2 Curve::bounds_min() const noexcept { return in_plane(data_->sheet.bounds().min); }
+Vec2 Curve::bounds_max() const noexcept { return in_plane(data_->sheet.bounds().max); }
 
 std::array<Vec2, 2> Curve::segment(std::size_t index) const {
   require_index(index, segment_count(), "segment");
-  const Facet& ends = data_->segments[index];
-  return {in_plane(data_->vertices[ends[0]]), in_plane(data_->vertices[ends[1]])};
+  const Triangle facet = data_->sheet.triangle(index);
+  return {in_plane(facet.points[0]), in_plane(facet.points[1])};
 }
 
 double Curve::length() const {
   const StrictFloats strict;
   DoubleDouble sum;
-  for (const Facet& ends : data_->segments) {
-    sum = sum + DoubleDouble{safe_norm(data_->vertices[ends[1]] - data_->vertices[ends[0]])};
+  const std::span<const Vec3> vertices = data_->sheet.vertices();
+  for (const Facet& ends : data_->sheet.facets()) {
+    sum = sum + DoubleDouble{safe_norm(vertices[ends[1]] - vertices[ends[0]])};
   }
   return sum.high;
 }

@@ -9,24 +9,6 @@ using namespace detail;
 
 namespace {
 
-// The turn about Z rounds a point of the plane as Pose2::to_world does.
-class PlacedCurve {
- public:
-  PlacedCurve(const Curve& curve, const Pose2& pose)
-      : PlacedCurve(CurveData::of(curve), pose.direction(), pose.position()) {}
-  PlacedCurve(const PlacedCurve&) = delete;
-
-  [[nodiscard]] const PlacedFacets<2>& segments() const { return segments_; }
-
- private:
-  PlacedCurve(const CurveData& data, const Vec2& turn, const Vec2& shift)
-      : rotation_{{{turn.x, -turn.y, 0}, {turn.y, turn.x, 0}, {0, 0, 1}}},
-        segments_(data.vertices, data.segments, data.tree, rotation_, {shift.x, shift.y, 0}) {}
-
-  Matrix3 rotation_;
-  PlacedFacets<2> segments_;
-};
-
 CurveDistance answer_at(const ClosestPair& pair, const PlacedCurve& a, const PlacedCurve& b) {
   const auto [distance, on_a, on_b] =
       closest(a.segments().corners(pair.facet_a), b.segments().corners(pair.facet_b));

@@ -111,14 +111,16 @@ class SceneReader {
 
   SceneFile read(const Json& document) {
     require_version(document);
-    require_known_keys(document,
-                       {"version", "metres_per_unit", "bodies", "exclude", "exclude_groups", "note",
-                        "gravity", "time_step", "contact_distance", "sleeping", "constraints"});
+    require_known_keys(document, {"version", "metres_per_unit", "bodies", "exclude",
+                                  "exclude_groups", "note", "period", "gravity", "time_step",
+                                  "contact_distance", "sleeping", "constraints"});
     if (is_given(document, "metres_per_unit")) {
       const Json& unit = document["metres_per_unit"];
       file_.metres_per_unit = read_number(unit, "metres_per_unit");
       if (file_.metres_per_unit <= 0) refuse(unit, "metres_per_unit", "above zero");
     }
+    if (document.contains("period"))
+      file_.scene.set_period(read_vector(document["period"], "period"));
     const Json& bodies = required(document, "bodies");
     if (!bodies.is_array()) refuse(bodies, "bodies", "a list of bodies");
     for (std::size_t i = 0; i < bodies.size(); ++i) {
@@ -196,7 +198,8 @@ class SceneReader {
         return *id;
       };
       const BodyId a = id_of(first);
-      if (first == second) throw InvalidInput(field, "names one body twice");
+      if (first == second && !file_.scene.is_periodic())
+        throw InvalidInput(field, "names one body twice");
       file_.scene.exclude(a, id_of(second));
     });
     for_each_pair(document, "exclude_groups", [&](Text first, Text second, Text field) {

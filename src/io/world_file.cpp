@@ -96,6 +96,7 @@ void read_simulated_scene(Input& input, Threads threads, sim::WorldFile& file) {
   Json document;
   file.scene_file = read_json_scene(input, threads, document);
   const Scene& scene = file.scene_file.scene;
+  if (scene.is_periodic()) throw InvalidInput("period", "the simulator has no periodic box");
   file.settings = read_settings(document, file.scene_file.metres_per_unit.value_or(1));
   for (const BodyId id : scene.ids()) {
     file.bodies.push_back(

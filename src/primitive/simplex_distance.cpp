@@ -91,6 +91,7 @@ template ClosestPoints closest(const Corners<1>&, const Corners<3>&);
 template ClosestPoints closest(const Corners<2>&, const Corners<2>&);
 template ClosestPoints closest(const Corners<2>&, const Corners<3>&);
 template ClosestPoints closest(const Corners<3>&, const Corners<3>&);
+template ClosestPoints closest_within(const Corners<1>&, const Corners<2>&, double);
 template ClosestPoints closest_within(const Corners<1>&, const Corners<3>&, double);
 template ClosestPoints closest_within(const Corners<2>&, const Corners<2>&, double);
 template ClosestPoints closest_within(const Corners<3>&, const Corners<3>&, double);

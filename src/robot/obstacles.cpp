@@ -10,6 +10,7 @@ using namespace detail;
 
 Obstacles::Obstacles(const Scene& scene, const std::vector<std::array<std::string, 2>>& touching) {
   const StrictFloats strict;
+  if (scene.is_periodic()) throw InvalidInput("period", "a robot's scene has no periodic box");
   ObstacleData data;
   std::vector<BoundsTree::Item> items;
   for (const BodyId id : scene.ids()) {

@@ -142,6 +142,63 @@ static void curves(void) {
   abut_curve_free(dot);
 }
 
+static void curves_as_bodies(void) {
+  const abut_pose2 poses[] = {{{0, 0}, 0}, {{3, 0}, 0}};
+  const abut_grid grid = {.origin = {0.5, 1}, .spacing = {1, 1}, .shape = {4, 1}};
+  abut_curve* square;
+  abut_curve_point point;
+  abut_curve_contact contact;
+  abut_curve_pair* pairs;
+  abut_location where;
+  abut_bool yes;
+  size_t count;
+  double values[4];
+  uint8_t mask[4];
+  int32_t ids[4];
+  OK(abut_curve_create(VEC(0, 0, 2, 0, 2, 2, 0, 2), (size_t[]){4}, NULL, 1, &square));
+  const abut_curve* both[] = {square, square};
+  OK(abut_curve_surface_points(square, &poses[1], VEC(4.75, 1), 1, 0, &point));
+  CHECK(point.signed_distance == -0.25 && point.segment == 1 && point.closest[0] == 5);
+  OK(abut_curve_locate(square, NULL, VEC(2, 1), 1, 0, &where));
+  OK(abut_curve_collides(square, NULL, square, &poses[1], &yes));
+  CHECK(where == ABUT_ON_SURFACE && !yes);
+  OK(abut_curve_first_contact(square, &poses[1], NULL, square, NULL, NULL, NULL, &contact));
+  CHECK(contact.outcome == ABUT_SWEEP_CONTACT && near(contact.time, 1.0 / 3));
+  OK(abut_curves_close_pairs(both, poses, 2, 1.5, 0, &pairs, &count));
+  CHECK(count == 1 && pairs->b == 1 && pairs->closest.distance == 1);
+  OK(abut_curves_signed_distance_grid(both, poses, 2, &grid, 9, 0, values, NULL));
+  OK(abut_curves_inside_grid(both, poses, 2, &grid, 0, mask, ids));
+  CHECK(values[2] == 0.5 && values[3] == -0.5 && mask[0] && ids[2] == ABUT_NO_BODY && ids[3] == 1);
+  abut_free(pairs);
+  abut_curve_free(square);
+}
+
+static void periodic_scenes(void) {
+  abut_body* body = ball(1);
+  abut_scene* scene;
+  abut_image_pair *pairs, nearest;
+  abut_image_overlap* overlaps;
+  abut_bool found;
+  size_t count;
+  double period[3];
+  OK(abut_scene_create(&scene));
+  REFUSED(abut_scene_set_period(scene, VEC(-1, 0, 0)), "period");
+  OK(abut_scene_set_period(scene, VEC(0, 10, 0)));
+  OK(abut_scene_period(scene, period));
+  OK(abut_scene_add(scene, "a", body, NULL, NULL, NULL));
+  OK(abut_scene_add(scene, "b", body, AT(0, 8.5, 0), NULL, NULL));
+  OK(abut_scene_image_pairs_within(scene, 0, 0, &pairs, &count));
+  CHECK(count == 1 && is_at(pairs->shift, 0, -10, 0) && pairs->answer.proximity.distance == -0.5);
+  OK(abut_scene_nearest_image_pair(scene, 0, &found, &nearest));
+  CHECK(found && is_at(nearest.shift, 0, -10, 0) && is_at(period, 0, 10, 0));
+  OK(abut_scene_image_overlaps(scene, 0, 0, &overlaps, &count));
+  CHECK(count == 1 && is_at(overlaps->shift, 0, -10, 0) && overlaps->overlap.overlaps);
+  abut_free(pairs);
+  abut_free(overlaps);
+  abut_scene_free(scene);
+  abut_body_free(body);
+}
+
 // How far each of the twelve bounded shapes, as made below, reaches along -X and along -Y.
 static const double reaches[12][2] = {{0, 0}, {4, 2}, {4, 8}, {4, 8}, {2, 2}, {1, 2},
                                       {1, 4}, {3, 1}, {1, 3}, {2, 1}, {4, 2}, {4, 3}};
@@ -524,6 +581,8 @@ int main(int count, char** words) {
   poses();
   meshes();
   curves();
+  curves_as_bodies();
+  periodic_scenes();
   shapes_have_their_sizes();
   shape_queries();
   bodies();

@@ -36,6 +36,7 @@ constexpr std::array records = {
     Record{"Q32.32 worlds", fixed_worlds, 0xedddf9e2d74209b1},
     Record{"overlaps", overlaps, 0x04e314819ba39b9e},
     Record{"sweeps", sweeps, 0x1f4ead42c147f633},
+    Record{"plane, periods", plane_and_periods, 0x8170b42d46832f91},
     Record{"robots", robots, 0x423cd5f1f013c6c1, false},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };

@@ -18,6 +18,7 @@ Workload fixed_contacts(Threads threads);
 Workload fixed_worlds(Threads threads);
 Workload overlaps(Threads threads);
 Workload sweeps(Threads threads);
+Workload plane_and_periods(Threads threads);
 Workload robots(Threads threads);
 Workload simulations(Threads threads);
 

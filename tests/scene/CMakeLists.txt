@@ -1,1 +1,1 @@
-abut_add_test(scene scene_test.cpp)
+abut_add_test(scene periodic_test.cpp scene_test.cpp)

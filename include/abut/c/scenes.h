@@ -99,6 +99,43 @@ ABUT_C_API abut_status abut_scene_nearest_pair(const abut_scene* scene, uint32_t
 ABUT_C_API abut_status abut_scene_any_collision(const abut_scene* scene, uint32_t threads,
                                                 abut_bool* result);
 
+// A periodic box: see docs/scenes.md.
+
+/// Repeats every body along each axis whose period is not zero. Every query then takes each image
+/// as a body of its own. The three below also say which image.
+ABUT_C_API abut_status abut_scene_set_period(abut_scene* scene, const double period[3]);
+ABUT_C_API abut_status abut_scene_period(const abut_scene* scene, double period[3]);
+
+typedef struct abut_image_pair {
+  /// `a` < `b`, unless a body meets its own image.
+  size_t a;
+  size_t b;
+  /// The whole periods that were added to the position of `b`. So all the points lie by `a`.
+  double shift[3];
+  abut_separation separation;
+  abut_body_answer answer;
+} abut_image_pair;
+
+/// As `abut_scene_pairs_within`, ordered by (a, b, shift). Give the new array to `abut_free`.
+ABUT_C_API abut_status abut_scene_image_pairs_within(const abut_scene* scene, double limit,
+                                                     uint32_t threads, abut_image_pair** pairs,
+                                                     size_t* count);
+ABUT_C_API abut_status abut_scene_nearest_image_pair(const abut_scene* scene, uint32_t threads,
+                                                     abut_bool* found, abut_image_pair* pair);
+
+typedef struct abut_image_overlap {
+  size_t a;
+  size_t b;
+  double shift[3];
+  abut_overlap overlap;
+  abut_body_answer answer;
+} abut_image_overlap;
+
+/// As `abut_scene_overlaps`.
+ABUT_C_API abut_status abut_scene_image_overlaps(const abut_scene* scene, abut_bool with_exits,
+                                                 uint32_t threads, abut_image_overlap** pairs,
+                                                 size_t* count);
+
 #ifdef __cplusplus
 }
 #endif

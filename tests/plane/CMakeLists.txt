@@ -1,0 +1,1 @@
+abut_add_test(plane plane_test.cpp)
