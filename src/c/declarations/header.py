@@ -7,9 +7,11 @@ from pathlib import Path
 SCALARS = {"double", "float", "size_t", "char", "void"} | {
     f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
-# A pointer is an array if a word of its name is a plural, or one of these.
-ARRAY_WORDS = {"footprint", "closed", "buffer", "mask"}
+# A pointer is an array if a word of its name is a plural. So are numbers that a function reads, but
+# for the optional ones.
+ARRAY_WORDS = {"buffer", "mask"}
 SINGULAR_WORDS = {"options", "settings", "axis", "is", "has", "fits", "mass", "radius", "status"}
+OPTIONAL_NUMBERS = {"tolerance", "max_t"}
 
 VARIABLE = re.compile(r"(const )?(\w+) ?((?:\* ?(?:const ?)?)*)\b(\w+)((?:\[\d*\])*)")
 CPLUSPLUS_ONLY = re.compile(r"^#ifdef __cplusplus$.*?^#endif$", re.M | re.S)
@@ -128,7 +130,9 @@ class Interface:
             is_list = stars == 1 and const
         else:
             words = set(name.split("_")) - SINGULAR_WORDS
-            is_list = stars == 1 and any(word[-1] == "s" or word in ARRAY_WORDS for word in words)
+            is_plural = any(word.endswith("s") or word in ARRAY_WORDS for word in words)
+            is_read = const and self._types[kind] in SCALARS and name not in OPTIONAL_NUMBERS
+            is_list = stars == 1 and (is_plural or is_read)
         sizes = [int(size) for size in re.findall(r"\d+", brackets)]
-        is_list = is_list or brackets == "[]"
+        is_list = bool(is_list) or brackets == "[]"
         return Variable(name, self._types[kind], bool(const), is_handle, stars, sizes, is_list)
