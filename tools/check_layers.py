@@ -8,7 +8,7 @@ LAYERS = [
     "mesh", "curve", "solid", "cloud", "body", "overlap", "contact", "ray", "sweep", "scene",
     "field", "mass", "plane", "batch", "sim", "cad", "io", "clash", "robot", "c",
 ]  # fmt: skip
-CONVEX_STAGES = ["filter", "exact", "faces", "lines", "support", "q32"]
+CONVEX_STAGES = ["filter", "upright", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)')
 

@@ -12,6 +12,7 @@
 #include "convex/q32/contact.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
+#include "upright.hpp"
 
 namespace abut::bench {
 namespace {
@@ -29,10 +30,11 @@ struct FixedWork {
 
   [[nodiscard]] bool needs_exact_stage(std::size_t i) const {
     using detail::FixedShapeData;
-    fixed::Contact contact;
+    fixed::Proximity contact;
     Vec3 hint;
-    return !detail::floating::filter_contact(FixedShapeData::of(a), poses_a[i],
-                                             FixedShapeData::of(b), poses_b[i], contact, hint);
+    return !detail::floating::filter_proximity(FixedShapeData::of(a), poses_a[i],
+                                               FixedShapeData::of(b), poses_b[i], {.gap = false},
+                                               contact, hint);
   }
 
   fixed::Shape a;
@@ -118,6 +120,7 @@ int main() {
     int disputed = 0;
     for (const ShapePair& pair : standard_pairs()) disputed += compare_with_doubles(pair);
     time_hard_cases();
+    report_upright();
     std::printf("\nDepths on which the two number types disagree: %d.\n", disputed);
     return disputed == 0 ? 0 : 1;
   } catch (const std::exception& error) {

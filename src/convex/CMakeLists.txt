@@ -1,5 +1,6 @@
 target_sources(abut PRIVATE flat_part.cpp gradient.cpp manifold.cpp nearest_points.cpp query.cpp)
 add_subdirectory(filter)
+add_subdirectory(upright)
 add_subdirectory(exact)
 add_subdirectory(faces)
 add_subdirectory(lines)

@@ -4,7 +4,7 @@ target_include_directories(convex_checks PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJ
 target_link_libraries(convex_checks PUBLIC abut::abut)
 
 abut_add_test(convex cell_search_test.cpp ellipsoid_test.cpp estimate_test.cpp filter_test.cpp
-  proximity_test.cpp ../support/allocations.cpp)
+  proximity_test.cpp upright_test.cpp ../support/allocations.cpp)
 target_link_libraries(convex_tests PRIVATE convex_checks)
 
 add_executable(convex_stress stress.cpp)

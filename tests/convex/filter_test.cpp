@@ -19,14 +19,14 @@ struct FixedPair {
         b(to_fixed(pair.b, factor)),
         pose_b(to_fixed(pair.pose_b, factor)) {}
 
-  bool filter(fixed::Contact& contact) const {
+  bool filter(fixed::Proximity& contact) const {
     Vec3 hint;
-    return floating::filter_contact(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b,
-                                    contact, hint);
+    return floating::filter_proximity(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b,
+                                      {}, contact, hint);
   }
 
-  [[nodiscard]] fixed::Contact exactly() const {
-    return exact::contact(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b);
+  [[nodiscard]] fixed::Proximity exactly() const {
+    return exact::proximity(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b);
   }
 
   fixed::Shape a;
@@ -35,16 +35,18 @@ struct FixedPair {
   fixed::Pose pose_b;
 };
 
-/// How many of the overlapping pairs the filter leaves to the exact stage.
+/// How many of the pairs the filter leaves to the exact stage.
 int compare_with_exact_stage(Style style, double factor, int count, std::uint64_t seed) {
   Random random(seed);
   int unsure = 0;
   for (int i = 0; i < count; ++i) {
     PosedPair pair = random_pair(random, style);
     const Proximity found = pair.query();
-    if (found.distance > 0) slide(found, -std::ldexp(1.0, -random.integer(2, 20)), pair);
+    const double side = i % 3 == 0 ? 1 : -1;
+    if (found.distance > 0)
+      slide(found, std::ldexp(side, -random.integer(2, side > 0 ? 12 : 20)), pair);
     const FixedPair rounded(pair, factor);
-    fixed::Contact contact;
+    fixed::Proximity contact;
     if (rounded.filter(contact)) {
       EXPECT_TRUE(contact == rounded.exactly()) << factor << " times " << pair.json();
     } else {
@@ -76,14 +78,14 @@ TEST(FixedFilter, IsRightOrUnsureOnTiesAndDegenerateShapes) {
 
 TEST(FixedFilter, LeavesTwoEqualExitsToTheExactStage) {
   const FixedPair pair({Point{}, {{0.5, 0.5, 0.125}, {}}, Box{{1, 1, 1}}, {}}, 1);
-  fixed::Contact contact;
+  fixed::Proximity contact;
   EXPECT_FALSE(pair.filter(contact));
 }
 
 TEST(FixedFilter, RoundsAnOddHeightsCapToEven) {
   const Shape drum = Cylinder{.radius = 1, .height = 1 + 0x3p-32};
   const FixedPair pair({Sphere{0.5}, {{1.1, 0.8, 0.3}, {}}, drum, {}}, 1);
-  fixed::Contact contact;
+  fixed::Proximity contact;
   ASSERT_TRUE(pair.filter(contact));
   EXPECT_EQ(contact.anchor_b.terms[0].y.raw, (std::int64_t{1} << 31) + 2);
 }

@@ -34,8 +34,8 @@ struct Posed {
 
   [[nodiscard]] Contact query() const { return contact(a, pose_a, b, pose_b); }
   [[nodiscard]] Contact unfiltered() const {
-    return detail::exact::contact(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b, {},
-                                  false);
+    return detail::contact_of(detail::exact::proximity(
+        FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b, {.gap = false}, {}, false));
   }
 };
 

@@ -6,6 +6,7 @@
 
 #include "convex/exact/optimum.hpp"
 #include "convex/exact/resting.hpp"
+#include "convex/exact/upright.hpp"
 #include "convex/exact/witnesses.hpp"
 #include "math/exact_values.hpp"
 
@@ -69,6 +70,7 @@ Answer searched_answer(Query& query, const SearchOptions& search) {
 Answer solve(const ShapeData& a, const Pose& pose_a, const ShapeData& b, const Pose& pose_b,
              const Vec3& hint) {
   if (const auto resting = solve_resting(a, pose_a, b, pose_b, hint, 0)) return *resting;
+  if (const auto upright = solve_upright(a, pose_a, b, pose_b)) return *upright;
   Query query(a, pose_a, b, pose_b);
   return searched_answer(query, {hint});
 }
@@ -78,6 +80,7 @@ int compare_distance(const ShapeData& a, const Pose& pose_a, const ShapeData& b,
   if (const auto resting = solve_resting(a, pose_a, b, pose_b, hint, threshold)) {
     return resting->sign;
   }
+  if (const auto side = compare_upright(a, pose_a, b, pose_b, threshold)) return *side;
   Query query(a, pose_a, b, pose_b);
   if (query.is_unbounded()) return -1;
   const Candidate optimum = find_optimum(query.pair, {.hint = hint, .threshold = threshold});

@@ -34,7 +34,8 @@ std::span<const Index> Skeleton::face(Index index) const {
 }
 
 Index Skeleton::face_with(Index vertex, Index first, Index second) const {
-  if (topology_ == nullptr) return 0;
+  // Both faces of a polygon have them, and which corner was found must not decide.
+  if (topology_ == nullptr || topology_->dimension == 2) return 0;
   const auto faces_toward = [&](Index neighbour) {
     const std::span<const Index> around = neighbours(vertex);
     const auto place = std::ranges::find(around, neighbour) - around.begin();

@@ -35,24 +35,15 @@ fixed::Proximity proximity(const FixedShapeData& shape_a, const fixed::Pose& pos
   const Real size = side * distance;
   const Fixed64 length = saturated(nearest_integer({size, per}));
   fixed::Proximity found = {
-      .relation = side > 0 ? Relation::separated : Relation::overlapping,
+      .relation = fixed_relation(side),
       .distance = {side * length.raw},
       .distance_is_clamped = sign(size - reals.integer(Fixed64::max().raw) * per) > 0,
       .normal = nearest_fixed({0x1p32 * optimum.direction, optimum.length})};
-  if (side == 0) found.relation = Relation::touching;
   if (!wants.anchors) return found;
   const auto [arm_a, arm_b] = find_witnesses(pair, optimum);
   found.anchor_a = anchor_of(pair.bodies[0], pose_a, optimum.sites[0], optimum.direction, arm_a);
   found.anchor_b = anchor_of(pair.bodies[1], pose_b, optimum.sites[1], optimum.direction, arm_b);
   return found;
-}
-
-fixed::Contact contact(const FixedShapeData& shape_a, const fixed::Pose& pose_a,
-                       const FixedShapeData& shape_b, const fixed::Pose& pose_b, const Vec3& hint,
-                       bool culls) {
-  const auto found = proximity(shape_a, pose_a, shape_b, pose_b, {.gap = false}, hint, culls);
-  return {found.relation, -found.distance, found.distance_is_clamped,
-          found.normal,   found.anchor_a,  found.anchor_b};
 }
 
 }  // namespace abut::detail::exact
@@ -62,13 +53,12 @@ namespace abut::detail {
 fixed::Proximity fixed_proximity_of(const FixedShapeData& a, const fixed::Pose& pose_a,
                                     const FixedShapeData& b, const fixed::Pose& pose_b,
                                     FixedWants wants) {
-  fixed::Contact found;
+  fixed::Proximity found;
   Vec3 hint;
-  if (floating::filter_contact(a, pose_a, b, pose_b, found, hint) &&
-      (found.in_contact() || !wants.gap)) {
-    return {found.relation, -found.depth, false, found.normal, found.anchor_a, found.anchor_b};
+  if (!floating::filter_proximity(a, pose_a, b, pose_b, wants, found, hint)) {
+    found = exact::proximity(a, pose_a, b, pose_b, wants, hint);
   }
-  return exact::proximity(a, pose_a, b, pose_b, wants, hint);
+  return found;
 }
 
 }  // namespace abut::detail
@@ -78,14 +68,8 @@ namespace abut::fixed {
 Contact contact(const Shape& a, const Pose& pose_a, const Shape& b, const Pose& pose_b) {
   using namespace detail;
   const StrictFloats strict;
-  const FixedShapeData& data_a = FixedShapeData::of(a);
-  const FixedShapeData& data_b = FixedShapeData::of(b);
-  Contact found;
-  abut::Vec3 hint;
-  if (!floating::filter_contact(data_a, pose_a, data_b, pose_b, found, hint)) {
-    found = exact::contact(data_a, pose_a, data_b, pose_b, hint);
-  }
-  return found;
+  return contact_of(fixed_proximity_of(FixedShapeData::of(a), pose_a, FixedShapeData::of(b), pose_b,
+                                       {.gap = false}));
 }
 
 }  // namespace abut::fixed

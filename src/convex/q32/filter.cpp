@@ -60,6 +60,7 @@ struct Touches {
   Vec3 between;
   Vec3 first_normal;
   double scale;
+  bool wants_anchors;
 };
 
 /// Newton's method for the stationary point of h on two features. The residuals are computed in
@@ -110,7 +111,7 @@ class Refinement {
 
   /// Sets the numbers of `contact`, if a stationary point is proven to lie inside both features
   /// and to round one way only.
-  bool round(double clearance, fixed::Contact& contact) const {
+  bool round(double clearance, fixed::Proximity& contact) const {
     const auto& [a, b] = touches_.sides;
     const double rounding = rounding_of<Number>;
     const ErrorBox box = enclose(at_, rounding, touches_.scale);
@@ -120,7 +121,7 @@ class Refinement {
         speed * box.angle + box.slide + rounding * (touches_.scale + at_.rim_speed);
     const Number depth = value_ + Number{balls};
     const double turned = 2 * max_abs(at_.normal - touches_.first_normal) + box.angle;
-    if (!(error < 0.25 && turned < largest_turn && high(depth) > error &&
+    if (!(error < 0.25 && turned < largest_turn && std::abs(high(depth)) > error &&
           clearance > 2 * error + noise_ratio * touches_.scale)) {
       return false;
     }
@@ -131,10 +132,12 @@ class Refinement {
       return lengths(points_[side] + Number{touch.core().ball} * outward_[side],
                      touch.constant_coordinate());
     };
-    contact.depth = lengths(depth);
+    contact.distance = lengths(-depth);
     contact.normal = directions(Number{0x1p32} * normal_, {});
-    contact.anchor_a.terms[0] = anchor(0);
-    contact.anchor_b.terms[0] = anchor(1);
+    if (touches_.wants_anchors) {
+      contact.anchor_a.terms[0] = anchor(0);
+      contact.anchor_b.terms[0] = anchor(1);
+    }
     return lengths.is_sure(error) && directions.is_sure(0x1p32 * (box.angle + rounding));
   }
 
@@ -203,7 +206,7 @@ class Refinement {
 using Narrow = Refinement<double, Vec3>;
 
 [[gnu::noinline]] bool round_widely(const Touches& touches, const Narrow& narrow, double clearance,
-                                    fixed::Contact& contact) {
+                                    fixed::Proximity& contact) {
   const std::array spans = {touches.sides[0].wide_span(), touches.sides[1].wide_span()};
   const WideMatrix frame_a = wide_matrix(contact.anchor_a.frame.rotation.quaternion());
   const WideMatrix frame_b = wide_matrix(contact.anchor_b.frame.rotation.quaternion());
@@ -228,7 +231,8 @@ bool is_only_minimum(const Placed& a, const Placed& b, const Vec3& normal,
 /// `b` is at the origin.
 [[gnu::flatten, gnu::noinline]] bool round_on_features(
     const std::array<const FixedShapeData*, 2>& shapes, const Placed& a, const Placed& b,
-    const Vec3& normal, const DistanceBounds& bounds, double scale, fixed::Contact& contact) {
+    const Vec3& normal, const DistanceBounds& bounds, double scale, FixedWants wants,
+    fixed::Proximity& contact) {
   const Matrix3& frame_a = a.pose.rotation.matrix();
   const Matrix3& frame_b = b.pose.rotation.matrix();
   const Touches touches = {
@@ -236,7 +240,8 @@ bool is_only_minimum(const Placed& a, const Placed& b, const Vec3& normal,
        Touch(*shapes[1], transposed_times(frame_b, normal), feature_ratio * scale)},
       a.pose.position.vec(),
       normal,
-      scale};
+      scale,
+      wants.anchors};
   const auto& [touch_a, touch_b] = touches.sides;
   if (!touch_a.is_clear() || !touch_b.is_clear() ||
       touch_a.edge_count() + touch_b.edge_count() > 2) {
@@ -250,7 +255,7 @@ bool is_only_minimum(const Placed& a, const Placed& b, const Vec3& normal,
     return false;
 
   // Cores that are apart have one stationary direction with a negative h.
-  if (narrow.at().value < -feature_ratio * scale) return true;
+  if (bounds.low > 0 || narrow.at().value < -feature_ratio * scale) return true;
   const double angle = isolation_angle(narrow.at(), clearance / 2, narrow.on_one_face());
   return is_only_minimum(a, b, normal, bounds, angle, scale);
 }
@@ -259,29 +264,57 @@ fixed::Vec3 rounded_anchor(Rounder& lengths, const Pose& pose, const Vec3& point
   return lengths(transposed_times(pose.rotation.matrix(), point - pose.position.vec()), {});
 }
 
+/// Whether its parts are surely the raw values themselves.
+bool is_short(const Quaternion& q) {
+  return std::max(std::abs(q.w), max_abs(Vec3{q.x, q.y, q.z})) <= largest_scale;
+}
+
 /// For shapes that stand or lie squarely on each other, whose normal and depth are exact.
 [[gnu::noinline]] bool round_resting(const FixedShapeData& a, const Pose& pose_a,
                                      const FixedShapeData& b, const Pose& pose_b,
-                                     const Vec3& normal, double scale, fixed::Contact& contact) {
-  for (const Pose* pose : {&pose_a, &pose_b}) {
-    const auto [w, x, y, z] = pose->rotation.quaternion();
-    if (std::max(std::abs(w), max_abs(Vec3{x, y, z})) > largest_scale) return false;
-  }
+                                     const Vec3& normal, double scale, fixed::Proximity& contact) {
+  if (!is_short(pose_a.rotation.quaternion()) || !is_short(pose_b.rotation.quaternion()))
+    return false;
   const auto found = exact::solve_centred(a.anatomy, pose_a, b.anatomy, pose_b, normal);
-  if (!found || found->sign > 0) return false;
+  if (!found) return false;
   Rounder lengths;
-  if (found->sign == 0) contact.relation = fixed::Relation::touching;
-  contact.depth = lengths(-found->distance);
+  contact.relation = fixed_relation(found->sign);
+  contact.distance = lengths(found->distance);
   contact.normal = lengths(0x1p32 * found->normal, {});
   contact.anchor_a.terms[0] = rounded_anchor(lengths, pose_a, found->point_a);
   contact.anchor_b.terms[0] = rounded_anchor(lengths, pose_b, found->point_b);
   return lengths.is_sure(0x1p-46 * scale);
 }
 
+template <class Number>
+bool round_upright(const upright::Columns& columns, const Vec3& between, double scale,
+                   FixedWants wants, fixed::Proximity& contact) {
+  const auto found = upright::solve<Number>(columns, {-between.x, -between.y, -between.z}, scale,
+                                            wants, upright::PointAxes::own);
+  if (!found) return false;
+  contact.relation = fixed_relation(found->sign);
+  if (found->sign > 0 && !wants.gap) return true;
+  bool is_sure = true;
+  const auto rounded = [&](const Enclosure<Number>& x) {
+    const double whole = nearest_integer(x.rough());
+    const double rest = std::abs(high(x.middle - Number{whole}));
+    is_sure &= rest + x.error() < 0.5 - 0x1p-50 || (x - x.rough()).is_zero();
+    return Fixed64{is_sure ? static_cast<std::int64_t>(whole) : 0};
+  };
+  const auto rounded_vector = [&](const upright::Enclosed<Number>& v) {
+    return fixed::Vec3{rounded(v.x), rounded(v.y), rounded(v.z)};
+  };
+  contact.distance = rounded(found->distance);
+  contact.normal = rounded_vector(Enclosure<Number>(0x1p32) * found->normal);
+  contact.anchor_a.terms[0] = rounded_vector(found->points[0]);
+  contact.anchor_b.terms[0] = rounded_vector(found->points[1]);
+  return is_sure;
+}
+
 /// For the pairs with a closed form, while their cores are apart: the nearest points then move
 /// little with the input, so the estimate's own error can be bounded.
 bool round_closed_form(const Placed& a, const Placed& b, const Proximity& found, double scale,
-                       fixed::Contact& contact) {
+                       fixed::Proximity& contact) {
   const double rounding = 0x1p-46 * scale;
   const double balls = a.core.ball + b.core.ball;
   const double gap = found.distance + balls;
@@ -292,7 +325,7 @@ bool round_closed_form(const Placed& a, const Placed& b, const Proximity& found,
   if (!(gap > 4 * core_error && error < 0.25)) return false;
   Rounder lengths;
   Rounder directions;
-  contact.depth = lengths(-found.distance);
+  contact.distance = lengths(found.distance);
   contact.normal = directions(0x1p32 * found.normal, {});
   contact.anchor_a.terms[0] = rounded_anchor(lengths, a.pose, found.point_a);
   contact.anchor_b.terms[0] = rounded_anchor(lengths, b.pose, found.point_b);
@@ -307,45 +340,80 @@ double difference(Fixed64 a, Fixed64 b) {
   return (wrapped < 0) == (a.raw < b.raw) ? static_cast<double>(wrapped) : 0x1p63;
 }
 
-Rotation rotation_of(const fixed::Pose& pose) {
+Quaternion quaternion_of(const fixed::Pose& pose) {
   const auto part = [](Fixed64 x) { return static_cast<double>(x.raw); };
   const fixed::Quaternion& q = pose.rotation.quaternion();
   return {part(q.w), part(q.x), part(q.y), part(q.z)};
 }
 
-}  // namespace
+/// A query in doubles, with b at the origin.
+struct RoughQuery {
+  const FixedShapeData& a;
+  const FixedShapeData& b;
+  Quaternion turn_a;
+  Quaternion turn_b;
+  Vec3 between;
+  double scale;
+  FixedWants wants;
+};
 
-[[gnu::flatten]] bool filter_contact(const FixedShapeData& a, const fixed::Pose& pose_a,
-                                     const FixedShapeData& b, const fixed::Pose& pose_b,
-                                     fixed::Contact& contact, Vec3& hint) {
-  if (a.is_degenerate || b.is_degenerate || !a.is_prepared || !b.is_prepared) return false;
-  const Vec3 between = {difference(pose_a.position.x, pose_b.position.x),
-                        difference(pose_a.position.y, pose_b.position.y),
-                        difference(pose_a.position.z, pose_b.position.z)};
-  const double reach = a.prepared.core().reach + b.prepared.core().reach;
-  const double scale = reach + norm(between);
-  if (scale * (1 - noise_ratio) > 2 * reach) return true;
-  if (scale > largest_scale) return false;
+[[gnu::noinline]] bool round_columns(const RoughQuery& query, fixed::Proximity& contact) {
+  const auto& [a, b, turn_a, turn_b, between, scale, wants] = query;
+  const std::optional<upright::Columns> columns =
+      upright::as_columns({a.anatomy, a.polytope, turn_a}, {b.anatomy, b.polytope, turn_b});
+  return columns && is_short(turn_a) && is_short(turn_b) && a.rests.axis == Vec3{} &&
+         b.rests.axis == Vec3{} &&
+         (round_upright<double>(*columns, between, scale, wants, contact) ||
+          round_upright<DoubleDouble>(*columns, between, scale, wants, contact));
+}
 
-  const Pose rough_a = {between, rotation_of(pose_a)};
-  const Pose rough_b = {{}, rotation_of(pose_b)};
+bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hint) {
+  const auto& [a, b, turn_a, turn_b, between, scale, wants] = query;
+  const Pose rough_a = {between, turn_a};
+  const Pose rough_b = {{}, turn_b};
   const Placed placed_a = {a.prepared.core(), rough_a};
   const Placed placed_b = {b.prepared.core(), rough_b};
   DistanceBounds bounds;
   const Proximity found = estimate(placed_a, placed_b, bounds);
   if (!bounds.is_bounded()) return false;
   hint = found.normal;
-  if (bounds.low > 0) return true;
+  contact.relation = bounds.low > 0 ? fixed::Relation::separated : fixed::Relation::overlapping;
+  if (bounds.low > 0 && !wants.gap) return true;
 
-  contact.relation = fixed::Relation::overlapping;
-  contact.anchor_a.frame = pose_a;
-  contact.anchor_b.frame = pose_b;
   const bool is_rounded =
-      bounds.high < 0 &&
-      ((has_closed_form(placed_a.core, placed_b.core) &&
-        round_closed_form(placed_a, placed_b, found, scale, contact)) ||
-       round_on_features({&a, &b}, placed_a, placed_b, found.normal, bounds, scale, contact));
+      bounds.excludes(0) && ((has_closed_form(placed_a.core, placed_b.core) &&
+                              round_closed_form(placed_a, placed_b, found, scale, contact)) ||
+                             round_on_features({&a, &b}, placed_a, placed_b, found.normal, bounds,
+                                               scale, wants, contact));
   return is_rounded || round_resting(a, rough_a, b, rough_b, found.normal, scale, contact);
+}
+
+}  // namespace
+
+[[gnu::flatten]] bool filter_proximity(const FixedShapeData& a, const fixed::Pose& pose_a,
+                                       const FixedShapeData& b, const fixed::Pose& pose_b,
+                                       FixedWants wants, fixed::Proximity& found, Vec3& hint) {
+  if (a.is_degenerate || b.is_degenerate || !a.is_prepared || !b.is_prepared) return false;
+  const Vec3 between = {difference(pose_a.position.x, pose_b.position.x),
+                        difference(pose_a.position.y, pose_b.position.y),
+                        difference(pose_a.position.z, pose_b.position.z)};
+  const double reach = a.prepared.core().reach + b.prepared.core().reach;
+  const double scale = reach + norm(between);
+  if (!wants.gap && scale * (1 - noise_ratio) > 2 * reach) return true;
+  if (scale > largest_scale) return false;
+
+  found.anchor_a.frame = pose_a;
+  found.anchor_b.frame = pose_b;
+  const RoughQuery query = {a,     b,    quaternion_of(pose_a), quaternion_of(pose_b), between,
+                            scale, wants};
+  // A ball seldom ties, and its estimate is quicker.
+  const bool has_point = a.prepared.core().is_point() || b.prepared.core().is_point();
+  if (!(!has_point && round_columns(query, found)) && !round_estimate(query, found, hint) &&
+      !(has_point && round_columns(query, found))) {
+    return false;
+  }
+  if (!wants.gap && found.relation == fixed::Relation::separated) found = {};
+  return true;
 }
 
 }  // namespace abut::detail::floating

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 
 #include "abut/fixed_geometry.hpp"
 #include "math/vec.hpp"
-#include "number/double_double.hpp"
+#include "number/enclosure.hpp"
 
 // Vectors of double-doubles, with the names that Vec3 has, so that one template serves both.
 namespace abut::detail {
@@ -20,8 +19,6 @@ Target converted(const Vec3& v) {
 
 using WideMatrix = std::array<WideVec, 3>;
 
-inline double high(double x) { return x; }
-inline double high(const DoubleDouble& x) { return x.high + x.low; }
 inline const Vec3& high(const Vec3& v) { return v; }
 inline Vec3 high(const WideVec& v) { return {high(v.x), high(v.y), high(v.z)}; }
 
@@ -30,12 +27,6 @@ inline WideVec operator*(const WideMatrix& m, const WideVec& a) {
 }
 inline WideVec transposed_times(const WideMatrix& m, const WideVec& a) {
   return a.x * m[0] + a.y * m[1] + a.z * m[2];
-}
-
-inline double inverse_root(double x) { return 1 / std::sqrt(x); }
-inline DoubleDouble inverse_root(const DoubleDouble& x) {
-  const double first = inverse_root(x.high);
-  return exact_sum(first, 0.5 * first * high(DoubleDouble{1} - x * exact_product(first, first)));
 }
 
 /// Exact.

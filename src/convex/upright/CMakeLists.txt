@@ -1,0 +1,1 @@
+target_sources(abut PRIVATE column.cpp upright.cpp)
