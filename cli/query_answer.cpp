@@ -7,7 +7,7 @@
 
 #include "abut/bounding.hpp"
 #include "abut/error.hpp"
-#include "abut/fixed_contact.hpp"
+#include "abut/fixed_proximity.hpp"
 #include "abut/gjk.hpp"
 #include "abut/proximity.hpp"
 #include "abut/query_format.hpp"
@@ -87,11 +87,12 @@ Json local_terms(const fixed::Anchor& anchor) {
 
 void add_answer(const std::array<fixed::PosedShape, 2>& query, Json& answer) {
   const auto& [a, b] = query;
-  const fixed::Contact found = fixed::contact(a.shape, a.pose, b.shape, b.pose);
+  const fixed::Proximity found = fixed::proximity(a.shape, a.pose, b.shape, b.pose);
   answer["relation"] = name_in(relation_names, found.relation);
-  if (!found.in_contact()) return;
-  answer.update({{"distance", -found.depth.raw},
-                 {"depth_is_clamped", found.depth_is_clamped},
+  if (found.relation == fixed::Relation::degenerate) return;
+  const bool is_apart = found.relation == fixed::Relation::separated;
+  answer.update({{"distance", found.distance.raw},
+                 {is_apart ? "distance_is_clamped" : "depth_is_clamped", found.distance_is_clamped},
                  {"normal", raw_values(found.normal)},
                  {"point_a", raw_values(found.anchor_a.world_point())},
                  {"point_b", raw_values(found.anchor_b.world_point())},

@@ -176,13 +176,14 @@ def _simplest(p):
     )
 
 
-def _round_depth(solution, undecided):
-    """The raw distance and the clamp flag of shapes in contact."""
-    beyond = solution.compare(-RAW_MAX)
-    if beyond == 0 and not solution.is_exactly(-RAW_MAX):
-        undecided.append("depth_is_clamped")
-    if beyond <= 0:
-        return -RAW_MAX, beyond < 0
+def _round_distance(solution, undecided):
+    """The raw distance, and whether it is clamped."""
+    side = 1 if solution.compare(0) > 0 else -1
+    beyond = side * solution.compare(side * RAW_MAX)
+    if beyond == 0 and not solution.is_exactly(side * RAW_MAX):
+        undecided.append("clamped")
+    if beyond >= 0:
+        return side * RAW_MAX, beyond > 0
     below = int(gmpy2.floor(solution.distance))
     halfway = below + mpq(1, 2)
     side = solution.compare(halfway)
@@ -215,13 +216,12 @@ def expectation(solution, fixed, contact=None):
         expect["distance"] = float(solution.distance) if sign else 0.0
         if solution.well_conditioned():
             expect["normal"] = [float(x) if abs(x) > ACTIVE else 0.0 for x in solution.normal]
-    elif sign <= 0:
-        expect["distance"], expect["depth_is_clamped"] = _round_depth(solution, undecided)
+    else:
+        clamped = "distance_is_clamped" if sign > 0 else "depth_is_clamped"
+        expect["distance"], expect[clamped] = _round_distance(solution, undecided)
         clearance = min(abs(gmpy2.frac(abs(x) * RAW_ONE) - 0.5) for x in solution.normal) / RAW_ONE
         if solution.unique and clearance > SAME_DIRECTION:
             expect["normal"] = _round_normal(solution.normal)
-    elif solution.distance < RAW_MAX and solution.compare(gmpy2.floor(solution.distance) + 0.5):
-        expect["distance"] = int(gmpy2.rint(solution.distance))
     expect["scale"] = float(solution.scale)
     if undecided:
         expect["undecided"] = undecided
@@ -248,7 +248,7 @@ def answer(solution, fixed):
     out = expectation(solution, fixed)
     del out["scale"]
     if fixed:
-        if "depth_is_clamped" in out:
+        if "distance" in out:
             out["normal"] = _round_normal(solution.normal)
         return out
     point_a, point_b = solution.witnesses()

@@ -158,7 +158,7 @@ BY_HAND_FIXED = {
         [0, ONE, 0],
         True,
     ),
-    "hand-half-gap": (raw_point(0, 9, 0), raw_can(17), "separated", None, None, None, False),
+    "hand-half-gap": (raw_point(0, 9, 0), raw_can(17), "separated", 0, False, [0, ONE, 0], True),
     "hand-3-4-5": (
         raw_point(3, 4, 0),
         {"type": "sphere", "radius": 5},
@@ -237,7 +237,7 @@ def hand_cases_fixed():
             "id": name,
             "relation": relation,
             "distance": distance,
-            "depth_is_clamped": clamped,
+            "distance_is_clamped" if relation == "separated" else "depth_is_clamped": clamped,
             "normal": normal,
         }
         yield (
@@ -287,11 +287,12 @@ def mutations_fixed(case, answer):
         "relation",
         answer | {"relation": "touching" if answer["relation"] != "touching" else "overlapping"},
     )
-    if "depth_is_clamped" not in answer:
+    if "distance" not in answer:
         return
+    clamped = "distance_is_clamped" if answer["relation"] == "separated" else "depth_is_clamped"
     for distance in (answer["distance"] + 1, answer["distance"] - 1, float(answer["distance"])):
         yield "distance:", answer | {"distance": distance}
-    yield "depth_is_clamped", answer | {"depth_is_clamped": not answer["depth_is_clamped"]}
+    yield clamped, answer | {clamped: not answer[clamped]}
     if "normal" in case["expect"]:
         yield "normal:", answer | {"normal": list(add(answer["normal"], (0, 0, 1)))}
     else:
