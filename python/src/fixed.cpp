@@ -20,8 +20,12 @@ void bind_fixed_numbers(nb::module_& module) {
   def_function(module, "fixed_subtract", Binary{operator-}, "a", "b");
   def_function(module, "fixed_multiply", Binary{operator*}, "a", "b");
   def_function(module, "fixed_divide", Binary{operator/}, "a", "b");
+  def_function(module, "fixed_negate", Unary{operator-}, "a");
   def_function(module, "fixed_absolute", Unary{abs}, "a");
   def_function(module, "fixed_sqrt", Unary{sqrt}, "a");
+  def_function(
+      module, "fixed_from_integer", +[](Fixed64 whole) { return Fixed64::from_integer(whole.raw); },
+      "value");
   def_function(module, "fixed_from_float", Fixed64::from_double, "value");
   def_function(
       module, "fixed_to_float", +[](Fixed64 a) { return a.to_double(); }, "raw");
@@ -89,6 +93,10 @@ void bind_fixed_contacts(nb::module_& module) {
         new (self) fixed::FlatPatch(values_of<fixed::Triangle>(rows, "triangles"));
       });
   def_pair_query<fixed::Shape>(module, "fixed_contact", Cost::light, fixed::contact);
+  def_pair_query<fixed::Shape>(
+      module, "fixed_proximity", Cost::light,
+      +[](const fixed::Shape& a, const fixed::Pose& p, const fixed::Shape& b,
+          const fixed::Pose& q) { return fixed::proximity(a, p, b, q); });
   def_pair_query<fixed::Shape>(module, "fixed_manifold", Cost::light, fixed::manifold);
   def_pair_query<fixed::Shape>(module, "fixed_patch_contact", Cost::heavy, fixed::patch_contact);
   module.def("fixed_support_contact", [](const fixed::Shape& a, nb::handle b, nb::handle pose_a,

@@ -1,8 +1,10 @@
 // Numbers and contacts in Q32.32.
 
-#include <vector>
+#include <functional>
+#include <string>
 
 #include "abut/fixed_manifold.hpp"
+#include "abut/fixed_proximity.hpp"
 #include "c/values.hpp"
 
 namespace abut::detail::c {
@@ -20,14 +22,44 @@ void store_if_it_fits(const std::optional<fixed::Vec3>& value, abut_bool* fits, 
   store_if_present(value, fits, "fits", [&](const fixed::Vec3& from) { store_raw(from, to); });
 }
 
-fixed::Pose fixed_pose_of(const abut_fixed_pose* pose, const char* name) {
-  if (pose == nullptr) return {};
-  const abut_fixed* q = pose->quat_wxyz;
+fixed::Vec3 given_vector(const abut_fixed* xyz, const char* name) {
+  return fixed_vec3(required(xyz, name));
+}
+
+fixed::Rotation given_rotation(const abut_fixed* wxyz, const char* name) {
+  const abut_fixed* q = required(wxyz, name);
   try {
-    return {fixed_vec3(pose->position), fixed::Quaternion{{q[0]}, {q[1]}, {q[2]}, {q[3]}}};
+    return fixed::Quaternion{{q[0]}, {q[1]}, {q[2]}, {q[3]}};
   } catch (const InvalidInput& error) {
     refuse_part(name, error);
   }
+}
+
+void store_raw(const fixed::Rotation& from, abut_fixed* to) {
+  const auto& [w, x, y, z] = from.quaternion();
+  to[0] = w.raw;
+  store_raw(fixed::Vec3{x, y, z}, to + 1);
+}
+
+/// Stores the vector or rotation that `query` returns.
+template <class Query>
+abut_status answer_raw(abut_fixed* result, const Query& query) {
+  return call([&] {
+    required(result, "result");
+    store_raw(query(), result);
+  });
+}
+
+/// For an operation on two vectors, which are checked in order.
+template <class Operation>
+auto of_vectors(const abut_fixed* a, const abut_fixed* b, const Operation& operation) {
+  const fixed::Vec3 first = given_vector(a, "a");
+  return operation(first, given_vector(b, "b"));
+}
+
+fixed::Pose fixed_pose_of(const abut_fixed_pose* pose, const char* name) {
+  if (pose == nullptr) return {};
+  return {fixed_vec3(pose->position), given_rotation(pose->quat_wxyz, name)};
 }
 
 fixed::Anchor anchor_of(const abut_fixed_anchor* anchor, const char* name) {
@@ -36,8 +68,8 @@ fixed::Anchor anchor_of(const abut_fixed_anchor* anchor, const char* name) {
 }
 
 abut_fixed_pose plain_fixed(const fixed::Pose& pose) {
-  const fixed::Quaternion& q = pose.rotation.quaternion();
-  abut_fixed_pose result{.quat_wxyz = {q.w.raw, q.x.raw, q.y.raw, q.z.raw}};
+  abut_fixed_pose result{};
+  store_raw(pose.rotation, result.quat_wxyz);
   store_raw(pose.position, result.position);
   return result;
 }
@@ -49,14 +81,30 @@ abut_fixed_anchor plain_fixed(const fixed::Anchor& anchor) {
   return result;
 }
 
-abut_fixed_contact plain_fixed(const fixed::Contact& found) {
+abut_relation plain_fixed(fixed::Relation relation) {
   static_assert(int{ABUT_OVERLAPPING} == static_cast<int>(fixed::Relation::overlapping));
+  if (relation == fixed::Relation::degenerate) return ABUT_DEGENERATE;
+  return static_cast<abut_relation>(relation);
+}
+
+abut_fixed_proximity plain_fixed(const fixed::Proximity& found) {
+  abut_fixed_proximity result{.distance = found.distance.raw,
+                              .anchor_a = plain_fixed(found.anchor_a),
+                              .anchor_b = plain_fixed(found.anchor_b),
+                              .facet_a = found.facet_a,
+                              .facet_b = found.facet_b,
+                              .relation = plain_fixed(found.relation),
+                              .distance_is_clamped = found.distance_is_clamped};
+  store_raw(found.normal, result.normal);
+  return result;
+}
+
+abut_fixed_contact plain_fixed(const fixed::Contact& found) {
   abut_fixed_contact result{.depth = found.depth.raw,
                             .anchor_a = plain_fixed(found.anchor_a),
                             .anchor_b = plain_fixed(found.anchor_b),
-                            .relation = static_cast<abut_relation>(found.relation),
+                            .relation = plain_fixed(found.relation),
                             .depth_is_clamped = found.depth_is_clamped};
-  if (found.relation == fixed::Relation::degenerate) result.relation = ABUT_DEGENERATE;
   store_raw(found.normal, result.normal);
   return result;
 }
@@ -80,9 +128,85 @@ abut_status abut_fixed_from_double(double value, abut_fixed* result) {
 
 double abut_fixed_to_double(abut_fixed value) { return Fixed64{value}.to_double(); }
 
+abut_fixed abut_fixed_from_integer(int64_t value) { return Fixed64::from_integer(value).raw; }
+
+abut_status abut_fixed_to_text(abut_fixed value, char* buffer, size_t capacity) {
+  return call([&] {
+    const std::string text = Fixed64{value}.to_text();
+    if (capacity <= text.size()) throw InvalidInput("capacity", "is too small for " + text);
+    text.copy(required(buffer, "buffer"), text.size());
+    buffer[text.size()] = 0;
+  });
+}
+
+abut_fixed abut_fixed_add(abut_fixed a, abut_fixed b) { return (Fixed64{a} + Fixed64{b}).raw; }
+
+abut_fixed abut_fixed_subtract(abut_fixed a, abut_fixed b) { return (Fixed64{a} - Fixed64{b}).raw; }
+
+abut_fixed abut_fixed_negate(abut_fixed a) { return (-Fixed64{a}).raw; }
+
+abut_fixed abut_fixed_absolute(abut_fixed a) { return abs(Fixed64{a}).raw; }
+
+abut_fixed abut_fixed_sqrt(abut_fixed a) { return sqrt(Fixed64{a}).raw; }
+
 abut_fixed abut_fixed_multiply(abut_fixed a, abut_fixed b) { return (Fixed64{a} * Fixed64{b}).raw; }
 
 abut_fixed abut_fixed_divide(abut_fixed a, abut_fixed b) { return (Fixed64{a} / Fixed64{b}).raw; }
+
+abut_status abut_fixed_vector_add(const abut_fixed a[3], const abut_fixed b[3],
+                                  abut_fixed result[3]) {
+  return answer_raw(result, [&] { return of_vectors(a, b, std::plus{}); });
+}
+
+abut_status abut_fixed_vector_subtract(const abut_fixed a[3], const abut_fixed b[3],
+                                       abut_fixed result[3]) {
+  return answer_raw(result, [&] { return of_vectors(a, b, std::minus{}); });
+}
+
+abut_status abut_fixed_vector_multiply(const abut_fixed a[3], abut_fixed factor,
+                                       abut_fixed result[3]) {
+  return answer_raw(result, [&] { return Fixed64{factor} * given_vector(a, "a"); });
+}
+
+abut_status abut_fixed_vector_divide(const abut_fixed a[3], abut_fixed divisor,
+                                     abut_fixed result[3]) {
+  return answer_raw(result, [&] { return given_vector(a, "a") / Fixed64{divisor}; });
+}
+
+abut_status abut_fixed_dot(const abut_fixed a[3], const abut_fixed b[3], abut_fixed* result) {
+  return answer(result, "result", [&] { return of_vectors(a, b, fixed::dot).raw; });
+}
+
+abut_status abut_fixed_cross(const abut_fixed a[3], const abut_fixed b[3], abut_fixed result[3]) {
+  return answer_raw(result, [&] { return of_vectors(a, b, fixed::cross); });
+}
+
+abut_status abut_fixed_length(const abut_fixed a[3], abut_fixed* result) {
+  return answer(result, "result", [&] { return fixed::length(given_vector(a, "a")).raw; });
+}
+
+abut_status abut_fixed_normalized(const abut_fixed a[3], abut_fixed result[3]) {
+  return answer_raw(result, [&] { return fixed::normalized(given_vector(a, "a")); });
+}
+
+abut_status abut_fixed_rotate(const abut_fixed quat_wxyz[4], const abut_fixed vector[3],
+                              abut_fixed result[3]) {
+  return answer_raw(result, [&] {
+    return given_rotation(quat_wxyz, "quat_wxyz").rotate(given_vector(vector, "vector"));
+  });
+}
+
+abut_status abut_fixed_compose_rotations(const abut_fixed outer[4], const abut_fixed inner[4],
+                                         abut_fixed result[4]) {
+  return answer_raw(result, [&] {
+    const fixed::Rotation last = given_rotation(outer, "outer");
+    return fixed::compose(last, given_rotation(inner, "inner"));
+  });
+}
+
+abut_status abut_fixed_inverse_rotation(const abut_fixed quat_wxyz[4], abut_fixed result[4]) {
+  return answer_raw(result, [&] { return fixed::inverse(given_rotation(quat_wxyz, "quat_wxyz")); });
+}
 
 abut_status abut_fixed_pose_from_yaw(const abut_fixed position[3], abut_fixed radians,
                                      abut_fixed_pose* pose) {
@@ -98,6 +222,15 @@ abut_status abut_fixed_shape_contact(const abut_fixed_shape* a, const abut_fixed
   return answer(result, "result", [&] {
     return plain_fixed(fixed::contact(held(a, "a"), fixed_pose_of(pose_a, "pose_a"), held(b, "b"),
                                       fixed_pose_of(pose_b, "pose_b")));
+  });
+}
+
+abut_status abut_fixed_shape_proximity(const abut_fixed_shape* a, const abut_fixed_pose* pose_a,
+                                       const abut_fixed_shape* b, const abut_fixed_pose* pose_b,
+                                       abut_fixed_proximity* result) {
+  return answer(result, "result", [&] {
+    return plain_fixed(fixed::proximity(held(a, "a"), fixed_pose_of(pose_a, "pose_a"), held(b, "b"),
+                                        fixed_pose_of(pose_b, "pose_b")));
   });
 }
 

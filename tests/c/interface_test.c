@@ -452,6 +452,44 @@ static void fixed_shapes_have_their_sizes(void) {
   abut_fixed_shape_free(wall);
 }
 
+static int raws_are(const abut_fixed* found, const abut_fixed* expected, size_t count) {
+  return memcmp(found, expected, count * sizeof *found) == 0;
+}
+
+static void fixed_arithmetic(void) {
+  abut_fixed number, v[3], q[4];
+  CHECK(abut_fixed_add(INT64_MAX, 1) == INT64_MAX && abut_fixed_subtract(2, 5) == -3);
+  CHECK(abut_fixed_negate(INT64_MIN) == INT64_MAX && abut_fixed_absolute(-7) == 7);
+  CHECK(abut_fixed_sqrt(abut_fixed_from_integer(9)) == 3 * ONE);
+  char text[45];
+  REFUSED(abut_fixed_to_text(-INT64_MAX, text, 44), "capacity");
+  OK(abut_fixed_to_text(-INT64_MAX, text, 45));
+  CHECK(strcmp(text, "-2147483647.99999999976716935634613037109375") == 0);
+
+  OK(abut_fixed_vector_add(RAW(1, 2, 3), RAW(2, 3, 5), v));
+  OK(abut_fixed_vector_multiply(v, ONE / 2, v));
+  CHECK(raws_are(v, RAW(2, 2, 4), 3));
+  OK(abut_fixed_vector_subtract(v, RAW(-1, 2, 0), v));
+  OK(abut_fixed_vector_divide(v, 1, v));
+  CHECK(raws_are(v, RAW(3 * ONE, 0, 4 * ONE), 3));
+  OK(abut_fixed_length(v, &number));
+  CHECK(number == 5 * ONE);
+  OK(abut_fixed_dot(v, RAW(1, 9, 2), &number));
+  CHECK(number == 11);
+  OK(abut_fixed_cross(v, RAW(0, 1, 0), v));
+  CHECK(raws_are(v, RAW(-4, 0, 3), 3));
+  OK(abut_fixed_normalized(v, v));
+  CHECK(raws_are(v, RAW(-3435973837, 0, 2576980378), 3));
+
+  OK(abut_fixed_inverse_rotation(RAW(1, 0, 0, 1), q));
+  OK(abut_fixed_rotate(q, RAW(1, 2, 3), v));
+  CHECK(raws_are(v, RAW(2, -1, 3), 3));
+  OK(abut_fixed_compose_rotations(RAW(0, 1, 0, 0), RAW(0, 0, 1, 0), q));
+  CHECK(raws_are(q, RAW(0, 0, 0, ONE), 4));
+  REFUSED(abut_fixed_compose_rotations(q, RAW(0, 0, 0, 0), q), "inner");
+  REFUSED(abut_fixed_cross(v, NULL, v), "b");
+}
+
 static void fixed_queries(void) {
   abut_fixed_shape *drum, *deck, *sliver;
   abut_fixed_pose pose;
@@ -482,6 +520,12 @@ static void fixed_queries(void) {
   found.anchors_b[3].frame.position[1] = INT64_MAX;
   OK(abut_fixed_anchor_point(b, NULL, &fits, point));
   CHECK(!fits && point[1] == -quarter);
+
+  abut_fixed_proximity gap;
+  pose.position[1] = 2 * ONE;
+  OK(abut_fixed_shape_proximity(drum, &pose, deck, NULL, &gap));
+  CHECK(gap.relation == ABUT_SEPARATED && gap.distance == half && gap.normal[1] == ONE);
+  CHECK(gap.anchor_a.terms[0][1] == -ONE && gap.anchor_b.terms[0][1] == half);
 
   OK(abut_fixed_shape_triangle(RAW(0, 0, 0, 1, 1, 1, 2, 2, 2), &sliver));
   OK(abut_fixed_shape_contact(sliver, NULL, deck, NULL, &found.primary));
@@ -590,6 +634,7 @@ int main(int count, char** words) {
   scenes();
   fields();
   fixed_shapes_have_their_sizes();
+  fixed_arithmetic();
   fixed_queries();
   files(words[1]);
   null_is_refused_by_name();

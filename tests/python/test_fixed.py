@@ -33,6 +33,17 @@ def test_the_reference_cases():
                 expected["depth_is_clamped"],
             )
         assert fixed.contact(*fixed.parse_query(line)) == found
+        assert fixed.proximity(a, b, pose_a, pose_b).distance == expected.get("distance", 0)
+
+
+def test_proximity_takes_a_batch_through_contact():
+    heights = [2 * ONE - 3, 2 * ONE, 2 * ONE + 1, 5 * ONE]
+    found = fixed.proximity(DRUM, CUBE, [fixed.Pose.from_yaw(ONE, [0, y, 0]) for y in heights])
+    assert found.relation.tolist() == ["overlapping", "touching", "separated", "separated"]
+    assert found.distance.tolist() == [-3, 0, 1, 3 * ONE]
+    assert found.normal.tolist() == [[0, ONE, 0]] * 4
+    assert found.anchor_b.world_point().tolist() == [[0, ONE, 0]] * 4
+    assert not found.distance_is_clamped.any() and not found.facet_b.any()
 
 
 def test_arithmetic_rounds_as_exact_fractions_do():
@@ -47,6 +58,11 @@ def test_arithmetic_rounds_as_exact_fractions_do():
         expected = [max(MIN, min(MAX, round(exact(x, y)))) for x, y in pairs]
         assert function(a, b).ravel().tolist() == expected
     assert (fixed.add(MAX, 1), fixed.absolute(MIN), fixed.sqrt(9 * ONE)) == (MAX, MAX, 3 * ONE)
+    assert (fixed.negate(MIN), fixed.from_integer(-3), fixed.from_integer(ONE)) == (
+        MAX,
+        -3 * ONE,
+        MAX,
+    )
     assert fixed.from_float([0.5, -2]).tolist() == [ONE // 2, -2 * ONE]
     assert fixed.to_float(fixed.PI) == pytest.approx(np.pi)
     assert fixed.to_text(fixed.from_text("-12.5")) == "-12.5"

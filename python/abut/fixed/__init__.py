@@ -11,10 +11,12 @@ from abut.fixed._contacts import (
     Contact,
     Manifold,
     PatchContact,
+    Proximity,
     contact,
     manifold,
     parse_query,
     patch_contact,
+    proximity,
     support_contact,
 )
 from abut.fixed._frames import Anchor, Pose, compose_rotations, inverse_rotation, rotate
@@ -29,9 +31,11 @@ from abut.fixed._numbers import (
     divide,
     dot,
     from_float,
+    from_integer,
     from_text,
     length,
     multiply,
+    negate,
     normalized,
     sqrt,
     subtract,
@@ -42,10 +46,10 @@ from abut.fixed._shapes import *  # noqa: F403
 
 __all__ = [
     "Anchor", "AnchorPair", "Contact", "MAX", "MIN", "Manifold", "ONE", "PI", "PatchContact",
-    "Pose", "absolute", "add", "compose_rotations", "contact", "cross", "divide", "dot",
-    "from_float", "from_text", "inverse_rotation", "length", "manifold", "multiply", "normalized",
-    "parse_query", "patch_contact", "rotate", "sqrt", "subtract", "support_contact", "to_float",
-    "to_text",
+    "Pose", "Proximity", "absolute", "add", "compose_rotations", "contact", "cross", "divide",
+    "dot", "from_float", "from_integer", "from_text", "inverse_rotation", "length", "manifold",
+    "multiply", "negate", "normalized", "parse_query", "patch_contact", "proximity", "rotate",
+    "sqrt", "subtract", "support_contact", "to_float", "to_text",
 ]  # fmt: skip
 __all__ += _shapes.__all__
 

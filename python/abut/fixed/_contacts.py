@@ -16,13 +16,30 @@ from abut.fixed._shapes import FlatPatch, Shape, Triangle
 _ADVICE = "The shapes in raw values are those of abut.fixed"
 
 
+def _relation() -> Choice:
+    doc = "Exact. DEGENERATE if a shape is a triangle without area."
+    return Choice(doc, (*CONVEX_RELATIONS, Relation.DEGENERATE))
+
+
+class Proximity(Result):
+    """How far apart two bodies are, or how deeply they overlap."""
+
+    relation = _relation()
+    distance = Index("Raw, and negative in overlap. It is rounded once, so a slight gap may be 0.")
+    distance_is_clamped = Flag("Whether the exact distance or depth is above MAX.")
+    normal: Field[Integers] = Field(
+        "The unit direction from b toward a, in raw values.", np.int64, (3,)
+    )
+    anchor_a = Nested("The nearest or deepest point of a, as an Anchor.", Anchor)
+    anchor_b = Nested("That of b.", Anchor)
+    facet_a = Index("The facet that holds anchor_a. 0 for a shape.")
+    facet_b = Index("The facet that holds anchor_b.")
+
+
 class Contact(Result):
     """The shortest exit of one shape from another. Unless `in_contact`, only `relation` is set."""
 
-    relation = Choice(
-        "Exact. DEGENERATE if a shape is a triangle without area.",
-        (*CONVEX_RELATIONS, Relation.DEGENERATE),
-    )
+    relation = _relation()
     depth = Index("Raw, and rounded once, so a slight overlap may have none.")
     depth_is_clamped = Flag("Whether the exact depth is above MAX.")
     normal: Field[Integers] = Field(
@@ -91,6 +108,18 @@ def contact(
 ) -> Contact:
     """The exact relation, and the correctly rounded depth and normal: the same bits everywhere."""
     return Contact(_core.fixed_contact(*_pair(a, b, pose_a, pose_b, threads)))
+
+
+def proximity(
+    a: Shape,
+    b: Shape,
+    pose_a: PoseLike = None,
+    pose_b: PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Proximity:
+    """The exact relation, and the correctly rounded signed distance and normal, at any gap."""
+    return Proximity(_core.fixed_proximity(*_pair(a, b, pose_a, pose_b, threads)))
 
 
 def manifold(

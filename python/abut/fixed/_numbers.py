@@ -60,6 +60,11 @@ def from_float(value: ArrayLike) -> Any:
     return _each(_core.fixed_from_float, np.int64, floats(value, "value"))
 
 
+def from_integer(value: ArrayLike) -> Any:
+    """The raw value of a whole number, saturating."""
+    return _each(_core.fixed_from_integer, np.int64, raws(value, "value"))
+
+
 def to_float(raw: ArrayLike) -> Any:
     """The nearest double."""
     return _each(_core.fixed_to_float, np.float64, raws(raw, "raw"))
@@ -93,6 +98,11 @@ def multiply(a: ArrayLike, b: ArrayLike) -> Any:
 def divide(a: ArrayLike, b: ArrayLike) -> Any:
     """a / b, rounded to even. Division by zero saturates with the sign of `a`, and 0 / 0 is 0."""
     return _each(_core.fixed_divide, np.int64, raws(a, "a"), raws(b, "b"))
+
+
+def negate(a: ArrayLike) -> Any:
+    """-a, saturating."""
+    return _each(_core.fixed_negate, np.int64, raws(a, "a"))
 
 
 def absolute(a: ArrayLike) -> Any:
