@@ -28,6 +28,7 @@ add_subdirectory(scene)
 add_subdirectory(field)
 add_subdirectory(mass)
 add_subdirectory(plane)
+add_subdirectory(slide)
 add_subdirectory(batch)
 add_subdirectory(sim)
 

@@ -19,5 +19,6 @@
 #include "abut/c/meshes.h"
 #include "abut/c/scenes.h"
 #include "abut/c/shapes.h"
+#include "abut/c/slides.h"
 
 #endif

@@ -98,6 +98,7 @@ from abut._primitives import (
 from abut._result import Result
 from abut._scene import Scene
 from abut._shapes import *  # noqa: F403
+from abut._slide import Slide, slide
 from abut._solids import (
     cast_ray,
     closest_surface_point,
@@ -107,6 +108,7 @@ from abut._solids import (
     distance_gradient,
     first_contact,
     locate,
+    moves_into,
     only_grazes,
     overlap,
     proximity,
@@ -144,6 +146,7 @@ __all__ = [
 __all__ += ["Assembly", "Finding", "Member", "find_clashes", "read_assembly"]
 __all__ += ["CloseCurves", "CurveContact", "CurvePoint", "Motion2"]
 __all__ += _shapes.__all__
+__all__ += ["Slide", "moves_into", "slide"]
 __all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]
 
 _publish(globals())

@@ -252,6 +252,24 @@ def first_contact(
     return FirstContact(_core.first_contact(*bodies, *ends, *options))
 
 
+def moves_into(
+    a: Body,
+    b: Body,
+    motion_a: Motion | PoseLike = None,
+    motion_b: Motion | PoseLike = None,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """Whether the motions, as they begin, take two solids into each other, or deeper in.
+
+    It is the question to ask when `first_contact` says that they start in contact. It is False for
+    bodies that part, slide or roll on each other. A Motion of N moves gives an array.
+    """
+    bodies = native_body(a, "a"), native_body(b, "b")
+    ends = *_ends(motion_a, "motion_a"), *_ends(motion_b, "motion_b")
+    return verdicts(_core.moves_into(*bodies, *ends, thread_count(threads)))
+
+
 def _probe(
     body: object, points: ArrayLike, pose: Any, threads: int | None
 ) -> tuple[Any, Data, Data, int]:

@@ -68,6 +68,7 @@ NB_MODULE(_core, module) {
   bind_fixed(module);
   bind_scenes(module);
   bind_plane(module);
+  bind_slides(module);
   bind_files(module);
   bind_assemblies(module);
   bind_simulator(module);

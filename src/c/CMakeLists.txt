@@ -1,6 +1,7 @@
 abut_add_library(abut_c c)
 target_sources(abut_c PRIVATE call.cpp fields.cpp files.cpp fixed.cpp geometry.cpp scenes.cpp shapes.cpp solids.cpp)
 target_sources(abut_c PRIVATE curves.cpp)
+target_sources(abut_c PRIVATE slides.cpp)
 target_link_libraries(abut_c PRIVATE abut::abut)
 if(ABUT_BUILD_IO)
   target_link_libraries(abut_c PRIVATE abut::io)

@@ -316,4 +316,13 @@ abut_status abut_body_first_contact(const abut_body* a, const abut_pose* from_a,
   });
 }
 
+abut_status abut_body_moves_into(const abut_body* a, const abut_pose* from_a, const abut_pose* to_a,
+                                 const abut_body* b, const abut_pose* from_b, const abut_pose* to_b,
+                                 abut_bool* result) {
+  return answer(result, "result", [&] {
+    return moves_into(held(a, "a"), {pose_of(from_a, "from_a"), pose_of(to_a, "to_a")},
+                      held(b, "b"), {pose_of(from_b, "from_b"), pose_of(to_b, "to_b")});
+  });
+}
+
 }  // extern "C"

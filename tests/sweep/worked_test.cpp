@@ -256,6 +256,42 @@ TEST(Sweep, ABodyThatGoesIntoAnOpenSolidByItsHoleMakesContact) {
             SweepOutcome::clear);
 }
 
+TEST(MovesInto, OnlyAMotionThatGoesDeeperDoes) {
+  for (const Body& floor :
+       {ground, Body(Triangle{{{{-9, 0, -9}, {0, 0, 9}, {9, 0, -9}}}}), tiled_floor(4, 4)}) {
+    for (const Body& cube : box_both_ways({1, 1, 1})) {
+      for (const Vec3& start : {Vec3{1, 1, 0}, Vec3{1, 0.99, 0}}) {
+        const auto goes = [&](const Vec3& by, const Vec3& axis = {0, 1, 0}, double radians = 0) {
+          const Motion motion = turn(start, start + by, axis, radians);
+          EXPECT_EQ(moves_into(floor, still, cube, motion), moves_into(cube, motion, floor, still));
+          return moves_into(cube, motion, floor, still);
+        };
+        EXPECT_TRUE(goes({0, -1, 0}));
+        EXPECT_TRUE(goes({1, -1e-4, 0}));
+        EXPECT_TRUE(goes({0, 0.1, 0}, {0, 0, 1}, 0.5));
+        EXPECT_FALSE(goes({}));
+        EXPECT_FALSE(goes({0, 1, 0}));
+        EXPECT_FALSE(goes({2, 0, 1}, {0, 1, 0}, 1));
+        EXPECT_FALSE(goes({0, 0.6, 0}, {0, 0, 1}, 0.5));
+      }
+    }
+  }
+}
+
+TEST(MovesInto, RoundingOnASlopeDoesNotCount) {
+  const Body ball(Sphere{1});
+  const Body slope(box_mesh({-9, -1, -9}, {9, 0, 9}));
+  const Pose tilt = {{3, 4, 5}, {5, 1, 2, 3}};
+  const auto goes = [&](const Vec3& to) {
+    return moves_into(ball, turn(tilt.to_world({0, 1, 0}), tilt.to_world(to), {1, 0, 0}, 2), slope,
+                      {tilt, tilt});
+  };
+  EXPECT_FALSE(goes({3, 1, 1}));
+  EXPECT_TRUE(goes({3, 0.999, 1}));
+  // Nor does a floor that keeps pace.
+  EXPECT_FALSE(moves_into(ball, shift({0, 1, 0}, {0, 0, 0}), ground, shift({}, {0, -1, 0})));
+}
+
 TEST(Sweep, OptionsAreHonoured) {
   const Body cube(cube_mesh());
   const auto shoot = [&](const SweepOptions& options) {

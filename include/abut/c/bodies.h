@@ -242,6 +242,13 @@ ABUT_C_API abut_status abut_body_first_contact(const abut_body* a, const abut_po
                                                const abut_pose* from_b, const abut_pose* to_b,
                                                const double* tolerance, abut_first_contact* result);
 
+/// For bodies that start in contact: whether those motions, as they begin, take them into each
+/// other.
+ABUT_C_API abut_status abut_body_moves_into(const abut_body* a, const abut_pose* from_a,
+                                            const abut_pose* to_a, const abut_body* b,
+                                            const abut_pose* from_b, const abut_pose* to_b,
+                                            abut_bool* result);
+
 #ifdef __cplusplus
 }
 #endif
