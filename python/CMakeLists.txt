@@ -28,7 +28,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
-  src/assemblies.cpp src/files.cpp src/fixed.cpp src/geometry.cpp src/module.cpp src/queries.cpp
+  src/assemblies.cpp src/files.cpp src/fixed.cpp src/fixed_worlds.cpp
+  src/geometry.cpp src/module.cpp src/queries.cpp
   src/robots.cpp src/rows.cpp src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_sources(abut_python PRIVATE src/plane.cpp src/slides.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)

@@ -13,6 +13,7 @@
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
 #include "upright.hpp"
+#include "worlds.hpp"
 
 namespace abut::bench {
 namespace {
@@ -121,7 +122,8 @@ int main() {
     for (const ShapePair& pair : standard_pairs()) disputed += compare_with_doubles(pair);
     time_hard_cases();
     report_upright();
-    std::printf("\nDepths on which the two number types disagree: %d.\n", disputed);
+    disputed += report_worlds();
+    std::printf("\nAnswers on which the two number types disagree: %d.\n", disputed);
     return disputed == 0 ? 0 : 1;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "bench: %s\n", error.what());

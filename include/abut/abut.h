@@ -16,6 +16,7 @@
 #include "abut/c/curves.h"
 #include "abut/c/fields.h"
 #include "abut/c/fixed.h"
+#include "abut/c/fixed_worlds.h"
 #include "abut/c/meshes.h"
 #include "abut/c/scenes.h"
 #include "abut/c/shapes.h"

@@ -14,6 +14,7 @@ void bind_geometry(nanobind::module_& module);
 void bind_queries(nanobind::module_& module);
 void bind_shortcuts(nanobind::module_& module);
 void bind_fixed(nanobind::module_& module);
+void bind_fixed_worlds(nanobind::module_& module);
 void bind_scenes(nanobind::module_& module);
 void bind_plane(nanobind::module_& module);
 void bind_slides(nanobind::module_& module);

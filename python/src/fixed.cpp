@@ -93,10 +93,6 @@ void bind_fixed_contacts(nb::module_& module) {
         new (self) fixed::FlatPatch(values_of<fixed::Triangle>(rows, "triangles"));
       });
   def_pair_query<fixed::Shape>(module, "fixed_contact", Cost::light, fixed::contact);
-  def_pair_query<fixed::Shape>(
-      module, "fixed_proximity", Cost::light,
-      +[](const fixed::Shape& a, const fixed::Pose& p, const fixed::Shape& b,
-          const fixed::Pose& q) { return fixed::proximity(a, p, b, q); });
   def_pair_query<fixed::Shape>(module, "fixed_manifold", Cost::light, fixed::manifold);
   def_pair_query<fixed::Shape>(module, "fixed_patch_contact", Cost::heavy, fixed::patch_contact);
   module.def("fixed_support_contact", [](const fixed::Shape& a, nb::handle b, nb::handle pose_a,

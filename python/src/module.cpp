@@ -66,6 +66,7 @@ NB_MODULE(_core, module) {
   bind_queries(module);
   bind_shortcuts(module);
   bind_fixed(module);
+  bind_fixed_worlds(module);
   bind_scenes(module);
   bind_plane(module);
   bind_slides(module);

@@ -5,18 +5,10 @@
 
 #include "abut/fixed_manifold.hpp"
 #include "abut/fixed_proximity.hpp"
-#include "c/values.hpp"
+#include "c/fixed_values.hpp"
 
 namespace abut::detail::c {
 namespace {
-
-fixed::Vec3 fixed_vec3(const abut_fixed* xyz) { return {{xyz[0]}, {xyz[1]}, {xyz[2]}}; }
-
-void store_raw(const fixed::Vec3& from, abut_fixed* to) {
-  to[0] = from.x.raw;
-  to[1] = from.y.raw;
-  to[2] = from.z.raw;
-}
 
 void store_if_it_fits(const std::optional<fixed::Vec3>& value, abut_bool* fits, abut_fixed* to) {
   store_if_present(value, fits, "fits", [&](const fixed::Vec3& from) { store_raw(from, to); });
@@ -35,12 +27,6 @@ fixed::Rotation given_rotation(const abut_fixed* wxyz, const char* name) {
   }
 }
 
-void store_raw(const fixed::Rotation& from, abut_fixed* to) {
-  const auto& [w, x, y, z] = from.quaternion();
-  to[0] = w.raw;
-  store_raw(fixed::Vec3{x, y, z}, to + 1);
-}
-
 /// Stores the vector or rotation that `query` returns.
 template <class Query>
 abut_status answer_raw(abut_fixed* result, const Query& query) {
@@ -57,14 +43,16 @@ auto of_vectors(const abut_fixed* a, const abut_fixed* b, const Operation& opera
   return operation(first, given_vector(b, "b"));
 }
 
-fixed::Pose fixed_pose_of(const abut_fixed_pose* pose, const char* name) {
-  if (pose == nullptr) return {};
-  return {fixed_vec3(pose->position), given_rotation(pose->quat_wxyz, name)};
-}
-
 fixed::Anchor anchor_of(const abut_fixed_anchor* anchor, const char* name) {
   return {fixed_pose_of(&required(anchor, name)->frame, name),
           {fixed_vec3(anchor->terms[0]), fixed_vec3(anchor->terms[1])}};
+}
+
+}  // namespace
+
+fixed::Pose fixed_pose_of(const abut_fixed_pose* pose, const char* name) {
+  if (pose == nullptr) return {};
+  return {fixed_vec3(pose->position), given_rotation(pose->quat_wxyz, name)};
 }
 
 abut_fixed_pose plain_fixed(const fixed::Pose& pose) {
@@ -108,8 +96,6 @@ abut_fixed_contact plain_fixed(const fixed::Contact& found) {
   store_raw(found.normal, result.normal);
   return result;
 }
-
-}  // namespace
 
 }  // namespace abut::detail::c
 

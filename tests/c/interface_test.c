@@ -60,6 +60,8 @@ static void structs_keep_their_sizes(void) {
   CHECK(sizeof(abut_surface_point) == 48 && sizeof(abut_first_contact) == 112);
   CHECK(sizeof(abut_fixed_anchor) == 104 && sizeof(abut_fixed_contact) == 248);
   CHECK(sizeof(abut_fixed_manifold) == 1088);
+  CHECK(sizeof(abut_fixed_ray_hit) == 80 && sizeof(abut_fixed_shape_hit) == 104);
+  CHECK(sizeof(abut_fixed_filter) == 24 && sizeof(abut_fixed_pair) == 280);
 }
 
 static void poses(void) {
@@ -541,6 +543,85 @@ static const char* example(const char* folder, const char* name) {
   return path;
 }
 
+static void fixed_worlds(void) {
+  abut_mesh* doubles = tetrahedron();
+  abut_fixed_mesh *rounded, *mesh;
+  abut_fixed_shape* shape;
+  abut_fixed_body *solid, *sphere;
+  const abut_fixed* vertices;
+  const uint32_t* indices;
+  size_t vertex_count, count, id, *ids;
+  OK(abut_fixed_mesh_round(doubles, &rounded));
+  OK(abut_fixed_mesh_vertices(rounded, &vertices, &vertex_count));
+  OK(abut_fixed_mesh_facets(rounded, &indices, &count));
+  CHECK(vertex_count == 4 && count == 4 && vertices[3] == ONE);
+  REFUSED(abut_fixed_mesh_create(vertices, 3, indices, 4, ABUT_INFERRED, &mesh), "facets[1]");
+  OK(abut_fixed_mesh_create(vertices, 4, indices, 4, ABUT_INFERRED, &mesh));
+  OK(abut_fixed_shape_sphere(ONE, &shape));
+  OK(abut_fixed_body_from_mesh(mesh, &solid));
+  OK(abut_fixed_body_from_shape(shape, &sphere));
+
+  const abut_fixed_pose below = {{ONE / 4, -3 * ONE, ONE / 4}, {1, 0, 0, 0}};
+  const abut_fixed_pose sunk = {{ONE / 4, 5 - ONE, ONE / 4}, {1, 0, 0, 0}};
+  const abut_fixed ray[] = {ONE / 4, -4 * ONE, ONE / 4, 0, 8 * ONE, 0};
+  abut_fixed_proximity gap, *contacts;
+  abut_fixed_ray_hit hit;
+  abut_fixed_shape_hit stop;
+  OK(abut_fixed_body_proximity(sphere, &below, solid, NULL, &gap));
+  CHECK(gap.distance == 2 * ONE && gap.normal[1] == -ONE && gap.facet_b == 1);
+  OK(abut_fixed_body_contacts(sphere, &sunk, solid, NULL, &contacts, &count));
+  CHECK(count == 1 && contacts[0].distance == -5);
+  OK(abut_fixed_body_cast_rays(solid, NULL, ray, 1, NULL, 1, &hit));
+  CHECK(hit.found && hit.t == ONE / 2 && hit.point[1] == 0 && hit.facet == 1);
+  OK(abut_fixed_body_cast_rays(solid, NULL, ray, 1, RAW(ONE / 2 - 1), 1, &hit));
+  CHECK(!hit.found);
+  OK(abut_fixed_body_cast_shapes(solid, NULL, shape, &below, ray + 3, 1, 1, &stop));
+  CHECK(stop.found && stop.t == ONE / 4 && stop.position[1] == -ONE);
+
+  abut_fixed_scene *scene, *saved;
+  abut_fixed_pair* pairs;
+  abut_fixed_pose pose;
+  uint64_t hashes[2];
+  uint32_t group;
+  OK(abut_fixed_scene_create(&scene));
+  OK(abut_fixed_scene_add(scene, solid, NULL, 0, NULL));
+  OK(abut_fixed_scene_add(scene, sphere, &below, 2, &id));
+  OK(abut_fixed_scene_copy(scene, &saved));
+  OK(abut_fixed_scene_move(scene, id, &sunk));
+  OK(abut_fixed_scene_hash(scene, &hashes[0]));
+  OK(abut_fixed_scene_hash(saved, &hashes[1]));
+  OK(abut_fixed_scene_pose(saved, id, &pose));
+  CHECK(hashes[0] != hashes[1] && pose.position[1] == -3 * ONE);
+  OK(abut_fixed_scene_pairs(scene, 1, &pairs, &count));
+  CHECK(count == 1 && pairs[0].b == id && pairs[0].proximity.normal[1] == ONE);
+  OK(abut_fixed_scene_cast_rays(scene, &(abut_fixed_filter){4, 0, 0}, ray, 1, NULL, 1, &hit));
+  CHECK(hit.body == id && hit.point[1] == 5 - 2 * ONE);
+  OK(abut_fixed_scene_cast_shapes(saved, &(abut_fixed_filter){5, id, 1}, shape, &below, ray + 3, 1,
+                                  1, &stop));
+  CHECK(stop.body == 0 && stop.t == ONE / 4);
+  OK(abut_fixed_scene_overlaps(scene, NULL, sphere, &sunk, &ids, &count));
+  CHECK(count == 2 && ids[1] == id);
+  abut_free(ids);
+  OK(abut_fixed_scene_set_group(scene, id, 63));
+  OK(abut_fixed_scene_group(scene, id, &group));
+  REFUSED(abut_fixed_scene_exclude_groups(scene, group, group + 1), "group_b");
+  OK(abut_fixed_scene_remove(scene, 0));
+  OK(abut_fixed_scene_ids(scene, &ids, &count));
+  CHECK(count == 1 && ids[0] == id);
+
+  abut_free(ids);
+  abut_free(pairs);
+  abut_free(contacts);
+  abut_fixed_scene_free(scene);
+  abut_fixed_scene_free(saved);
+  abut_fixed_body_free(solid);
+  abut_fixed_body_free(sphere);
+  abut_fixed_shape_free(shape);
+  abut_fixed_mesh_free(mesh);
+  abut_fixed_mesh_free(rounded);
+  abut_mesh_free(doubles);
+}
+
 static void files(const char* folder) {
   abut_mesh *bracket, *gear;
   abut_curve* cam;
@@ -636,6 +717,7 @@ int main(int count, char** words) {
   fixed_shapes_have_their_sizes();
   fixed_arithmetic();
   fixed_queries();
+  fixed_worlds();
   files(words[1]);
   null_is_refused_by_name();
   last_error_belongs_to_its_thread();

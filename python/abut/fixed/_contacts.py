@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike
 from abut import _core
 from abut._answers import CONVEX_RELATIONS, Relation, counted
 from abut._arguments import Integers, instance, pair_reader, text
+from abut._pose import only
 from abut._result import Choice, Field, Flag, Index, Nested, Result
 from abut.fixed._frames import Anchor, Pose, PoseLike, pose_data
+from abut.fixed._mesh import Body, native_body
 from abut.fixed._numbers import vectors
 from abut.fixed._shapes import FlatPatch, Shape, Triangle
 
@@ -94,6 +96,7 @@ def _corners(triangle: object, name: str) -> bytes:
 
 
 _pair = pair_reader(_native_shape, _native_shape, pose_data)
+_body_pair = pair_reader(native_body, native_body, pose_data)
 _patch_pair = pair_reader(_native_shape, _native_patch, pose_data)
 _triangle_pair = pair_reader(_native_shape, _corners, pose_data)
 
@@ -111,15 +114,31 @@ def contact(
 
 
 def proximity(
-    a: Shape,
-    b: Shape,
+    a: Body,
+    b: Body,
     pose_a: PoseLike = None,
     pose_b: PoseLike = None,
     *,
     threads: int | None = None,
 ) -> Proximity:
-    """The exact relation, and the correctly rounded signed distance and normal, at any gap."""
-    return Proximity(_core.fixed_proximity(*_pair(a, b, pose_a, pose_b, threads)))
+    """The exact relation, and the correctly rounded signed distance and normal, at any gap.
+
+    A mesh counts as a solid, and in overlap the distance is minus the shortest exit from all of it.
+    An exit that several faces set is rounded from doubles, to the same bits everywhere.
+    """
+    return Proximity(_core.fixed_proximity(*_body_pair(a, b, pose_a, pose_b, threads)))
+
+
+def contacts(a: Body, b: Body, pose_a: PoseLike = None, pose_b: PoseLike = None) -> Proximity:
+    """A batch of the contacts of two bodies. It takes one pose for each side.
+
+    A shape and a mesh have one for each direction in which the shape must move to leave the mesh,
+    whose inner edges give none. Other bodies have their `proximity`, if they touch or overlap.
+    """
+    first, second, at_a, at_b, _ = _body_pair(a, b, pose_a, pose_b, None)
+    return Proximity(
+        _core.fixed_contacts(first, second, only(at_a, "pose_a"), only(at_b, "pose_b"))
+    )
 
 
 def manifold(
