@@ -16,6 +16,8 @@ add_executable(abut_cli
   distance.cpp
   distance_output.cpp
   export.cpp
+  field.cpp
+  field_files.cpp
   glb.cpp
   info.cpp
   main.cpp

@@ -22,6 +22,7 @@ using Run = std::function<ExitStatus(Threads)>;
 // values.hpp to read.
 Run declare_clash(CLI::App& app);
 Run declare_distance(CLI::App& app);
+Run declare_field(CLI::App& app);
 Run declare_info(CLI::App& app);
 Run declare_query(CLI::App& app);
 Run declare_robot(CLI::App& app);

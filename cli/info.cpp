@@ -9,6 +9,7 @@
 
 #include "abut/assembly.hpp"
 #include "abut/bodies.hpp"
+#include "abut/mass.hpp"
 #include "bounds.hpp"
 #include "commands.hpp"
 #include "json.hpp"
@@ -26,6 +27,7 @@ struct InfoArguments {
   std::string path;
   ScaleOption scale = {"--scale"};
   std::optional<std::string> deflection;
+  bool with_mass = false;
   bool json = false;
 };
 
@@ -58,17 +60,46 @@ void print_unit(std::optional<double> metres_per_unit) {
   print_field("unit", metres_per_unit ? unit_name(*metres_per_unit) : "not stated");
 }
 
-void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found) {
+Json with_mass(Json object, const std::optional<MassProperties>& mass) {
+  if (!mass) return object;
+  object.update({{"volume", mass->volume},
+                 {"centroid", mass->centroid},
+                 {"inertia", mass->inertia},
+                 {"inside_estimated", mass->inside_estimated}});
+  return object;
+}
+
+void print_mass(const std::optional<MassProperties>& mass, const std::string& indent) {
+  if (!mass) return;
+  print_field(indent + "volume",
+              rounded(mass->volume) + (mass->inside_estimated ? ", with its holes covered" : ""));
+  print_field(indent + "centroid", rounded(mass->centroid));
+  for (std::size_t i = 0; i < 3; ++i)
+    print_field(i == 0 ? indent + "inertia" : "", rounded(mass->inertia[i]));
+}
+
+// Nothing unless they are wanted, nor for a body that has none.
+std::optional<MassProperties> mass_if_wanted(const InfoArguments& options, BodyRef body,
+                                             const Pose& pose = {}) {
+  const bool has_none =
+      body.cloud || (body.shape && std::holds_alternative<HalfSpace>(body.shape->description()));
+  if (!options.with_mass || has_none) return std::nullopt;
+  return mass_properties(body, pose);
+}
+
+void print_mesh_json(const Model& model, const Mesh& mesh, const Bodies& found,
+                     const std::optional<MassProperties>& mass) {
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, found.count);
-  print_opening(Json{{"format", model.format_name()},
-                     {"metres_per_unit", model.metres_per_unit},
-                     {"error_bound", model.error_bound},
-                     {"facets", mesh.facets().size()},
-                     {"vertices", mesh.vertices().size()},
-                     {"bounds_min", mesh.bounds().min},
-                     {"bounds_max", mesh.bounds().max},
-                     {"area", mesh.area()},
-                     {"bodies", found.count}});
+  print_opening(with_mass(Json{{"format", model.format_name()},
+                               {"metres_per_unit", model.metres_per_unit},
+                               {"error_bound", model.error_bound},
+                               {"facets", mesh.facets().size()},
+                               {"vertices", mesh.vertices().size()},
+                               {"bounds_min", mesh.bounds().min},
+                               {"bounds_max", mesh.bounds().max},
+                               {"area", mesh.area()},
+                               {"bodies", found.count}},
+                          mass));
   print_list("body_list", bodies, [&](const BodySummary& body) {
     return Json{{"name", model.part_name(body.first_facet)},
                 {"first_facet", body.first_facet},
@@ -88,7 +119,8 @@ void print_unlisted(std::size_t bodies) {
   print(fmt::format("  and {} more; --json lists them all\n", bodies - most_bodies_in_text));
 }
 
-void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) {
+void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found,
+                     const std::optional<MassProperties>& mass) {
   const std::vector<BodySummary> bodies = measure_bodies(mesh, found, most_bodies_in_text);
   print_field("file", model.path);
   print_field("format", model.format_name());
@@ -99,6 +131,7 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) 
   print_field("bounds", rounded(mesh.bounds().min) + " to " + rounded(mesh.bounds().max));
   print_field("size", size_text(mesh.bounds()));
   print_field("area", rounded(mesh.area()));
+  print_mass(mass, "");
   print_field("bodies", std::to_string(found.count));
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const std::string_view name = model.part_name(bodies[i].first_facet);
@@ -110,19 +143,23 @@ void print_mesh_text(const Model& model, const Mesh& mesh, const Bodies& found) 
   print_unlisted(found.count);
 }
 
-void print_scene(const std::string& path, const SceneFile& file, bool json) {
+void print_scene(const InfoArguments& options, const SceneFile& file) {
   const std::vector<BodyId> ids = file.scene.ids();
-  if (json) {
+  const auto mass_of = [&](BodyId id) {
+    return mass_if_wanted(options, file.scene.body(id), file.scene.pose(id));
+  };
+  if (options.json) {
     print_opening(
         {{"format", "scene"}, {"metres_per_unit", file.metres_per_unit}, {"bodies", ids.size()}});
     print_list("body_list", ids, [&](BodyId id) {
-      return Json{{"name", file.scene.name(id)},
-                  {"group", file.scene.group(id)},
-                  {"mesh", file.mesh_paths[id].string()}};
+      return with_mass({{"name", file.scene.name(id)},
+                        {"group", file.scene.group(id)},
+                        {"mesh", file.mesh_paths[id].string()}},
+                       mass_of(id));
     });
     return print("}\n");
   }
-  print_field("file", path);
+  print_field("file", options.path);
   print_field("format", "scene");
   print_unit(file.metres_per_unit);
   print_field("bodies", std::to_string(ids.size()));
@@ -130,6 +167,7 @@ void print_scene(const std::string& path, const SceneFile& file, bool json) {
     const std::string mesh = file.mesh_paths[id].string();
     print_field(fmt::format("  body {}", id),
                 fmt::format("{}, \"{}\"", mesh.empty() ? "a shape" : mesh, file.scene.name(id)));
+    print_mass(mass_of(id), "  ");
   }
   print_unlisted(ids.size());
 }
@@ -160,21 +198,16 @@ ExitStatus run_info(const InfoArguments& options, Threads threads) {
   // Otherwise glibc keeps what the tree's builder has freed, while the bodies take new memory.
   mallopt(M_MMAP_THRESHOLD, 4 << 20);
 #endif
-  if (lower_case_extension(options.path) == ".json") {
-    // A mesh under such a name is rare enough to be read twice.
-    const auto content = read_mesh_or_scene(options.path, threads);
-    if (const SceneFile* scene = std::get_if<SceneFile>(&content)) {
-      if (options.scale.text) {
-        throw InvalidInput("--scale", "is for a mesh or a curve; a scene gives each body's scale");
-      }
-      print_scene(options.path, *scene, options.json);
-      return ExitStatus::answered;
-    }
+  if (const std::optional<SceneFile> scene = load_if_scene(options.path, options.scale, threads)) {
+    print_scene(options, *scene);
+    return ExitStatus::answered;
   }
   const Model model = load_model(options.path, options.scale, threads, options.deflection);
   if (const Mesh* mesh = std::get_if<Mesh>(&model.body)) {
-    (options.json ? print_mesh_json : print_mesh_text)(model, *mesh, find_bodies(*mesh, threads));
+    (options.json ? print_mesh_json : print_mesh_text)(model, *mesh, find_bodies(*mesh, threads),
+                                                       mass_if_wanted(options, *mesh));
   } else {
+    if (options.with_mass) throw InvalidInput("--mass", "is for a mesh or a scene, not a curve");
     print_curve(model, std::get<Curve>(model.body), options.json);
   }
   return ExitStatus::answered;
@@ -194,6 +227,8 @@ Run declare_info(CLI::App& app) {
       ->required();
   options->scale.declare(app, "the model");
   declare_deflection(app, options->deflection);
+  app.add_flag("--mass", options->with_mass,
+               "Also the volume, centroid and inertia, at a density of 1");
   app.add_flag("--json", options->json, "Print one JSON object");
   return [options](Threads threads) { return run_info(*options, threads); };
 }

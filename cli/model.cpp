@@ -72,6 +72,18 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
   }
 }
 
+std::optional<SceneFile> load_if_scene(const std::string& path, const ScaleOption& scale,
+                                       Threads threads) {
+  if (lower_case_extension(path) != ".json") return std::nullopt;
+  // A mesh under such a name is rare enough to be read twice.
+  const auto content = read_mesh_or_scene(path, threads);
+  const SceneFile* scene = std::get_if<SceneFile>(&content);
+  if (scene == nullptr) return std::nullopt;
+  if (scale.text)
+    throw InvalidInput(scale.name, "is for a mesh or a curve; a scene gives each body's scale");
+  return *scene;
+}
+
 void require_same_unit(const Model& a, const Model& b) {
   const std::optional<double> unit_a = a.metres_per_unit;
   const std::optional<double> unit_b = b.metres_per_unit;

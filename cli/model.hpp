@@ -56,6 +56,10 @@ Model load_model(const std::string& path, const ScaleOption& scale, Threads thre
 /// A line of text, unless the bound is zero.
 void print_error_bound(double bound);
 
+/// Nothing unless the file is a scene. Throws InvalidInput if it is one and a scale was given.
+std::optional<SceneFile> load_if_scene(const std::string& path, const ScaleOption& scale,
+                                       Threads threads);
+
 /// Each of two models is sound, but they cannot be measured against each other.
 struct Mismatch : Error {
   using Error::Error;

@@ -32,6 +32,8 @@ const std::array commands = {
     Command{"query", "Find distance or depth between shapes or meshes: JSON Lines in and out",
             declare_query},
     Command{"sweep", "Find when a moving mesh first touches another", declare_sweep},
+    Command{"field", "Write the signed distance or the inside of a mesh or a scene on a grid",
+            declare_field},
     Command{"robot", "Prove that a robot's path is clear, or find its first contact",
             declare_robot},
     Command{"simulate", "Let bodies fall and collide, without ever overlapping", declare_simulate},

@@ -44,20 +44,6 @@ double parse_number(std::string_view text, std::string_view option) {
   return value;
 }
 
-// Also as points are printed, "(1, 2, 3)" or "[1, 2, 3]", and with spaces in place of all commas.
-std::vector<double> parse_numbers(std::string_view text, std::string_view option) {
-  if ((text.starts_with('(') && text.ends_with(')')) ||
-      (text.starts_with('[') && text.ends_with(']'))) {
-    text = text.substr(1, text.size() - 2);
-  }
-  const bool has_commas = text.find(',') != std::string_view::npos;
-  std::vector<double> numbers;
-  for (const std::string_view word : separated(text, has_commas ? ',' : ' ')) {
-    if (has_commas || !word.empty()) numbers.push_back(parse_number(word, option));
-  }
-  return numbers;
-}
-
 std::vector<double> parse_factors(std::string_view text, std::string_view option,
                                   std::size_t axes) {
   std::vector<double> n = parse_numbers(text, option);
@@ -135,6 +121,19 @@ double parse_length(std::string_view text, std::string_view option) {
   const double length = parse_number(text, option);
   if (length < 0) refuse(text, option, "a length, since it is negative");
   return length;
+}
+
+std::vector<double> parse_numbers(std::string_view text, std::string_view option) {
+  if ((text.starts_with('(') && text.ends_with(')')) ||
+      (text.starts_with('[') && text.ends_with(']'))) {
+    text = text.substr(1, text.size() - 2);
+  }
+  const bool has_commas = text.find(',') != std::string_view::npos;
+  std::vector<double> numbers;
+  for (const std::string_view word : separated(text, has_commas ? ',' : ' ')) {
+    if (has_commas || !word.empty()) numbers.push_back(parse_number(word, option));
+  }
+  return numbers;
 }
 
 Vec3 parse_scale(std::string_view text, std::string_view option) {

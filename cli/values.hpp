@@ -34,6 +34,10 @@ std::uint64_t parse_count(std::string_view text, std::string_view option, std::u
 /// A finite number that is not negative.
 double parse_length(std::string_view text, std::string_view option);
 
+/// Finite numbers between commas. Also as points are printed, "(1, 2, 3)" or "[1, 2, 3]", and with
+/// spaces in place of all commas.
+std::vector<double> parse_numbers(std::string_view text, std::string_view option);
+
 /// One factor for every axis, or x,y,z. None is zero.
 Vec3 parse_scale(std::string_view text, std::string_view option);
 

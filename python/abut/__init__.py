@@ -64,6 +64,7 @@ from abut._distance import (
     intersects,
 )
 from abut._errors import Error, FileError, InvalidInput, MissingFileError
+from abut._fields import MassProperties, inside_grid, mass_properties, signed_distance_grid
 from abut._files import (
     MeshFile,
     MeshPart,
@@ -148,5 +149,6 @@ __all__ += ["CloseCurves", "CurveContact", "CurvePoint", "Motion2"]
 __all__ += _shapes.__all__
 __all__ += ["Slide", "moves_into", "slide"]
 __all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]
+__all__ += ["MassProperties", "inside_grid", "mass_properties", "signed_distance_grid"]
 
 _publish(globals())

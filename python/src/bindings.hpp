@@ -18,6 +18,7 @@ void bind_fixed_worlds(nanobind::module_& module);
 void bind_scenes(nanobind::module_& module);
 void bind_plane(nanobind::module_& module);
 void bind_slides(nanobind::module_& module);
+void bind_fields(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 void bind_assemblies(nanobind::module_& module);
 void bind_simulator(nanobind::module_& module);

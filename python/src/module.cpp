@@ -70,6 +70,7 @@ NB_MODULE(_core, module) {
   bind_scenes(module);
   bind_plane(module);
   bind_slides(module);
+  bind_fields(module);
   bind_files(module);
   bind_assemblies(module);
   bind_simulator(module);

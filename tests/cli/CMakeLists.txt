@@ -13,7 +13,7 @@ add_test(NAME scene_format_files COMMAND Python3::Interpreter
   -- $<TARGET_FILE:abut_cli>)
 
 set(modules clash commands export limits query scene_files scene_formats simulate sweep transfers)
-list(APPEND modules clash_rules)
+list(APPEND modules clash_rules field)
 if(TARGET abut_cad)
   list(APPEND modules cad)
 endif()
