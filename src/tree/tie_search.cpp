@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/cancel.hpp"
+#include "tree/flat_leaves.hpp"
 #include "tree/height_bound.hpp"
 #include "tree/hull_bound.hpp"
 
@@ -61,13 +62,19 @@ class TieSearch {
         rounding_(a.placed.rounding + b.placed.rounding),
         world_scale_(unit_scale(max_abs(merged(world_bounds(a.placed), world_bounds(b.placed))))),
         along_flat_(a, b, world_scale_),
+        flat_leaves_(a, b, world_scale_),
         hulls_(a, b, world_scale_) {}
 
   // Depth first, and the least bound first: the sooner the best pair is found, the more loses to
   // it.
-  void search(const Candidate& pair) {
+  void search(Candidate pair) {
     if (are_facets(pair)) return visit_(least_facets(pair)[0], least_facets(pair)[1]);
     cancellation_point(opened_++);
+    if (pair.is_flat && !are_curves_) {
+      const std::array are_leaves = {is_stout_leaf(0, pair), is_stout_leaf(1, pair)};
+      if (are_leaves[0] && are_leaves[1]) return search_leaves(pair);
+      if (are_leaves[0] || are_leaves[1]) pair.side_to_open = are_leaves[0] ? 1 : 0;
+    }
     Slots<OfferedBoxes> offered;
     const std::size_t count =
         open_pair(meshes_[0]->placed, meshes_[1]->placed, frame_, best_.reach, pair, offered);
@@ -90,6 +97,22 @@ class TieSearch {
 
   [[nodiscard]] bool are_facets(const Candidate& pair) const {
     return tree(0).child(pair.boxes[0]) == 0 && tree(1).child(pair.boxes[1]) == 0;
+  }
+
+  // Whether the box holds facets alone, and is not slender.
+  [[nodiscard]] bool is_stout_leaf(std::size_t side, const Candidate& pair) const {
+    const std::uint32_t node = tree(side).child(pair.boxes[side]);
+    return node != 0 && tree(side).nodes[node].child == Slots<std::uint32_t>{} &&
+           !is_slender(side, pair);
+  }
+
+  void search_leaves(const Candidate& leaves) {
+    const auto visit = [&](const BoxIndices& boxes) {
+      Candidate pair = leaves;
+      pair.boxes = boxes;
+      if (may_win(pair) && passes_tests(pair)) search(pair);
+    };
+    flat_leaves_.visit_pairs(leaves.boxes, along_flat_.direction(), best_, std::cref(visit));
   }
 
   [[nodiscard]] FacetPair least_facets(const Candidate& pair) const {
@@ -286,6 +309,7 @@ class TieSearch {
   std::array<Corners<3>, 2> samples_;
 
   HeightBound along_flat_;
+  FlatLeaves flat_leaves_;
   HullBound hulls_;
   std::int64_t plain_credit_ = 0;
   std::size_t opened_ = 0;

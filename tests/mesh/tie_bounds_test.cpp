@@ -2,9 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "mesh/mesh_data.hpp"
 #include "support/awkward.hpp"
 #include "support/random.hpp"
+#include "tree/flat_leaves.hpp"
 #include "tree/height_bound.hpp"
 #include "tree/hull_bound.hpp"
 
@@ -65,6 +68,55 @@ TEST(TieBounds, NeverExceedTheKernelAndOftenEqualIt) {
     }
   }
   EXPECT_GT(equal, awkward_cases.size() * trials / 5);
+}
+
+std::uint32_t random_leaf(const BoxTree& tree, Random& random) {
+  for (;;) {
+    const std::uint32_t box = random_box(tree, random);
+    if (tree.child(box) != 0 && tree.nodes[tree.child(box)].child == Slots<std::uint32_t>{})
+      return box;
+  }
+}
+
+TEST(TieBounds, FlatLeavesPassEveryPairThatWinsAndFewOthers) {
+  Random random(4);
+  std::size_t needless = 0;
+  std::size_t losing = 0;
+  for (const auto& [name, make] : awkward_cases) {
+    const PosedPair pair = make(random.integer(40, 60));
+    const PlacedFacets<3> a = place(pair.a, pair.pose_a);
+    const PlacedFacets<3> b = place(pair.b, pair.pose_b);
+    FlatLeaves flat(a, b,
+                    unit_scale(max_abs(merged(world_bounds(a.placed), world_bounds(b.placed)))));
+    for (int trial = 0; trial < 30; ++trial) {
+      const BoxIndices leaves = {random_leaf(a.placed.tree, random),
+                                 random_leaf(b.placed.tree, random)};
+      // Every nearest pair wins: by the tie rule, or by one ulp.
+      const double least = least_distance_in(a, b, leaves);
+      const ClosestPair best = trial % 2 == 0
+                                   ? ClosestPair{{least}}
+                                   : ClosestPair{{std::nextafter(least, infinity), 0, 0}};
+      std::set<std::pair<std::uint32_t, std::uint32_t>> passed;
+      flat.visit_pairs(leaves, a.placed.rotation * Vec3{0, 0, 1}, best,
+                       [&](const BoxIndices& boxes) {
+                         passed.emplace(a.placed.tree.least_facet(boxes[0]),
+                                        b.placed.tree.least_facet(boxes[1]));
+                       });
+      a.placed.tree.all_facets(leaves[0], [&](std::uint32_t i) {
+        return b.placed.tree.all_facets(leaves[1], [&](std::uint32_t j) {
+          ClosestPair alone = {{infinity}};
+          offer_pair(a, i, b, j, alone);
+          const bool wins = best.is_beaten_by(alone.reach, i, j);
+          EXPECT_TRUE(!wins || passed.contains({i, j})) << name << ", " << trial;
+          if (wins || std::string_view(name) != "sheets 0.1 apart, turned") return true;
+          ++losing;
+          needless += passed.count({i, j});
+          return true;
+        });
+      });
+    }
+  }
+  EXPECT_LT(needless, losing / 2);
 }
 
 }  // namespace
