@@ -12,12 +12,18 @@
 #include "abut/gjk.hpp"
 #include "abut/lines.hpp"
 #include "abut/manifold.hpp"
+#include "abut/proximity.hpp"
 #include "abut/sweep.hpp"
 #include "abut/threads.hpp"
 
 // `x_batch` gives the answer of `x` for each pair of poses, in order. A list of one pose serves
 // every query; otherwise lists of different lengths throw InvalidInput.
 namespace abut {
+
+/// `proximity_batch` into your own array, on the calling thread. Throws InvalidInput unless there
+/// is an answer for each query.
+ABUT_API void proximity_into(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
+                             std::span<const Pose> poses_b, std::span<Proximity> answers);
 
 /// Each is the manifold of `proximity` at those poses.
 [[nodiscard]] ABUT_API std::vector<Manifold> manifold_batch(

@@ -61,6 +61,18 @@ void bind_surface_queries(nb::module_& module) {
   def_pair_query<Curve>(module, "curves_closer_than", Cost::light, closer_than);
 }
 
+Cost cost_of(BodyRef a, BodyRef b) { return a.shape && b.shape ? Cost::light : Cost::heavy; }
+
+struct ProximityOf {
+  BodyRef a;
+  BodyRef b;
+
+  Proximity operator()(const Pose& p, const Pose& q) const { return proximity(a, p, b, q); }
+  void into(std::span<const Pose> p, std::span<const Pose> q, std::span<Proximity> found) const {
+    proximity_into(a, p, b, q, found);
+  }
+};
+
 /// `def_pair_query` for any two bodies.
 template <class Answer, class... Extra>
 void def_body_query(nb::module_& module, const char* name,
@@ -68,8 +80,8 @@ void def_body_query(nb::module_& module, const char* name,
   module.def(name, [=](BodyRef a, BodyRef b, nb::handle pose_a, nb::handle pose_b, unsigned threads,
                        Extra... extra) {
     const auto at = [&](const Pose& p, const Pose& q) { return query(a, p, b, q, extra...); };
-    return answer(a.shape && b.shape ? Cost::light : Cost::heavy, threads, at,
-                  Column<Pose>(pose_a, "pose_a"), Column<Pose>(pose_b, "pose_b"));
+    return answer(cost_of(a, b), threads, at, Column<Pose>(pose_a, "pose_a"),
+                  Column<Pose>(pose_b, "pose_b"));
   });
 }
 
@@ -86,7 +98,11 @@ Proximity exit_at(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
 void bind_body_queries(nb::module_& module) {
   def_body_query(module, "overlap", overlap_at);
   def_body_query(module, "shortest_exit", exit_at);
-  def_body_query(module, "proximity", proximity);
+  module.def("proximity",
+             [](BodyRef a, BodyRef b, nb::handle pose_a, nb::handle pose_b, unsigned threads) {
+               return answer(cost_of(a, b), threads, ProximityOf{a, b},
+                             Column<Pose>(pose_a, "pose_a"), Column<Pose>(pose_b, "pose_b"));
+             });
   def_body_query(module, "distance_gradient", distance_gradient);
   def_body_query(module, "separation", separation);
   def_body_query(module, "separation_within", separation_within);

@@ -89,7 +89,7 @@ inline PoseRow row_of(const Pose& pose) {
 }
 
 /// The most rows that a thread takes at a time.
-inline constexpr std::size_t run_length = 16;
+inline constexpr std::size_t run_length = 32;
 
 /// An argument whose rows are values of one type.
 template <class Value>
@@ -113,26 +113,30 @@ class Column : public Rows {
   /// The values of one run of rows. Poses are made together, which is faster.
   class Run {
    public:
-    Run(const Column& column, std::size_t begin, std::size_t end) : begin_(begin) {
-      if (column.count() == 1) {
-        only_ = &column.only_.value;
-        return;
-      }
+    Run(const Column& column, std::size_t begin, std::size_t end)
+        : begin_(begin), values_(&column.only_.value, 1) {
+      if (column.count() == 1) return;
+      const std::span room(room_.data(), end - begin);
+      values_ = room;
       if constexpr (std::is_same_v<Value, Pose>) {
-        if (column.make_poses(begin, {values_.data(), end - begin})) return;
+        if (column.make_poses(begin, room)) return;
       }
-      for (std::size_t i = begin; i < end; ++i) new (&values_[i - begin]) Value(column.at(i));
+      for (std::size_t i = begin; i < end; ++i) new (&room[i - begin]) Value(column.at(i));
     }
+    Run(const Run&) = delete;
+    Run& operator=(const Run&) = delete;
 
-    const Value& operator[](std::size_t index) const {
-      return only_ != nullptr ? *only_ : values_[index - begin_];
+    /// One stands for all.
+    [[nodiscard]] std::span<const Value> values() const { return values_; }
+    const Value& operator[](std::size_t row) const {
+      return values_[values_.size() == 1 ? 0 : row - begin_];
     }
 
    private:
     std::size_t begin_;
-    const Value* only_ = nullptr;
+    std::span<const Value> values_;
     union {
-      std::array<Value, run_length> values_;
+      std::array<Value, run_length> room_;
     };
   };
 
@@ -227,7 +231,8 @@ enum class Cost : bool { light, heavy };
 void run_rows(std::size_t count, unsigned threads, Cost cost,
               const std::function<void(std::size_t& row, std::size_t end)>& work);
 
-/// `query` of the arguments' values: one answer, or if any is a batch, a table of them.
+/// `query` of the arguments' values: one answer, or if any is a batch, a table of them. A query
+/// that is faster on a whole run has `into` too.
 template <class Query, class... Value>
 nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Value>&... arguments) {
   if (!(arguments.is_batch() || ...)) {
@@ -242,7 +247,12 @@ nb::any answer(Cost cost, unsigned threads, const Query& query, const Column<Val
   const Table table(count, sizeof(Row));
   run_rows(count, threads, cost, [&](std::size_t& row, std::size_t end) {
     [&](const auto&... run) {
-      for (; row < end; ++row) new (table.data + row * sizeof(Row)) Row(query(run[row]...));
+      Row* rows = reinterpret_cast<Row*>(table.data);
+      if constexpr (requires { &Query::into; }) {
+        query.into(run.values()..., {rows + row, end - row});
+      } else {
+        for (; row < end; ++row) new (rows + row) Row(query(run[row]...));
+      }
     }(typename Column<Value>::Run(arguments, row, end)...);
   });
   return table.array;

@@ -1,1 +1,1 @@
-target_sources(abut PRIVATE batches.cpp)
+target_sources(abut PRIVATE batches.cpp proximity_batch.cpp)

@@ -61,11 +61,6 @@ Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b
   return nested_proximity({*a.shape, pose_a}, {*b.shape, pose_b});
 }
 
-std::vector<Proximity> proximity_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,
-                                       std::span<const Pose> poses_b, Threads threads) {
-  return pair_batch<proximity>(a, poses_a, b, poses_b, threads);
-}
-
 DistanceWithGradient distance_gradient(BodyRef a, const Pose& pose_a, BodyRef b,
                                        const Pose& pose_b) {
   const Proximity found = proximity(a, pose_a, b, pose_b);

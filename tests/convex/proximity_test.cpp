@@ -1,4 +1,5 @@
 #include "abut/proximity.hpp"
+#include "abut/batches.hpp"
 
 #include <gtest/gtest.h>
 
@@ -217,6 +218,24 @@ TEST(ProximityProperty, TheHostsRoundingModeChangesNoBit) {
     std::fesetround(FE_TONEAREST);
     ASSERT_EQ(found, expected) << pair.json();
   }
+}
+
+TEST(ProximityBatch, ClosedFormsEqualTheSingleQueriesEvenWhereTheyTouchOrNest) {
+  Random random(6);
+  const std::vector<Shape> shapes = {Sphere{0.25}, Capsule{0.5, 1}, Box{{1, 1, 1}}, Point{}};
+  std::vector<Pose> poses(75);
+  for (std::size_t i = 0; i < poses.size(); ++i)
+    poses[i] = i % 2 == 0 ? random.pose(1) : Pose{{0.25 * random.integer(0, 6), 0, 0}};
+  const std::vector<Pose> at_rest(1);
+  std::vector<Proximity> all(poses.size());
+  for (const Shape& a : shapes) {
+    for (const Shape& b : shapes) {
+      proximity_into(a, at_rest, b, poses, all);
+      for (std::size_t i = 0; i < poses.size(); ++i)
+        ASSERT_EQ(all[i], proximity(a, {}, b, poses[i]));
+    }
+  }
+  EXPECT_THROW(proximity_into(shapes[0], at_rest, shapes[0], at_rest, all), InvalidInput);
 }
 
 TEST(ProximityBatch, EqualsTheSingleQueriesOnAnyThreads) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <new>
 
 namespace abut::detail::floating {
 namespace {
@@ -92,6 +93,22 @@ Feature segment_feature(const Core& core, double rise, double tolerance) {
           {choose(rise * (1 - edge) > 0, last, core.labels[0]), edge * last, 0}};
 }
 
+Proximity estimate_from(const SegmentPair& segments, const Core& a, const Core& b,
+                        DistanceBounds& bounds) {
+  const Centres& centres = segments.centres;
+  const double length = norm(segments.gap);
+  const double distance = length - (a.ball + b.ball);
+  bounds = segments.is_sure(length) ? bounds_about(distance, 2 * segments.slack(), centres.scale)
+                                    : DistanceBounds{};
+  const Vec3 normal = segments.gap / length;
+  const double tolerance = contact_ratio * centres.scale * length;
+  return assemble(distance, normal, centres.origin,
+                  centres.a + segments.s * segments.u - a.ball * normal,
+                  centres.b + segments.t * segments.v + b.ball * normal,
+                  segment_feature(a, segments.rise_a, tolerance),
+                  segment_feature(b, segments.rise_b, tolerance));
+}
+
 /// The feature of a box on which `normal` is zero along the free axes.
 Feature box_feature(const Vec3& normal) {
   const Index corner = axis_bits(normal.x > 0, normal.y > 0, normal.z > 0);
@@ -173,19 +190,7 @@ Index crossing_edges(const Vec3& heights) {
 
 [[gnu::flatten]] Proximity estimate_segments(const Placed& a, const Placed& b,
                                              DistanceBounds& bounds) {
-  const SegmentPair segments(a, b);
-  const Centres& centres = segments.centres;
-  const double length = norm(segments.gap);
-  const double distance = length - (a.core.ball + b.core.ball);
-  bounds = segments.is_sure(length) ? bounds_about(distance, 2 * segments.slack(), centres.scale)
-                                    : DistanceBounds{};
-  const Vec3 normal = segments.gap / length;
-  const double tolerance = contact_ratio * centres.scale * length;
-  return assemble(distance, normal, centres.origin,
-                  centres.a + segments.s * segments.u - a.core.ball * normal,
-                  centres.b + segments.t * segments.v + b.core.ball * normal,
-                  segment_feature(a.core, segments.rise_a, tolerance),
-                  segment_feature(b.core, segments.rise_b, tolerance));
+  return estimate_from(SegmentPair(a, b), a.core, b.core, bounds);
 }
 
 // As SegmentPair, but from four products. The squared gap is convex in s and t, so its value and
@@ -243,6 +248,21 @@ Index crossing_edges(const Vec3& heights) {
 [[gnu::flatten]] Proximity estimate_point_box(const Placed& point, const Placed& box,
                                               DistanceBounds& bounds) {
   return estimate_with_box<false>(box, point, bounds);
+}
+
+[[gnu::flatten]] void estimate_run(const PlacedRun& a, const PlacedRun& b,
+                                   std::span<Proximity> found, std::span<DistanceBounds> bounds) {
+  const auto fill = [&](const auto& estimate_at) {
+    for (std::size_t i = 0; i < found.size(); ++i) new (&found[i]) Proximity(estimate_at(i));
+  };
+  if (is_box_and_point(a.core, b.core))
+    return fill([&](std::size_t i) { return estimate_with_box<true>(a[i], b[i], bounds[i]); });
+  if (is_box_and_point(b.core, a.core))
+    return fill([&](std::size_t i) { return estimate_with_box<false>(b[i], a[i], bounds[i]); });
+  // In two passes, each short enough for the processor to overlap one pose with the next.
+  Room<SegmentPair, longest_run> segments;
+  for (std::size_t i = 0; i < found.size(); ++i) new (&segments.at[i]) SegmentPair(a[i], b[i]);
+  fill([&](std::size_t i) { return estimate_from(segments.at[i], a.core, b.core, bounds[i]); });
 }
 
 [[gnu::flatten]] Verdict test_box_point(Placed box, Placed point, double growth) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "convex/filter/estimate.hpp"
 #include "convex/filter/overlap_test.hpp"
 
@@ -30,6 +32,20 @@ inline bool has_closed_form(const Core& a, const Core& b) {
 Proximity estimate_box_point(const Placed& box, const Placed& point, DistanceBounds& bounds);
 Proximity estimate_point_box(const Placed& point, const Placed& box, DistanceBounds& bounds);
 Verdict test_box_point(Placed box, Placed point, double growth);
+
+/// A core at each of some poses, or at one for every index.
+struct PlacedRun {
+  const Core& core;
+  std::span<const Pose> poses;
+
+  Placed operator[](std::size_t i) const { return {core, poses[poses.size() == 1 ? 0 : i]}; }
+};
+
+inline constexpr int longest_run = 32;
+
+/// `estimate` of cores that have a closed form, for at most `longest_run` pairs of poses.
+void estimate_run(const PlacedRun& a, const PlacedRun& b, std::span<Proximity> found,
+                  std::span<DistanceBounds> bounds);
 
 /// It may have no area.
 inline bool is_triangle(const Core& core) { return core.vertices.size() == 3; }
