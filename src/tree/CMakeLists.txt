@@ -1,4 +1,3 @@
 target_sources(abut PRIVATE bounds_tree.cpp box_fit.cpp box_sweep.cpp box_tree.cpp closest_pair.cpp
   flat_leaves.cpp height_bound.cpp hull_bound.cpp pair_frame.cpp pair_search.cpp partition.cpp
-  ray_search.cpp seen_hull.cpp taper.cpp tie_search.cpp wave_search.cpp) target_sources(abut PRIVATE
-  probe_search.cpp)
+  probe_search.cpp ray_search.cpp seen_hull.cpp taper.cpp tie_search.cpp wave_search.cpp)
