@@ -1,12 +1,15 @@
 #include "abut/mass.hpp"
 
 #include <numbers>
+#include <optional>
+#include <span>
+#include <vector>
 
 #include "abut/error.hpp"
 #include "overlap/skin.hpp"
-#include "runtime/cancel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "shape/shape_data.hpp"
+#include "solid/cut_facets.hpp"
 
 namespace abut {
 
@@ -30,16 +33,16 @@ struct Moments {
   }
 };
 
-// Sums the tetrahedra from an apex to the triangles that `for_each_triangle` gives its argument,
-// wound outward. A second pass has the centroid for its apex, so that nothing large cancels.
-template <class ForEachTriangle>
-Moments moments_within(const Bounds& box, const ForEachTriangle& for_each_triangle) {
+// Sums the tetrahedra from an apex to triangles that are wound outward. A second pass has the
+// centroid for its apex, so that nothing large cancels.
+Moments moments_within(const Bounds& box, std::span<const Triangle> walls) {
   const double scale = unit_scale(max_abs(box.max - box.min));
   const auto for_each_tetrahedron = [&](const Vec3& apex, const auto& visit) {
-    for_each_triangle([&](const Vec3& a, const Vec3& b, const Vec3& c) {
+    for (const Triangle& wall : walls) {
+      const auto& [a, b, c] = wall.points;
       const std::array arms = {scale * (a - apex), scale * (b - apex), scale * (c - apex)};
       visit(dot(arms[0], cross(scale * (b - a), scale * (c - a))), arms);
-    });
+    }
   };
   double sixfold = 0;
   Vec3 first;
@@ -57,35 +60,43 @@ Moments moments_within(const Bounds& box, const ForEachTriangle& for_each_triang
   return moments;
 }
 
+// The boundary of a mesh's solid, wound outward.
+std::vector<Triangle> boundary_of(const Mesh& mesh, const Solid& solid) {
+  std::vector<Triangle> walls;
+  const auto add = [&](Triangle wall, int outward) {
+    if (outward < 0) std::swap(wall.points[1], wall.points[2]);
+    if (outward != 0) walls.push_back(wall);
+  };
+  const auto add_pieces = [&](std::uint32_t /*facet*/, const CutFacet& cut) {
+    for (const CutFacet::Piece& piece : cut.pieces) add(piece.triangle, piece.outward);
+  };
+  if (solid.is_estimated()) {
+    const std::optional<Mesh>& covered = Skin::of(mesh).mesh;
+    for (std::size_t i = 0; covered && i < covered->facets().size(); ++i)
+      add(covered->triangle(i), 1);
+  } else if (!cut_facets(mesh, add_pieces)) {
+    for (std::size_t i = 0; i < mesh.facets().size(); ++i) add(mesh.triangle(i), solid.outward(i));
+  }
+  return walls;
+}
+
 Moments moments_of(const Mesh& mesh) {
   const Solid& solid = Solid::of(mesh);
-  if (!solid.has_inside) return {.centroid = centre(mesh.bounds())};
-  const Pose unmoved;
-  const PlacedSolid body(mesh, unmoved);
-  // Only holes need the skin, which is dearer.
-  const bool is_covered = solid.is_estimated() && Skin::of(mesh).mesh;
-  const PlacedSolid walls =
-      is_covered ? PlacedSolid(Skin::of(mesh).mesh.value(), unmoved) : body.outer_surface();
-  return moments_within(walls.mesh.bounds(), [&](const auto& visit) {
-    for (std::uint32_t i = 0; i < walls.facets.size(); ++i) {
-      cancellation_point(i);
-      const auto [a, b, c] = walls.corners(i);
-      const int way = is_covered ? 1 : solid.outward(body.source_of(i));
-      if (way != 0) visit(a, way > 0 ? b : c, way > 0 ? c : b);
-    }
-  });
+  const bool may_enclose = solid.has_inside || (solid.is_closed && mesh.inside() != Inside::sheet);
+  return moments_within(mesh.bounds(),
+                        may_enclose ? boundary_of(mesh, solid) : std::vector<Triangle>());
 }
 
 Moments moments_of(const Polytope& hull) {
   Bounds box = empty_bounds;
   for (const Vec3& vertex : hull.vertices) box = merged(box, vertex);
-  return moments_within(box, [&](const auto& visit) {
-    for (std::size_t face = 0; hull.dimension == 3 && face < hull.face_vertices.size(); ++face) {
-      const std::span<const Index> corners = hull.face_vertices[face];
-      for (std::size_t i = 2; i < corners.size(); ++i)
-        visit(hull.vertices[corners[0]], hull.vertices[corners[i - 1]], hull.vertices[corners[i]]);
-    }
-  });
+  std::vector<Triangle> walls;
+  for (std::size_t face = 0; hull.dimension == 3 && face < hull.face_vertices.size(); ++face) {
+    const auto corner = [&](std::size_t i) { return hull.vertices[hull.face_vertices[face][i]]; };
+    for (std::size_t i = 2; i < hull.face_vertices[face].size(); ++i)
+      walls.push_back({{corner(0), corner(i - 1), corner(i)}});
+  }
+  return moments_within(box, walls);
 }
 
 // A round shape's volume, and the integrals of the squares of its coordinates: along its axis,

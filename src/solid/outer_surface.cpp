@@ -6,12 +6,14 @@
 #include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
 #include "runtime/cancel.hpp"
+#include "solid/cut_facets.hpp"
 #include "solid/placed_solid.hpp"
 
 namespace abut::detail {
 namespace {
 
-// Ascending: each facet, with another that may divide it. Neighbours in a shell only meet.
+// Ascending: each facet, with another that may divide it. Neighbours in a shell only meet, unless
+// one folds over the other, as in a fan over a concave polygon.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedSolid& body) {
   const std::vector<std::uint32_t>& shell = body.solid().shells.facet_shell;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
@@ -23,7 +25,6 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedS
         shell[i] != shell[j] ? 0 : std::ranges::count_if(a.points, [&](const Vec3& p) {
           return std::ranges::count(b.points, p) > 0;
         });
-    if (shared >= 2) return;
     const TriangleRelation relation = relation_of(a, b);
     if (relation == TriangleRelation::disjoint) return;
     if (shared == 0 || relation != TriangleRelation::touching)
@@ -33,37 +34,63 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedS
   return pairs;
 }
 
-// Nothing if none of the facet is buried. Of flush facets, the earliest gives what they share.
-std::optional<std::vector<Triangle>> exposed_pieces(const PlacedSolid& body, const Triangle& facet,
-                                                    std::span<const Triangle> cutters,
-                                                    std::span<const Triangle> earlier) {
-  std::vector<Triangle> pieces;
+CutFacet cut_facet(const PlacedSolid& body, const Triangle& facet,
+                   std::span<const Triangle> cutters, std::span<const Triangle> earlier) {
   // A facet without area adds nothing to a surface.
-  if (!view_of(facet)) return pieces;
-  bool is_whole = true;
+  const std::optional<View> view = view_of(facet);
+  if (!view) return {};
+  const auto outward = [&](const SolidSides& sides) {
+    return view->winding * (int{sides.behind} - int{sides.ahead});
+  };
+  // Among closed shells any point speaks for an uncut facet, and one by a corner needs no
+  // rationals.
+  if (cutters.empty() && !body.solid().has_open_lump()) {
+    const SolidSides sides = body.sides_of({facet.points, view->axis});
+    return sides.is_buried() ? CutFacet{} : CutFacet{{{facet, outward(sides)}}, true};
+  }
+  CutFacet cut = {.is_whole = true};
   for (const Cell& cell : cut_into_cells(rational_corners(facet), cutters)) {
     const RationalPoint middle = cell.middle();
     const auto repeats = [&](const Triangle& other) { return holds(other, middle); };
-    if (std::ranges::any_of(earlier, repeats) || body.sides_of(middle, facet).is_buried()) {
-      is_whole = false;
-      continue;
-    }
+    const SolidSides sides = std::ranges::any_of(earlier, repeats) ? SolidSides{true, true}
+                                                                   : body.sides_of(middle, facet);
+    cut.is_whole = cut.is_whole && !sides.is_buried();
     const auto& corners = cell.corners;
-    for (std::size_t i = 2; i < corners.size(); ++i)
-      pieces.push_back({{corners[0].rounded, corners[i - 1].rounded, corners[i].rounded}});
+    for (std::size_t i = 2; i < corners.size() && !sides.is_buried(); ++i) {
+      cut.pieces.push_back(
+          {{{corners[0].rounded, corners[i - 1].rounded, corners[i].rounded}}, outward(sides)});
+    }
   }
-  return is_whole ? std::nullopt : std::optional(pieces);
+  return cut;
 }
 
 OuterSurface cut_outer_surface(const Mesh& mesh) {
-  const Pose unmoved;
-  const PlacedSolid body(mesh, unmoved);
-  const auto contacts = self_contacts(body);
-  if (contacts.empty() && body.solid().shells.list.size() == 1) return {};
-  auto contact = contacts.begin();
   OuterSurface surface;
   std::vector<Triangle> pieces;
   bool is_whole = true;
+  cut_facets(mesh, [&](std::uint32_t facet, const CutFacet& cut) {
+    if (cut.is_whole) {
+      pieces.push_back(mesh.triangle(facet));
+    } else {
+      for (const CutFacet::Piece& piece : cut.pieces) pieces.push_back(piece.triangle);
+      is_whole = is_whole && !view_of(mesh.triangle(facet));
+    }
+    surface.facets.resize(pieces.size(), facet);
+  });
+  if (is_whole || pieces.empty()) return {};
+  surface.mesh.emplace(pieces, MeshOptions{.threads = {1}, .inside = Inside::sheet});
+  return surface;
+}
+
+}  // namespace
+
+bool cut_facets(const Mesh& mesh,
+                const std::function<void(std::uint32_t, const CutFacet&)>& visit) {
+  const Pose unmoved;
+  const PlacedSolid body(mesh, unmoved);
+  const auto contacts = self_contacts(body);
+  if (contacts.empty() && body.solid().shells.list.size() == 1) return false;
+  auto contact = contacts.begin();
   for (std::uint32_t facet = 0; facet < body.facets.size(); ++facet) {
     cancellation_point(facet);
     const Triangle triangle = body.triangle(facet);
@@ -77,20 +104,10 @@ OuterSurface cut_outer_surface(const Mesh& mesh) {
           std::ranges::all_of(cutters.back().points, is_flush))
         earlier.push_back(cutters.back());
     }
-    if (const auto exposed = exposed_pieces(body, triangle, cutters, earlier)) {
-      pieces.insert(pieces.end(), exposed->begin(), exposed->end());
-      is_whole = is_whole && !view_of(triangle);
-    } else {
-      pieces.push_back(triangle);
-    }
-    surface.facets.resize(pieces.size(), facet);
+    visit(facet, cut_facet(body, triangle, cutters, earlier));
   }
-  if (is_whole || pieces.empty()) return {};
-  surface.mesh.emplace(pieces, MeshOptions{.threads = {1}, .inside = Inside::sheet});
-  return surface;
+  return true;
 }
-
-}  // namespace
 
 const OuterSurface& PlacedSolid::surface() const {
   return solid().outer_surface.get([&] { return cut_outer_surface(mesh); });

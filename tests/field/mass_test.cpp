@@ -59,6 +59,31 @@ TEST(Mass, OfAMeshIsThatOfTheUnionOfItsShells) {
                    {56, {}, {{{moment, 0, 0}, {0, moment, 0}, {0, 0, moment}}}});
 }
 
+TEST(Mass, OfAShellThatTurnsInsideOutHasBothItsLobes) {
+  const Mesh bar = box_mesh({-1, -1, -1}, {1, 1, 1});
+  for (const auto& [width, volume] : {std::pair(1.0, 4.0), std::pair(3.0, 10.0)}) {
+    std::vector<Vec3> crossed(bar.vertices().begin(), bar.vertices().end());
+    for (Vec3& corner : crossed) corner.x *= corner.z > 0 ? -width : 1;
+    const Mesh bow_tie(crossed, {bar.facets().begin(), bar.facets().end()});
+    EXPECT_NEAR(mass_properties(bow_tie).volume, volume, 1e-14);
+  }
+}
+
+TEST(Mass, IsNotMisledByAFanOverAConcaveFace) {
+  const std::vector<Vec2> ell = {{3, 1}, {1, 1}, {1, 3}, {0, 3}, {0, 0}, {3, 0}};
+  const auto at = [&](std::size_t i, double z) { return Vec3{ell[i % 6].x, ell[i % 6].y, z}; };
+  std::vector<Triangle> facets;
+  for (std::size_t i = 0; i < 6; ++i) {
+    facets.push_back({{at(i, 1), at(i + 1, 1), at(i + 1, 2)}});
+    facets.push_back({{at(i, 1), at(i + 1, 2), at(i, 2)}});
+    if (i < 2) continue;
+    facets.push_back({{at(0, 2), at(i - 1, 2), at(i, 2)}});
+    facets.push_back({{at(0, 1), at(i, 1), at(i - 1, 1)}});
+  }
+  EXPECT_NEAR(mass_properties(Mesh(facets)).volume, 5, 1e-14);
+  EXPECT_NEAR(mass_properties(joined({Mesh(facets), cube_mesh(4, 5)})).volume, 6, 1e-14);
+}
+
 TEST(Mass, OfAnOpenMeshHasItsHolesCovered) {
   std::vector<Triangle> facets = triangles_of(cube_mesh());
   facets.resize(10);
