@@ -77,7 +77,8 @@ Subject load_subject(const FieldArguments& options, Threads threads) {
   return subject;
 }
 
-// The bounds of all but half-spaces, with room for the band. Nothing if they have no size.
+// The bounds of all but half-spaces, with room for the band, or along a periodic axis one period.
+// Nothing if they have no size.
 std::optional<std::array<Triple, 2>> box_to_cover(const Scene& scene, double band) {
   std::optional<Bounds> all;
   for (const BodyId id : scene.ids()) {
@@ -94,8 +95,9 @@ std::optional<std::array<Triple, 2>> box_to_cover(const Scene& scene, double ban
   const double size = std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
   const double margin = std::max(size / 20, band < size ? band : 0);
   for (std::size_t i = 0; i < 3; ++i) {
-    low[i] -= margin;
-    high[i] += margin;
+    const double period = triple_of(scene.period())[i];
+    low[i] = period > 0 ? 0 : low[i] - margin;
+    high[i] = period > 0 ? period : high[i] + margin;
   }
   return std::array{low, high};
 }

@@ -17,8 +17,8 @@ namespace {
 
 // Rows are long, since each costs a ray.
 constexpr NodeIndex tile_shape = {8, 32, 2048};
-// The most nodes in a block that is no longer halved.
-constexpr std::size_t brick_size = 32;
+// The least nodes for which it pays to ask whether they are all beyond the band.
+constexpr std::size_t worth_a_look = 48;
 
 void require_entries(std::size_t size, const Nodes& nodes, std::string_view field) {
   if (size == nodes.all().size()) return;
@@ -101,12 +101,6 @@ class BodyFinder {
   BoundsTree tree_;
 };
 
-// A lower bound on a point's distance from the surface, which is tight up to `reach`.
-double clearance(const GridBody& body, const Vec3& point, double reach) {
-  const double most = (1 + 0x1p-30) * reach + 2 * body.error;
-  return (1 - 0x1p-36) * std::min(std::abs(body.from_outside(point, most)), most) - body.error;
-}
-
 // Nodes that are inside come first, body by body. The others then need no signs, so each brick of
 // them can choose its own bodies.
 class DistanceFiller {
@@ -121,11 +115,8 @@ class DistanceFiller {
     bodies_.for_insides(nodes_, tile,
                         [&](const GridBody& body, Marks& marks) { fill_inside(body, marks); });
     nodes_.divide(
-        tile, brick_size,
-        [&](const Block& block, const NodeBall& ball) {
-          return block.size() > brick_size && is_clear(block, ball);
-        },
-        [&](const Block& brick) { fill_outside(brick); });
+        tile, Brick::most, [&](const Block& block) { return is_clear(block); },
+        [&](const Block& block) { fill_outside(block); });
   }
 
  private:
@@ -135,62 +126,70 @@ class DistanceFiller {
     values_[place] = value;
   }
 
+  // False if the body's surface may be within the band of a node.
+  [[nodiscard]] bool is_beyond_band(const GridBody& body, const NodeBall& ball) const {
+    const double reach = (1 + 0x1p-30) * (band_ + ball.radius) + body.error;
+    return reach < infinity && std::abs(body.from_outside(ball.middle, reach)) > reach;
+  }
+
   void fill_inside(const GridBody& body, Marks& marks) const {
-    const auto offer_marked = [&](const Block& block, const auto& value_at) {
+    const auto for_marked = [&](const Block& block, const auto& visit) {
       block.for_rows([&](NodeIndex node) {
         const std::uint8_t* const row = &marks[node];
         const std::size_t start = nodes_.place(node);
         for (std::size_t i = 0; i < block.length(2); ++i, ++node[2]) {
-          if (row[i] != 0) offer(start + i, value_at(node), body.id);
+          if (row[i] != 0) visit(node, start + i);
         }
       });
     };
-    const auto settle = [&](const Block& block, const NodeBall& ball) {
+    const auto settle = [&](const Block& block) {
+      if (block.size() < worth_a_look) return false;
+      cancellation_point();
       if (!marks.any(block)) return true;
-      const double reach = band_ + ball.radius;
-      if (reach == infinity || clearance(body, ball.middle, reach) <= reach) return false;
-      offer_marked(block, [&](const NodeIndex&) { return -band_; });
+      if (!is_beyond_band(body, NodeBall(nodes_.box(block)))) return false;
+      for_marked(block,
+                 [&](const NodeIndex&, std::size_t place) { offer(place, -band_, body.id); });
       return true;
     };
-    nodes_.divide(marks.block(), brick_size, settle, [&](const Block& brick) {
-      cancellation_point();
-      offer_marked(brick, [&](const NodeIndex& node) {
-        return std::max(body.from_inside(nodes_.point(node), band_), -band_);
+    nodes_.divide(marks.block(), Brick::most, settle, [&](const Block& block) {
+      Brick brick;
+      for_marked(block, [&](const NodeIndex& node, std::size_t place) {
+        brick.add(nodes_.point(node), place, band_);
       });
+      if (brick.count == 0) return;
+      body.measure_inside(brick);
+      for (std::size_t i = 0; i < brick.count; ++i)
+        offer(brick.places[i], std::max(brick.values[i], -band_), body.id);
     });
   }
 
-  // Whether no surface is within the band of a block.
-  [[nodiscard]] bool is_clear(const Block& block, const NodeBall& ball) const {
-    if (band_ == infinity) return false;
-    const double reach = band_ + ball.radius;
-    double limit = band_;
-    bodies_.for_near(nodes_.box(block), limit, [&](const GridBody& body) {
-      if (clearance(body, ball.middle, reach) <= reach) limit = -1;
-    });
-    return limit > 0;
-  }
-
-  void fill_outside(const Block& brick) const {
+  [[nodiscard]] bool is_clear(const Block& block) const {
+    if (block.size() < worth_a_look) return false;
     cancellation_point();
-    std::array<std::pair<Vec3, std::size_t>, brick_size> room;
-    std::size_t count = 0;
-    brick.for_nodes([&](const NodeIndex& node) {
-      const std::size_t place = nodes_.place(node);
-      if (!std::signbit(values_[place])) room[count++] = {nodes_.point(node), place};
+    const Bounds box = nodes_.box(block);
+    double reach = band_;
+    bodies_.for_near(box, reach, [&](const GridBody& body) {
+      if (!is_beyond_band(body, NodeBall(box))) reach = -1;
     });
-    if (count == 0) return;
-    const Bounds box = nodes_.box(brick);
-    const NodeBall ball(box);
+    return reach > 0;
+  }
+
+  void fill_outside(const Block& block) const {
+    Brick outside;
+    block.for_nodes([&](const NodeIndex& node) {
+      const std::size_t place = nodes_.place(node);
+      if (!std::signbit(values_[place])) outside.add(nodes_.point(node), place, band_);
+    });
+    if (outside.count == 0) return;
     double greatest = band_;
-    bodies_.for_near(box, greatest, [&](const GridBody& body) {
-      const double clear = clearance(body, ball.middle, greatest + ball.radius);
-      if (clear > greatest + ball.radius) return;
+    bodies_.for_near(nodes_.box(block), greatest, [&](const GridBody& body) {
+      Brick brick = outside;
+      body.measure_outside(brick);
       greatest = 0;
-      for (const auto& [point, place] : std::span(room).first(count)) {
-        if (clear - safe_norm(point - ball.middle) - ball.error <= values_[place])
-          offer(place, body.from_outside(point, values_[place]), body.id);
-        greatest = std::max(greatest, values_[place]);
+      for (std::size_t i = 0; i < brick.count; ++i) {
+        offer(brick.places[i], brick.values[i], body.id);
+        outside.values[i] = values_[brick.places[i]];
+        greatest = std::max(greatest, outside.values[i]);
       }
     });
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -8,6 +9,24 @@
 #include "field/nodes.hpp"
 
 namespace abut::detail {
+
+/// A few neighbouring nodes.
+struct Brick {
+  static constexpr std::size_t most = 8;
+
+  std::size_t count = 0;
+  std::array<Vec3, most> points;
+  /// In the caller's arrays.
+  std::array<std::size_t, most> places;
+  /// Each node's reach, until it is measured.
+  std::array<double, most> values;
+
+  void add(const Vec3& point, std::size_t place, double reach) {
+    points[count] = point;
+    places[count] = place;
+    values[count++] = reach;
+  }
+};
 
 /// A body at its pose, as grids ask it. Any number of threads may.
 class GridBody {
@@ -26,6 +45,10 @@ class GridBody {
   [[nodiscard]] virtual double from_outside(const Vec3& point, double reach) const = 0;
   /// The signed distance of a point that is inside, with the same leeway.
   [[nodiscard]] virtual double from_inside(const Vec3& point, double reach) const = 0;
+
+  /// The same two for each node of a brick.
+  virtual void measure_outside(Brick& brick) const;
+  virtual void measure_inside(Brick& brick) const;
 
   /// More than a distance is off by, apart from the share of the point's own coordinates.
   const double error;

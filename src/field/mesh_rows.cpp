@@ -174,7 +174,7 @@ class RowMarker {
   // node before. Along calm nodes, its nearest whole number changes only at facets.
   void find_calm_nodes() {
     calm_.reset(plane_);
-    const auto settle = [&](const Block& block, const NodeBall& /*own*/) {
+    const auto settle = [&](const Block& block) {
       Block reached = block;
       if (reached.begin[2] > plane_.begin[2]) --reached.begin[2];
       const NodeBall ball(nodes_.box(reached));

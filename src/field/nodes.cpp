@@ -99,7 +99,8 @@ std::array<Block, 2> Nodes::halves(const Block& block) const {
   };
   const std::size_t level = std::ranges::max(NodeIndex{0, 1, 2}, {}, extent);
   std::array parts = {block, block};
-  parts[0].end[level] = parts[1].begin[level] = block.begin[level] + block.length(level) / 2;
+  const std::size_t lower = block.length(level) == 2 ? 1 : (block.length(level) + 2) / 4 * 2;
+  parts[0].end[level] = parts[1].begin[level] = block.begin[level] + lower;
   return parts;
 }
 

@@ -41,12 +41,9 @@ struct Block {
 struct NodeBall {
   explicit NodeBall(const Bounds& box)
       : middle(centre(box)),
-        error(0x1p-36 * max_abs(box) + 0x1p-1020),
-        radius(safe_norm(box.max - middle) + error) {}
+        radius(safe_norm(box.max - middle) + 0x1p-36 * max_abs(box) + 0x1p-1020) {}
 
   Vec3 middle;
-  /// More than a distance is off by for the size of the nodes' coordinates.
-  double error;
   double radius;
 };
 
@@ -81,15 +78,15 @@ class Nodes {
                                                    double low, double high) const;
   /// The block's nodes in a box.
   [[nodiscard]] Block within(const Block& block, const Bounds& region) const;
-  /// Cuts a block of several nodes across its longest side.
+  /// Cuts a block of several nodes across its longest side, leaving pairs of nodes together.
   [[nodiscard]] std::array<Block, 2> halves(const Block& block) const;
 
-  /// Offers a block to `settle(block, ball)`, and each of its halves in turn if that gives false.
+  /// Offers a block to `settle(block)`, and each of its halves in turn if that gives false.
   /// One of at most `few` nodes goes to `finish(block)` instead.
   template <class Settle, class Finish>
   void divide(const Block& block, std::size_t few, const Settle& settle,
               const Finish& finish) const {
-    if (settle(block, NodeBall(box(block)))) return;
+    if (settle(block)) return;
     if (block.size() <= few) return finish(block);
     for (const Block& half : halves(block)) divide(half, few, settle, finish);
   }

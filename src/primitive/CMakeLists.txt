@@ -1,1 +1,1 @@
-target_sources(abut PRIVATE closest_points.cpp projection.cpp simplex_distance.cpp)
+target_sources(abut PRIVATE closest_points.cpp point_distance.cpp projection.cpp simplex_distance.cpp)

@@ -46,21 +46,15 @@ HWY_INLINE Floats square_to_facet(Floats x, Floats y, const Floats3& half, Float
   return hn::IfThenElse(up < all(0), mul_add(past, past, up * up), over_base);
 }
 
-// A facet's box is the facet, up to rounding. So it bounds the distance from above too, and the
-// search can finish in single precision before it visits anything.
+// Takes a point in each lane down the tree, so that neighbours share their way. A facet's box is
+// the facet, up to rounding. So it bounds the distance from above too, and the search can finish in
+// single precision before it visits anything.
 class PointSearch {
  public:
-  // The point is in the tree's frame.
-  PointSearch(const PlacedTree& placed, const Vec3& local, const double& reach,
-              const FacetVisitor& visit)
-      : nodes_(placed.tree.nodes.data()),
-        scale_(1 / placed.tree.unit),
-        reach_(reach),
-        visit_(visit) {
-    point_ = narrowed(local);
-    padding_ = static_cast<float>(0x1p-20 * (scale_ * placed.tree.radius + norm(local)) +
-                                  scale_ * placed.rounding);
-    follow_reach();
+  PointSearch(const BoxTree& tree, const LocalPoints& points, std::size_t first,
+              const PointVisitor& visit)
+      : nodes_(tree.nodes.data()), points_(points), first_(first), visit_(visit) {
+    hn::StoreU(hn::LoadU(floats, &points.reaches[first]), floats, bounds_.data());
   }
 
   void run() {
@@ -69,97 +63,105 @@ class PointSearch {
   }
 
  private:
-  static constexpr float nowhere = std::numeric_limits<float>::infinity();
+  using Lanes = std::array<float, lane_count>;
 
   struct Found {
-    float gap;
+    Lanes gaps;
     std::uint32_t facet;
   };
 
-  void follow_reach() {
-    bound_ = std::min(bound_, static_cast<float>(std::min(scale_ * reach_ * (1 + 0x1p-20), 1e30)));
+  // What each box of a node needs beyond its own numbers.
+  struct Extras {
+    std::array<Slots<float>, 3> axis_w;
+    Slots<float> error;
+  };
+
+  [[nodiscard]] HWY_INLINE Floats bounds() const { return hn::LoadU(floats, bounds_.data()); }
+  [[nodiscard]] HWY_INLINE unsigned lanes_within(const Lanes& gaps) const {
+    return bits_of(hn::LoadU(floats, gaps.data()) <= bounds());
   }
 
+  [[nodiscard]] HWY_INLINE Floats3 in_box(const BoxNode& node, const Extras& extras,
+                                          unsigned slot) const {
+    const Frames axes = {all(node.axis_u, slot), all(node.axis_v, slot), all(extras.axis_w, slot)};
+    return axes.coordinates_of(load(points_.coordinates, first_) - all(node.centre, slot));
+  }
+
+  static HWY_INLINE Floats distance_to_box(const Floats3& local, const Floats3& half) {
+    const Floats3 beyond = max(abs(local) - half, all({0, 0, 0}));
+    return hn::Sqrt(dot(beyond, beyond));
+  }
+
+  // All the boxes are tried against a ball that holds what matters to any point, and each that
+  // passes against all the points.
   void descend(const BoxNode& node) {
-    Slots<float> gaps;
-    unsigned facets = 0;
-    unsigned boxes = 0;
-    const unsigned nearest = measure(node, gaps, facets, boxes);
-    for (; facets != 0; facets &= facets - 1) {
-      const unsigned slot = std::countr_zero(facets);
-      if (count_ == found_.size()) make_room();
-      found_[count_++] = {gaps[slot], static_cast<std::uint32_t>(node.least_facet[slot])};
-    }
-    for (unsigned slot = nearest; boxes != 0; slot = std::countr_zero(boxes)) {
-      if (gaps[slot] <= bound_) descend(nodes_[node.child[slot]]);
-      boxes &= ~(1U << slot);
-    }
-  }
-
-  // Gives each slot a lower bound on its distance, and lowers `bound_` by the facets. It sets a bit
-  // for each facet and each other box that is within that, and returns the nearest of those boxes.
-  HWY_INLINE unsigned measure(const BoxNode& node, Slots<float>& gaps, unsigned& facets,
-                              unsigned& boxes) {
-    std::int32_t least = std::numeric_limits<std::int32_t>::max();
+    const Floats radius =
+        hn::MaxOfLanes(floats, bounds() + hn::LoadU(floats, &points_.spokes[first_]));
+    Extras extras;
+    unsigned near = 0;
+    Integers least = all_integers(std::numeric_limits<std::int32_t>::max());
     for (std::size_t i = 0; i < node_width; i += lane_count) {
       const Frames axes = frames_of(load(node.axis_u, i), load(node.axis_v, i));
-      const Floats3 local = axes.coordinates_of(all(point_) - load(node.centre, i));
       const Floats3 half = load(node.half, i);
-      const Floats3 beyond = max(abs(local) - half, all({0, 0, 0}));
-      const Floats error = mul_add(all(box_rounding), half.x + half.y + half.z, all(padding_));
-      const hn::RebindToUnsigned<decltype(floats)> words;
+      const Floats distance =
+          distance_to_box(axes.coordinates_of(all(points_.hub) - load(node.centre, i)), half);
+      const Floats error =
+          mul_add(all(box_rounding), half.x + half.y + half.z, all(points_.padding));
+      store(axes.w, extras.axis_w, i);
+      hn::StoreU(error, floats, &extras.error[i]);
       const auto is_used = used_slots(node, i);
-      const auto is_facet = hn::And(
-          is_used, hn::RebindMask(floats, hn::LoadU(words, &node.child[i]) == hn::Zero(words)));
-      Floats distance = hn::Sqrt(dot(beyond, beyond));
-      if (!hn::AllFalse(floats, is_facet)) {
-        const Floats flat =
-            square_to_facet(local.x, local.y, half, hn::LoadU(floats, &node.apex[i]));
-        distance = hn::IfThenElse(is_facet, hn::Sqrt(mul_add(beyond.z, beyond.z, flat)), distance);
-        const Floats most = mul_add(all(2), error + half.z, distance);
-        bound_ = std::min(bound_, hn::GetLane(hn::MinOfLanes(
-                                      floats, hn::IfThenElse(is_facet, most, all(nowhere)))));
-      }
-      const Floats gap = distance - error;
-      hn::StoreU(gap, floats, &gaps[i]);
-      const auto is_near = hn::And(is_used, gap <= all(bound_));
-      const auto is_box = hn::AndNot(is_facet, is_near);
-      facets |= bits_of(hn::And(is_facet, is_near)) << i;
-      boxes |= bits_of(is_box) << i;
+      near |= bits_of(hn::And(is_used, distance - error <= radius)) << i;
       // Floats that are not negative are in the order of their bits. The slot takes the last three.
       const Integers ranks = (hn::BitCast(integers, distance) & all_integers(~7)) |
                              hn::Iota(integers, static_cast<std::int32_t>(i));
-      least = std::min(
-          least, hn::GetLane(hn::MinOfLanes(integers, select(is_box, ranks, all_integers(least)))));
+      least = select(is_used, hn::Min(least, ranks), least);
     }
-    return least & 7;
+
+    for (unsigned slot = hn::GetLane(hn::MinOfLanes(integers, least)) & 7; near != 0;
+         slot = std::countr_zero(near)) {
+      near &= ~(1U << slot);
+      if (node.child[slot] == 0) {
+        add_facet(node, extras, slot);
+        continue;
+      }
+      const Floats distance = distance_to_box(in_box(node, extras, slot), all(node.half, slot));
+      if (bits_of(distance - all(extras.error[slot]) <= bounds()) != 0)
+        descend(nodes_[node.child[slot]]);
+    }
+  }
+
+  HWY_INLINE void add_facet(const BoxNode& node, const Extras& extras, unsigned slot) {
+    if (count_ == found_.size()) make_room();
+    const Floats3 local = in_box(node, extras, slot);
+    const Floats3 half = all(node.half, slot);
+    const Floats flat = square_to_facet(local.x, local.y, half, all(node.apex[slot]));
+    const Floats distance = hn::Sqrt(mul_add(local.z, local.z, flat));
+    const Floats error = all(extras.error[slot]) + half.z;
+    hn::StoreU(hn::Min(bounds(), distance + error), floats, bounds_.data());
+    Found& found = found_[count_];
+    hn::StoreU(distance - error, floats, found.gaps.data());
+    found.facet = static_cast<std::uint32_t>(node.least_facet[slot]);
+    count_ += lanes_within(found.gaps) != 0 ? 1 : 0;
   }
 
   HWY_NOINLINE void make_room() {
-    const auto is_beaten = [&](const Found& one) { return one.gap > bound_; };
+    const auto is_beaten = [&](const Found& one) HWY_ATTR { return lanes_within(one.gaps) == 0; };
     count_ = std::remove_if(found_.begin(), found_.end(), is_beaten) - found_.begin();
     if (count_ > found_.size() / 2) visit_found();
   }
 
   void visit_found() {
-    const std::span all_found = std::span(found_).first(std::exchange(count_, 0));
-    if (all_found.empty()) return;
-    std::swap(all_found[0], *std::ranges::min_element(all_found, {}, &Found::gap));
-    for (const Found& one : all_found) {
-      if (one.gap > bound_) continue;
-      visit_(one.facet);
-      follow_reach();
+    for (const Found& one : std::span(found_).first(std::exchange(count_, 0))) {
+      if (const unsigned lanes = lanes_within(one.gaps)) visit_(one.facet, lanes << first_);
     }
   }
 
   const BoxNode* nodes_;
-  double scale_;
-  const double& reach_;
-  const FacetVisitor& visit_;
-  std::array<float, 3> point_;
-  float padding_;
-  // No facet that is farther matters.
-  float bound_ = nowhere;
+  const LocalPoints& points_;
+  std::size_t first_;
+  const PointVisitor& visit_;
+  // For each point, no facet that is farther matters.
+  Lanes bounds_;
   std::array<Found, 64> found_;
   std::size_t count_ = 0;
 };
@@ -220,9 +222,10 @@ class RegionSearch {
 
 }  // namespace
 
-void search_point_on_target(const PlacedTree& placed, const Vec3& local, const double& reach,
-                            const FacetVisitor& visit) {
-  PointSearch(placed, local, reach, visit).run();
+void search_points_on_target(const BoxTree& tree, const LocalPoints& points,
+                             const PointVisitor& visit) {
+  for (std::size_t first = 0; first < points.count; first += lane_count)
+    PointSearch(tree, points, first, visit).run();
 }
 
 void search_region_on_target(const PlacedTree& placed, const Bounds& offsets,
@@ -236,17 +239,41 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace abut::detail {
 
-HWY_EXPORT(search_point_on_target);
+HWY_EXPORT(search_points_on_target);
 HWY_EXPORT(search_region_on_target);
 
 bool is_in_sight(const PlacedTree& placed, const Vec3& point) {
   return max_abs(point - placed.centre) + placed.rounding < 64 * placed.tree.radius;
 }
 
-void search_point(const PlacedTree& placed, const Vec3& point, const double& reach,
+void search_points(const PlacedTree& placed, std::span<const Vec3> points,
+                   std::span<const double> reaches, const PointVisitor& visit) {
+  const double scale = 1 / placed.tree.unit;
+  LocalPoints local = {.count = points.size()};
+  local.reaches.fill(-std::numeric_limits<float>::infinity());
+  const auto in_tree = [&](const Vec3& point) {
+    return scale * transposed_times(placed.rotation, point - placed.centre);
+  };
+  const Vec3 hub = in_tree(0.5 * (points.front() + points.back()));
+  local.hub = narrowed(hub);
+  double farthest = 0;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec3 offset = in_tree(points[i]);
+    local.spokes[i] = static_cast<float>((1 + 0x1p-20) * norm(offset - hub));
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      local.coordinates[axis][i] = narrowed(offset)[axis];
+    local.reaches[i] = static_cast<float>(std::min(scale * reaches[i] * (1 + 0x1p-20), 1e30));
+    farthest = std::max(farthest, squared_norm(offset));
+  }
+  local.padding = static_cast<float>(0x1p-20 * (scale * placed.tree.radius + std::sqrt(farthest)) +
+                                     scale * placed.rounding);
+  HWY_DYNAMIC_DISPATCH(search_points_on_target)(placed.tree, local, visit);
+}
+
+void search_point(const PlacedTree& placed, const Vec3& point, double reach,
                   const FacetVisitor& visit) {
-  const Vec3 local = transposed_times(placed.rotation, point - placed.centre) / placed.tree.unit;
-  HWY_DYNAMIC_DISPATCH(search_point_on_target)(placed, local, reach, visit);
+  search_points(placed, {&point, 1}, {&reach, 1},
+                [&](std::uint32_t facet, unsigned /*points*/) { visit(facet); });
 }
 
 void search_region(const PlacedTree& placed, const Bounds& region, const FacetVisitor& visit) {

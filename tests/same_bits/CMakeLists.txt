@@ -11,6 +11,7 @@ find_package(Threads REQUIRED)
 add_executable(same_bits main.cpp inputs.cpp workloads.cpp ../convex/fixed_pairs.cpp)
 target_sources(same_bits PRIVATE fixed_worlds.cpp)
 target_sources(same_bits PRIVATE plane_workload.cpp)
+target_sources(same_bits PRIVATE fields.cpp)
 target_include_directories(same_bits PRIVATE ${root}/src ${root}/tests)
 target_link_libraries(same_bits PRIVATE abut::robot abut::sim hwy::hwy Threads::Threads)
 

@@ -35,6 +35,7 @@ constexpr std::array records = {
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"Q32.32 worlds", fixed_worlds, 0xedddf9e2d74209b1},
     Record{"overlaps", overlaps, 0x04e314819ba39b9e},
+    Record{"fields", fields, 0xb3ca2773a54c6ced},
     Record{"sweeps", sweeps, 0x1f4ead42c147f633},
     Record{"plane, periods", plane_and_periods, 0x8170b42d46832f91},
     Record{"robots", robots, 0x423cd5f1f013c6c1, false},

@@ -17,6 +17,7 @@ Workload convex_queries(Threads threads);
 Workload fixed_contacts(Threads threads);
 Workload fixed_worlds(Threads threads);
 Workload overlaps(Threads threads);
+Workload fields(Threads threads);
 Workload sweeps(Threads threads);
 Workload plane_and_periods(Threads threads);
 Workload robots(Threads threads);
