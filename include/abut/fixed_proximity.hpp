@@ -35,7 +35,8 @@ struct Proximity {
 /// The same bits on every machine. Where a gap need not be measured, `contact` is quicker.
 ///
 /// A mesh counts as a solid, and in overlap the distance is minus the shortest exit from all of it.
-/// An exit that one facet sets is rounded once; docs/fixed-point.md has the rule for the others.
+/// An exit square to a face or to two edges is rounded once; docs/fixed-point.md has the other
+/// rules.
 [[nodiscard]] ABUT_API Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b,
                                            const Pose& pose_b);
 

@@ -93,18 +93,20 @@ std::vector<std::uint32_t> FixedPair::facets_met() const {
 std::vector<FixedPair::FacetPair> FixedPair::nearest_candidates() const {
   std::vector<std::pair<double, FacetPair>> offered;
   SearchLimit limit = {infinity};
+  double most = infinity;
   const auto visit = [&](std::uint32_t facet_b, std::uint32_t facet_a) {
     cancellation_point();
     const PieceTwin first(a.piece(facet_a), b.pose.position);
     const PieceTwin second(b.piece(facet_b), b.pose.position);
-    const double distance = std::max(proximity_of(first.view(), second.view()).distance, 0.0);
-    limit.reach = std::min(limit.reach, distance + 0x1p6 * error());
-    if (distance <= limit.reach) offered.push_back({distance, {facet_a, facet_b}});
+    const double distance = proximity_of(first.view(), second.view()).distance;
+    most = std::min(most, distance + 0x1p6 * error());
+    limit.reach = std::max(most, error());
+    if (distance <= most) offered.push_back({distance, {facet_a, facet_b}});
   };
   search_pairs(b.tree, a.tree, SearchOrder::best_first, limit, std::cref(visit));
   std::vector<FacetPair> pairs;
   for (const auto& [distance, facets] : offered) {
-    if (distance <= limit.reach) pairs.push_back(facets);
+    if (distance <= most) pairs.push_back(facets);
   }
   std::ranges::sort(pairs);
   return pairs;

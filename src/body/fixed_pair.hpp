@@ -41,7 +41,7 @@ class FixedPair {
   [[nodiscard]] fixed::Relation relation() const;
   /// Ascending: the mesh's facets that a shape touches or enters.
   [[nodiscard]] std::vector<std::uint32_t> facets_met() const;
-  /// For bodies that are separated.
+  /// That of the first two pieces with the least signed distance.
   [[nodiscard]] fixed::Proximity nearest() const;
 
   TwinnedBody a;

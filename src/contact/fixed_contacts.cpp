@@ -3,6 +3,7 @@
 // pieces, which are exact.
 
 #include <algorithm>
+#include <tuple>
 
 #include "abut/proximity.hpp"
 #include "body/exact_gap.hpp"
@@ -80,24 +81,23 @@ class ExitRounder {
             .facet_b = exit_.facet_b};
   }
 
-  [[nodiscard]] bool is_as_deep(const fixed::Proximity& found) const {
+  [[nodiscard]] std::optional<fixed::Proximity> if_it_matches(const fixed::Proximity& found) const {
     const double depth = std::min(-exit_.distance, 0x1p63);
-    return found.relation != fixed::Relation::separated &&
-           std::abs(static_cast<double>(found.distance.raw) + depth) <= pair_.exit_error() + 0.5;
+    const bool matches =
+        found.relation != fixed::Relation::separated &&
+        std::abs(static_cast<double>(found.distance.raw) + depth) <= pair_.exit_error() + 0.5 &&
+        max_abs(0x1p-32 * twin_of(found.normal) - exit_.normal) <= exit_match;
+    return matches ? std::optional(found) : std::nullopt;
   }
 
   [[nodiscard]] std::optional<fixed::Proximity> of_pieces(const FixedPiece& a,
                                                           const FixedPiece& b) const {
     std::optional<fixed::Proximity> found = through_plane(a, b, 1);
     if (!found) found = through_plane(b, a, -1);
-    if (found) {
-      found->facet_a = a.facet;
-      found->facet_b = b.facet;
-      return found;
-    }
-    found = proximity_of(a, b);
-    const bool is_same = max_abs(0x1p-32 * twin_of(found->normal) - exit_.normal) <= exit_match;
-    return is_same && is_as_deep(*found) ? found : std::nullopt;
+    if (!found) found = if_it_matches(proximity_of(a, b));
+    if (!found) found = as_they_part(a, b);
+    if (found) std::tie(found->facet_a, found->facet_b) = std::pair(a.facet, b.facet);
+    return found;
   }
 
   // The exit of `piece` from the plane of `facet`. `side` is -1 if that is the pair's `a`.
@@ -117,25 +117,62 @@ class ExitRounder {
         normals, [&](const Vec3& normal) { return max_abs(normal - outward) <= match; });
     if (face == normals.end()) return std::nullopt;
     const exact::Candidate along = pieces.along_face(face - normals.begin());
+    return exit_along({side * along.direction, along.length}, pieces.gap(along));
+  }
+
+  // An exit need not be the shortest from its pieces. Where a face or two edges set its direction,
+  // that is the same just beyond it.
+  [[nodiscard]] std::optional<fixed::Proximity> as_they_part(const FixedPiece& a,
+                                                             const FixedPiece& b) const {
+    using Kind = exact::Site::Kind;
+    const fixed::Vec3 move = from_twin((pair_.exit_error() + 4 - exit_.distance) * exit_.normal);
+    const ExactGap pieces(a, b, move, Fixed64::one());
+    const exact::Candidate along = pieces.optimum(exit_.normal);
+    const auto [flatter, other] = std::minmax(along.sites[0].kind, along.sites[1].kind);
+    if (flatter >= Kind::ridge && other == Kind::cell) return std::nullopt;
     const auto [gap, per] = pieces.gap(along);
+    const Real gained = dot(along.direction, exactly(pieces.reals(), move));
+    return exit_along({along.direction, along.length},
+                      {gap * along.length - gained * per, per * along.length});
+  }
+
+  [[nodiscard]] std::optional<fixed::Proximity> exit_along(const FractionVec& normal,
+                                                           const Fraction& distance) const {
+    const auto& [gap, per] = distance;
     const int apart = sign(gap);
     if (apart > 0) return std::nullopt;
     fixed::Proximity found = from_doubles();
     found.relation = apart < 0 ? fixed::Relation::overlapping : fixed::Relation::touching;
     found.distance = -saturated(nearest_integer({-gap, per}));
-    found.distance_is_clamped = sign(gap + exactly(pieces.reals(), Fixed64::max()) * per) < 0;
-    found.normal = nearest_fixed({side * 0x1p32 * along.direction, along.length});
-    return is_as_deep(found) ? std::optional(found) : std::nullopt;
+    found.distance_is_clamped = sign(gap + exactly(gap.owner(), Fixed64::max()) * per) < 0;
+    found.normal = nearest_fixed({0x1p32 * normal.numerator, normal.denominator});
+    return if_it_matches(found);
   }
 
   const FixedPair& pair_;
   const Proximity& exit_;
 };
 
+// No exit from a mesh is shorter than that from its deepest facet, which is mostly enough.
+std::optional<fixed::Proximity> exit_of_deepest_facet(const FixedPair& pair) {
+  const fixed::Proximity found = pair.nearest();
+  if (found.relation != fixed::Relation::overlapping) return std::nullopt;
+  const double length = 2 - static_cast<double>(found.distance.raw);
+  const fixed::Pose beyond = {
+      from_twin(0x1p-32 * length * twin_of(found.normal), pair.a.pose.position),
+      pair.a.pose.rotation};
+  if (relation_of(pair.a.body, beyond, pair.b.body, pair.b.pose) == fixed::Relation::overlapping)
+    return std::nullopt;
+  return found;
+}
+
 fixed::Proximity proximity_to_mesh(const FixedPair& pair) {
   const fixed::Relation relation = pair.relation();
   if (relation == fixed::Relation::degenerate) return {relation};
   if (relation == fixed::Relation::separated) return pair.nearest();
+  if (relation == fixed::Relation::overlapping && pair.a.body.shape) {
+    if (const auto found = exit_of_deepest_facet(pair)) return *found;
+  }
   const Proximity exit = proximity(pair.a.twin, pair.a.twin_pose, pair.b.twin, pair.b.twin_pose);
   fixed::Proximity found = ExitRounder(pair, exit).rounded();
   found.relation = relation;

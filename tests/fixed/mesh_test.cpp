@@ -45,8 +45,10 @@ TEST(FixedMesh, AGapIsThatOfTheNearestFacet) {
 TEST(FixedMesh, TheNearerOfTwoFacetsThatRoundAlikeGivesTheNormal) {
   const fixed::Mesh floor = fixed_floor(2);
   for (const std::int64_t off : {-900, -3, 3, 900}) {
-    const fixed::Pose pose = {{{off}, number(2), number(0.5)}};
-    EXPECT_EQ(fixed::proximity(fixed::Sphere{number(1)}, pose, floor, {}).normal, fixed_up);
+    for (const double height : {2.0, 0.75}) {
+      const fixed::Pose pose = {{{off}, number(height), number(0.5)}};
+      EXPECT_EQ(fixed::proximity(fixed::Sphere{number(1)}, pose, floor, {}).normal, fixed_up);
+    }
   }
 }
 
@@ -68,6 +70,24 @@ TEST(FixedMesh, AConvexMeshAnswersAsItsShape) {
     EXPECT_EQ(found.relation, expected.relation);
     EXPECT_EQ(found.distance, expected.distance);
     EXPECT_EQ(found.normal, expected.normal);
+  }
+}
+
+TEST(FixedMesh, AnExitIsRoundedOnceFarFromTheOrigin) {
+  const fixed::Shape rod = fixed::Capsule{number(0.125), number(3)};
+  Random random(11);
+  for (int trial = 0; trial < 40; ++trial) {
+    const fixed::Vec3 far = vec(random.point(trial % 2 == 0 ? 1e6 : 2e9));
+    std::vector<fixed::Vec3> corners = {far, far + vec(3, 0, 0), far + vec(0, 3, 0),
+                                        far + vec(0, 0, 3)};
+    for (fixed::Vec3& corner : corners) corner = corner + vec(random.point(0.3));
+    const fixed::Mesh mesh(corners, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}});
+    const fixed::Pose pose = {far + vec(random.point(0.5)) + vec(0.5, 0.5, 0.5), any_turn(random)};
+    const fixed::Proximity expected = fixed::proximity(rod, pose, fixed::Hull{corners}, {});
+    const fixed::Proximity found = fixed::proximity(rod, pose, mesh, {});
+    EXPECT_EQ(std::pair(found.distance, found.normal),
+              std::pair(expected.distance, expected.normal))
+        << trial;
   }
 }
 

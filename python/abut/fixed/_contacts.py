@@ -124,7 +124,7 @@ def proximity(
     """The exact relation, and the correctly rounded signed distance and normal, at any gap.
 
     A mesh counts as a solid, and in overlap the distance is minus the shortest exit from all of it.
-    An exit that several faces set is rounded from doubles, to the same bits everywhere.
+    One that several faces set, as in a corner, is rounded from doubles: the same bits everywhere.
     """
     return Proximity(_core.fixed_proximity(*_body_pair(a, b, pose_a, pose_b, threads)))
 
