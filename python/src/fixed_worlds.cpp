@@ -115,8 +115,8 @@ Tuple stored_contents(const SharedFixedScene& scene) {
   return Tuple(nb::make_tuple(bodies, table_of(rows), contents.next_id, contents.excluded));
 }
 
-SharedFixedScene restored_scene(const nb::list& bodies, nb::handle rows, fixed::BodyId next_id,
-                                const Exclusions& excluded) {
+SharedFixedScene restored_scene(const std::vector<nb::object>& bodies, nb::handle rows,
+                                fixed::BodyId next_id, const Exclusions& excluded) {
   fixed::SceneContents contents = {.next_id = next_id, .excluded = excluded};
   for (const MemberRow& row : values_of<MemberRow>(rows, "members")) {
     if (row.body >= bodies.size()) throw InvalidInput("members", "one names no body");

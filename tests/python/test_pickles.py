@@ -58,6 +58,8 @@ def make_values():
         "manifolds": abut.manifold(BALL, BALL, pose_b=ROWS),
         "crossing": abut.crossing(abut.Ray([0, 0, 0], [1, 0, 0]), BALL),
         "pair": make_scene().nearest_pair(),
+        "fixed mesh": fixed.Mesh.from_mesh(MESH),
+        "fixed ray hit": fixed.cast_ray(fixed.Sphere(4), [9, 0, 0], [-1, 0, 0]),
         "contact": fixed.contact(fixed.Sphere(4), fixed.Sphere(4), [6, 0, 0]),
     }
 

@@ -127,9 +127,9 @@ class Scene(Stored):
         return self._native.size()
 
     def __contains__(self, id: object) -> bool:
-        return (
-            isinstance(id, int | np.integer) and 0 <= id <= MAX and self._native.contains(int(id))
-        )
+        if not isinstance(id, int | np.integer) or not 0 <= int(id) <= MAX:
+            return False
+        return self._native.contains(int(id))
 
     def __iter__(self) -> Iterator[int]:
         """The ids, ascending."""
