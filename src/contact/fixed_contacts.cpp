@@ -155,6 +155,8 @@ class ExitRounder {
 
 // No exit from a mesh is shorter than that from its deepest facet, which is mostly enough.
 std::optional<fixed::Proximity> exit_of_deepest_facet(const FixedPair& pair) {
+  // It is tried two raw units farther on, which must be next to nothing beside the shape.
+  if (!pair.a.body.shape || pair.a.tree.tree.radius < 0x1p24) return std::nullopt;
   const fixed::Proximity found = pair.nearest();
   if (found.relation != fixed::Relation::overlapping) return std::nullopt;
   const double length = 2 - static_cast<double>(found.distance.raw);
@@ -170,7 +172,7 @@ fixed::Proximity proximity_to_mesh(const FixedPair& pair) {
   const fixed::Relation relation = pair.relation();
   if (relation == fixed::Relation::degenerate) return {relation};
   if (relation == fixed::Relation::separated) return pair.nearest();
-  if (relation == fixed::Relation::overlapping && pair.a.body.shape) {
+  if (relation == fixed::Relation::overlapping) {
     if (const auto found = exit_of_deepest_facet(pair)) return *found;
   }
   const Proximity exit = proximity(pair.a.twin, pair.a.twin_pose, pair.b.twin, pair.b.twin_pose);
@@ -180,7 +182,7 @@ fixed::Proximity proximity_to_mesh(const FixedPair& pair) {
   return found;
 }
 
-std::vector<fixed::Proximity> contacts_with_mesh(const FixedPair& pair) {
+std::vector<fixed::Proximity> rounded_contacts(const FixedPair& pair) {
   std::vector<fixed::Proximity> found;
   const std::vector<std::uint32_t> met = pair.facets_met();
   if (met.empty()) return found;
@@ -211,9 +213,9 @@ Proximity proximity(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b
 
 std::vector<Proximity> contacts(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
   const StrictFloats strict;
-  if (a.shape && b.mesh) return contacts_with_mesh({a, pose_a, *b.mesh, pose_b});
+  if (a.shape && b.mesh) return rounded_contacts({a, pose_a, *b.mesh, pose_b});
   if (a.mesh && b.shape) {
-    std::vector<Proximity> found = contacts_with_mesh({b, pose_b, *a.mesh, pose_a});
+    std::vector<Proximity> found = rounded_contacts({b, pose_b, *a.mesh, pose_a});
     std::ranges::transform(found, found.begin(), exchanged);
     return found;
   }

@@ -194,7 +194,8 @@ std::optional<FixedRaySearch::Exact> FixedRaySearch::meet_shape(const FixedPiece
   if (passage.is_empty()) return std::nullopt;
   std::size_t way = 0;
   if (passage.end(0).kind == Passage::End::Kind::given) {
-    static const fixed::Shape point = fixed::Point{};
+    // Never destroyed, since a thread may still be casting when the program ends.
+    static const fixed::Shape& point = *new fixed::Shape(fixed::Point{});
     if (relation_to(point, {ray_.origin}, piece) != fixed::Relation::overlapping)
       return Exact{passage.end(0).t};
     way = 1;
