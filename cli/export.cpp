@@ -87,6 +87,7 @@ std::vector<Exhibit> as_meshes(std::span<const Exhibit> exhibits) {
   for (Exhibit& exhibit : shown) {
     if (half_space_of(exhibit.body) != nullptr) continue;
     if (const Shape* shape = exhibit.body.shape()) exhibit.body = Body(tessellate(*shape));
+    if (const PointCloud* cloud = exhibit.body.cloud()) exhibit.body = Body(display_mesh(*cloud));
     const Bounds own = exhibit.body.mesh()->bounds();
     for (const Vec3& corner : {own.min, own.max}) {
       const Vec3 point = exhibit.pose.to_world(corner);

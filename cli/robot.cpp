@@ -35,7 +35,7 @@ class RobotReport {
   RobotReport(const Robot& robot, const robot::Obstacles& obstacles, bool is_json)
       : robot_(robot), obstacles_(obstacles), is_json_(is_json) {}
 
-  void add_robot() {
+  void add_robot(bool describes_only) {
     const robot::Description& description = robot_.description();
     const std::vector<std::string> joints(robot_.joint_names().begin(), robot_.joint_names().end());
     const std::size_t pairs = robot_.checked_pairs().size();
@@ -43,12 +43,18 @@ class RobotReport {
                               counted(description.links.size(), "link"), counted(pairs, "pair")));
     line("joints", fmt::format("{}", fmt::join(joints, ", ")));
     for (const auto& [a, b] : description.always_touching) {
-      line("left out", fmt::format("{} and {}, which always touch", a, b));
+      line("left out", fmt::format("{} and {}, which mostly touch", a, b));
+    }
+    const std::vector<robot::LinkPair> at_rest = robot_.colliding_pairs(robot_.rest());
+    for (const auto& [a, b] : describes_only ? at_rest : std::vector<robot::LinkPair>()) {
+      line("at rest",
+           fmt::format("{} and {} collide: if they are meant to, disable them in an SRDF", a, b));
     }
     json_ = {{"name", description.name},
              {"joints", joints},
              {"checked_pairs", pairs},
-             {"always_touching", description.always_touching}};
+             {"always_touching", description.always_touching},
+             {"colliding_at_rest", at_rest}};
   }
 
   // Whether all the waypoints are within the limits.
@@ -150,7 +156,7 @@ ExitStatus run_robot(const RobotArguments& options, Threads threads) {
   const robot::Obstacles obstacles =
       options.scene ? scene_in_metres(*options.scene, threads) : Scene();
   RobotReport report(robot, obstacles, options.json);
-  report.add_robot();
+  report.add_robot(!options.path);
   bool passes = true;
   if (options.path) {
     const std::vector<double> waypoints = robot::read_waypoints(input_path(*options.path), robot);
@@ -173,8 +179,9 @@ Run declare_robot(CLI::App& app) {
       "  abut robot arm.urdf --scene cell.json --path path.csv --clearance 0.01\n\n"
       "Exit status: 0 if the path is proven clear and within the limits, and otherwise 1.");
   app.add_option("URDF", options->urdf, "The robot")->required();
-  app.add_option("--srdf", options->srdf,
-                 "Its disabled pairs (default: adjacent links, and those that always touch)")
+  app.add_option(
+         "--srdf", options->srdf,
+         "Its disabled pairs (default: adjacent links, and those that touch at rest and mostly)")
       ->type_name("FILE");
   app.add_option("--package-dirs", options->package_dirs,
                  "Where package:// paths lead, if not above the URDF")

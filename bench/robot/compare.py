@@ -23,6 +23,13 @@ ROBOTS = {
     "UR5": ("ur_description/urdf/ur5_robot.urdf", "ur_description/srdf/ur5.srdf"),
     "Talos arm": ("talos_data/robots/talos_left_arm.urdf", None),
 }
+# Many of their meshes are open.
+OPEN_ROBOTS = {
+    "UR3": ("ur_description/urdf/ur3_gripper.urdf", None),
+    "Solo 12": ("solo_description/robots/solo12.urdf", None),
+    "PR2": ("pr2_description/urdf/pr2.urdf", None),
+    "Romeo": ("romeo_description/urdf/romeo.urdf", "romeo_description/srdf/romeo.srdf"),
+}
 MARGIN = 0.05
 # Coal takes a narrower gap for contact.
 PEER_TOLERANCE = 1e-6
@@ -40,15 +47,24 @@ def random_scene() -> abut.Scene:
     return scene
 
 
-def cases(share: Path, name: str) -> list[tuple[abut.robot.Robot, abut.Scene, Peer]]:
-    urdf, srdf = (file and share / "example-robot-data/robots" / file for file in ROBOTS[name])
+def cells(share: Path, name: str) -> tuple[Path, abut.robot.Robot, list[abut.Scene]]:
+    files = (ROBOTS | OPEN_ROBOTS)[name]
+    urdf, srdf = (file and share / "example-robot-data/robots" / file for file in files)
     assert urdf
     robot = abut.robot.read_urdf(urdf, srdf or None)
     if name == "Panda" and "ABUT_REAL" in os.environ:
-        files = sorted(Path(os.environ["ABUT_REAL"], "panda-scenes").glob("*.json"))
-        scenes = [abut.read_scene(file) for file in files]
-    else:
-        scenes = [random_scene() for _ in range(4)]
+        paths = sorted(Path(os.environ["ABUT_REAL"], "panda-scenes").glob("*.json"))
+        return urdf, robot, [abut.read_scene(path) for path in paths]
+    scenes = [random_scene() for _ in range(4)]
+    # A large robot's trunk stands among the obstacles.
+    for scene in scenes if name in OPEN_ROBOTS else []:
+        for obstacle in set(robot.pairs_within(robot.rest, scene)[0].b) & set(scene):
+            scene.remove(obstacle)
+    return urdf, robot, scenes
+
+
+def cases(share: Path, name: str) -> list[tuple[abut.robot.Robot, abut.Scene, Peer]]:
+    urdf, robot, scenes = cells(share, name)
     return [(robot, scene, Peer(urdf, share, robot, scene)) for scene in scenes]
 
 
@@ -59,11 +75,14 @@ def samples(robot: abut.robot.Robot, count: int) -> Any:
 
 def edges(robot: abut.robot.Robot, scene: abut.Scene | abut.robot.Obstacles, count: int) -> Any:
     """Of up to 1 rad, between free configurations."""
-    start, end = samples(robot, 4 * count), samples(robot, 4 * count)
-    share = generator.uniform(size=(len(start), 1)) / np.linalg.norm(end - start, axis=1)[:, None]
-    end = start + np.minimum(share, 1) * (end - start)
-    is_free = ~(robot.collides(start, scene) | robot.collides(end, scene))
-    return np.stack([start, end], axis=1)[is_free][:count]
+    found: list[Any] = []
+    while len(found) < count:
+        start, end = samples(robot, 4 * count), samples(robot, 4 * count)
+        length = np.linalg.norm(end - start, axis=1, keepdims=True)
+        end = start + np.minimum(generator.uniform(size=length.shape) / length, 1) * (end - start)
+        moves = np.stack([start, end], axis=1)[~robot.collides(start, scene)]
+        found.extend(moves[~robot.collides(moves[:, 1], scene)])
+    return np.array(found[:count])
 
 
 def microseconds(work: Callable[[Any], object], items: Any, count: int | None = None) -> float:
@@ -119,7 +138,7 @@ def speed(share: Path, count: int) -> bool:
 
 def clouds(share: Path, count: int) -> bool:
     """The Panda on a floor and before a wall, with 2 mm of noise."""
-    robot = cases(share, "Panda")[0][0]
+    robot = cells(share, "Panda")[1]
     print("| points | build | collides | pairs within 5 cm | a path of one edge |")
     print("| --- " * 5 + "|")
     for size in (30_000, 300_000):
@@ -196,18 +215,26 @@ def verdicts(share: Path, count: int) -> bool:
 
 
 def paths(share: Path, count: int) -> bool:
+    print(
+        "| robot | edges | free at 2,000 samples | of those, proven | wrongly called clear |",
+        end="",
+    )
+    print(" a proof, µs: median | mean |\n" + "| --- " * 7 + "|")
     passes = True
-    for name in ROBOTS:
-        each, found = cases(share, name), []
-        for robot, scene, _ in each:
-            for move in edges(robot, scene, -(-count // (100 * len(each)))):
+    for name in ROBOTS | OPEN_ROBOTS:
+        (_, robot, scenes), found = cells(share, name), []
+        for scene in scenes:
+            thinning = 100 if name in ROBOTS else 1000
+            for move in edges(robot, scene, -(-count // (thinning * len(scenes)))):
+                start = time.process_time()
+                is_clear = robot.check_path(move, scene).outcome == "clear"
+                took = 1e6 * (time.process_time() - start)
                 is_free = not robot.collides(np.linspace(move[0], move[1], 2000), scene).any()
-                found.append((robot.check_path(move, scene).outcome == "clear", is_free))
-        clear, free = np.array(found).T
-        print(
-            f"{name}: {len(found)} edges, {free.sum()} free at 2,000 samples, "
-            f"{(clear & free).sum()} of those proven, {(clear & ~free).sum()} wrongly called clear"
-        )
+                found.append((is_clear, is_free, took))
+        clear, free, each = map(np.array, zip(*found, strict=True))
+        counts = len(found), free.sum(), (clear & free).sum(), (clear & ~free).sum()
+        times = np.median(each[clear]), each[clear].mean()
+        print(f"| {name} |", *(f"{value:.0f} |" for value in (*counts, *times)))
         passes &= not (clear & ~free).any() and clear.sum() >= 0.98 * free.sum()
     return bool(passes)
 

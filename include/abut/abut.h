@@ -12,6 +12,7 @@
 // - Structs, signatures and the values of constants never change.
 
 #include "abut/c/bodies.h"
+#include "abut/c/clouds.h"
 #include "abut/c/common.h"
 #include "abut/c/curves.h"
 #include "abut/c/fields.h"

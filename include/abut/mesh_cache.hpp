@@ -36,6 +36,8 @@ class ABUT_API MeshCache {
   const Entry& load(std::string name, const Vec3& scale = {1, 1, 1},
                     Inside inside = Inside::inferred);
 
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
  private:
   using Key = std::tuple<std::string, double, double, double, Inside>;
 

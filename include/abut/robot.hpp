@@ -70,7 +70,7 @@ struct Description {
   std::vector<Link> links;
   /// No query considers these, nor two links that no joint can move apart.
   std::vector<LinkPair> disabled_pairs;
-  /// The same, for pairs that `with_default_pairs` found to touch in every sample.
+  /// The same, for pairs that `with_default_pairs` found to touch by design.
   std::vector<LinkPair> always_touching;
 };
 
@@ -131,7 +131,7 @@ struct PathCheck {
   /// never later than the first contact. If the path is clear, they are its end.
   std::size_t segment = 0;
   double time = 1;
-  /// The configurations that were examined.
+  /// The configurations that were examined, and more for the work beside an open mesh's holes.
   std::size_t steps = 0;
   /// The pair that ends the proof, as it lies then. Empty if the path is clear.
   std::optional<Pair> pair;
@@ -158,11 +158,18 @@ class ABUT_API Robot {
   [[nodiscard]] std::span<const double> lower() const noexcept;
   [[nodiscard]] std::span<const double> upper() const noexcept;
 
+  /// Each joint as near to zero as its limits allow.
+  [[nodiscard]] std::vector<double> rest() const;
+
   /// The pairs of links that queries consider.
   [[nodiscard]] std::vector<LinkPair> checked_pairs() const;
+  /// Those of them that collide in a configuration.
+  [[nodiscard]] std::vector<LinkPair> colliding_pairs(std::span<const double> q) const;
+  /// With more disabled pairs.
+  [[nodiscard]] Robot without_pairs(std::span<const LinkPair> pairs) const;
 
   /// For want of an SRDF: disables adjacent links, and moves to `always_touching` the pairs that
-  /// collide in each of 1,000 fixed samples within the limits.
+  /// collide at `rest` and in over two thirds of 1,000 fixed samples within the limits.
   [[nodiscard]] Robot with_default_pairs() const;
 
   /// With a new last link, which holds `body` at `pose` in the frame of `link`. It may touch that

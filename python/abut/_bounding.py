@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from abut import _core
 from abut._arguments import Floats, Integers, shaped, unpacked
-from abut._mesh import Bounds, Mesh, bounds_from
+from abut._clouds import PointCloud
+from abut._mesh import Body, Bounds, Mesh, bounds_from
 from abut._pose import Pose, PoseLike, one_pose, pose_data
 from abut._shapes import Box, Shape
 
@@ -19,7 +20,11 @@ class OrientedBox(NamedTuple):
     pose: Pose
 
 
-def _points(thing: Mesh | ArrayLike) -> Floats:
+def _points(thing: Mesh | PointCloud | ArrayLike) -> Floats:
+    if isinstance(thing, PointCloud):
+        points = thing.points
+        centres: Floats = points[np.isfinite(points).all(axis=1)]
+        return centres if len(centres) else np.zeros((1, 3))
     if not isinstance(thing, Mesh):
         return shaped(thing, "points", (-1, 3))
     used = np.zeros(len(thing.vertices), np.bool_)
@@ -27,20 +32,23 @@ def _points(thing: Mesh | ArrayLike) -> Floats:
     return thing.vertices[used]
 
 
-def bounds(thing: Shape | Mesh | ArrayLike, pose: PoseLike = None) -> Bounds:
-    """The world box of a shape, a mesh or points of shape (N, 3), at a pose.
+def bounds(thing: Body | ArrayLike, pose: PoseLike = None) -> Bounds:
+    """The world box of a body or of points of shape (N, 3), at a pose.
 
     A shape's box holds the exact shape, and a half-space's is infinite. A shape takes N poses too.
     """
     if isinstance(thing, Shape):
         return bounds_from(_core.shape_bounds(thing._native, pose_data(pose, "pose")))
+    if isinstance(thing, PointCloud):
+        low, high = bounds(_points(thing), pose)
+        return Bounds(low - thing.radius, high + thing.radius)
     points = _points(thing)
     placed = points if pose is None else _core.to_world(one_pose(pose), points)
     return bounds_from(_core.point_bounds(placed))
 
 
-def fit_box(thing: Shape | Mesh | ArrayLike) -> OrientedBox:
-    """A small box that holds a bounded shape, a mesh or points of shape (N, 3), in their own frame.
+def fit_box(thing: Body | ArrayLike) -> OrientedBox:
+    """A small box that holds a bounded body or points of shape (N, 3), in their own frame.
 
     It is the best of many orientations, and need not be the smallest there is.
     """
@@ -48,7 +56,8 @@ def fit_box(thing: Shape | Mesh | ArrayLike) -> OrientedBox:
         half_extents, pose = _core.fit_shape(thing._native)
     else:
         half_extents, pose = _core.fit_points(_points(thing))
-    return OrientedBox(Box(unpacked(half_extents, (3,))), Pose._of(pose))
+    radius = thing.radius if isinstance(thing, PointCloud) else 0
+    return OrientedBox(Box(unpacked(half_extents, (3,)) + radius), Pose._of(pose))
 
 
 def overlapping_pairs(boxes: Bounds | ArrayLike) -> Integers:

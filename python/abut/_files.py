@@ -10,7 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from abut import _core
-from abut._arguments import Floats, PathLike, number, path_bytes, text, thread_count, unpacked
+from abut._arguments import (
+    Floats,
+    PathLike,
+    floats,
+    number,
+    one,
+    path_bytes,
+    text,
+    thread_count,
+    unpacked,
+)
+from abut._clouds import PointCloud
 from abut._curve import Curve
 from abut._mesh import Mesh, mesh_options
 from abut._pose import Pose
@@ -50,7 +61,7 @@ class MeshFile:
 
 @dataclass(frozen=True, eq=False)
 class SceneFile:
-    """What a scene file holds. `mesh_paths` gives the file of each body that is a mesh.
+    """What a scene file holds. `mesh_paths` gives the file of each body that has one.
 
     `error_bounds` has each body from STEP, IGES or IFC, as a MeshFile's `error_bound`.
     """
@@ -100,6 +111,16 @@ def read_mesh_file(path: PathLike, *, deflection: float | None = None) -> MeshFi
     Curved faces of STEP and IGES aim for `deflection` millimetres, or 1e-4 of the model's diagonal.
     """
     return _mesh_file(_core.read_mesh_file(path_bytes(path), _cad_options(deflection)))
+
+
+def read_cloud(path: PathLike, radius: float = 0.0, *, scale: ArrayLike = 1.0) -> PointCloud:
+    """Reads the vertices of a PLY or other mesh file, or a table with x,y,z in each row.
+
+    `scale` is one factor or three. It multiplies the points, and not the radius.
+    """
+    factors = floats(scale, "scale")
+    triple = one(factors if factors.ndim else np.full(3, factors), "scale", (3,))
+    return PointCloud._of(_core.read_cloud(path_bytes(path), number(radius, "radius"), triple))
 
 
 def read_curve(path: PathLike) -> Curve:

@@ -256,12 +256,15 @@ def convex_hull(mesh: Mesh) -> Hull:
     return hull
 
 
-def tessellate(shape: Shape, segments: int = 32) -> Mesh:
+def tessellate(shape: Shape | PointCloud, segments: int = 32) -> Mesh:
     """A closed mesh of a bounded shape for display, wound outward, in the shape's own frame.
 
     On a curved shape the vertices lie on the surface, `segments` to a full circle: a multiple of 4
-    from 4 to 1,024. A point or a segment gives one degenerate face.
+    from 4 to 1,024. A point or a segment gives one degenerate face. A cloud gives an octahedron
+    for each ball, or for an even choice of at most 50,000.
     """
+    if isinstance(shape, PointCloud):
+        return Mesh._of(shape._native.display_mesh())
     native = instance(shape, "shape", Shape)._native
     return Mesh._of(_core.tessellate(native, whole_number(segments, "segments")))
 

@@ -7,6 +7,8 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include "abut/cloud_file.hpp"
+#include "abut/tessellate.hpp"
 #include "abut/urdf.hpp"
 #include "bindings.hpp"
 #include "rows.hpp"
@@ -101,7 +103,13 @@ void def_clouds(nb::module_& module) {
              new (self) PointCloud(unlocked([&] { return PointCloud(std::move(list), radius); }));
            })
       .def("points", [](const PointCloud& cloud) { return table_of(cloud.points()); })
-      .def("radius", &PointCloud::radius);
+      .def("radius", &PointCloud::radius)
+      .def("display_mesh", display_mesh);
+  module.def("read_cloud", [](const nb::bytes& path, double radius, nb::handle scale) {
+    const std::filesystem::path file = path_of(path);
+    const auto factors = value_of<Vec3>(scale, "scale");
+    return unlocked([&] { return read_cloud(file, radius, factors); });
+  });
   module.def("voxel_mesh", [](nb::handle occupied, const std::array<std::size_t, 3>& shape,
                               nb::handle origin, nb::handle spacing, unsigned threads) {
     const Rows cells(occupied, "occupied");
@@ -130,6 +138,24 @@ std::pair<nb::any, nb::any> tables_of(const robot::Pairs& found) {
   return {table_of(found.pairs), table_of(found.gradients)};
 }
 
+/// For one configuration as an array of doubles, among obstacles that are still those of `shared`.
+/// Otherwise nothing.
+std::optional<bool> collides_at_once(const Robot& robot, nb::handle q, const SceneObstacles& among,
+                                     const SharedScene& shared) {
+  Py_buffer view;
+  if (among.scene != shared.read()) return std::nullopt;
+  if (PyObject_GetBuffer(q.ptr(), &view, PyBUF_ND | PyBUF_FORMAT) != 0) {
+    PyErr_Clear();
+    return std::nullopt;
+  }
+  const std::unique_ptr<Py_buffer, void (*)(Py_buffer*)> held(&view, PyBuffer_Release);
+  const std::size_t width = robot.joint_names().size();
+  if (view.ndim != 1 || std::string_view(view.format) != "d" ||
+      std::cmp_not_equal(view.shape[0], width))
+    return std::nullopt;
+  return robot.collides({static_cast<const double*>(view.buf), width}, among.obstacles);
+}
+
 void def_robot_queries(nb::class_<Robot>& robots) {
   robots
       .def("link_poses",
@@ -153,6 +179,7 @@ void def_robot_queries(nb::class_<Robot>& robots) {
                  unlocked([&] { return robot.collides_batch(values, among.obstacles, {threads}); });
              return table_of(std::vector<std::uint8_t>(found.begin(), found.end()));
            })
+      .def("collides_at_once", collides_at_once)
       .def("nearest_pairs",
            [](const Robot& robot, nb::handle q, const SceneObstacles& among, unsigned threads) {
              const Rows rows(q, "q");
@@ -194,6 +221,15 @@ void bind_robots(nb::module_& module) {
              return std::pair(list_of(robot.lower()), list_of(robot.upper()));
            })
       .def("checked_pairs", &Robot::checked_pairs)
+      .def("rest", &Robot::rest)
+      .def("colliding_pairs",
+           [](const Robot& robot, nb::handle q) {
+             return robot.colliding_pairs(span_of<double>(Rows(q, "q")));
+           })
+      .def("without_pairs",
+           [](const Robot& robot, const std::vector<robot::LinkPair>& pairs) {
+             return robot.without_pairs(pairs);
+           })
       .def("with_attached",
            [](const Robot& robot, const std::string& name, const Body& body,
               const std::string& link, nb::handle pose, const std::vector<std::string>& touching) {

@@ -201,7 +201,10 @@ std::vector<Finding> find_clashes(const Assembly& assembly, const ClashOptions& 
     // A clash that only finer facets show has no exit among these.
     const Proximity exit =
         proximity(scene.body(pair.a), scene.pose(pair.a), scene.body(pair.b), scene.pose(pair.b));
-    if (exit.relation == Relation::overlapping) pair.exit = exit;
+    // Nor is the depth of one ball the exit from a cloud.
+    if (exit.relation == Relation::overlapping && !scene.body(pair.a).cloud() &&
+        !scene.body(pair.b).cloud())
+      pair.exit = exit;
   });
   return findings;
 }

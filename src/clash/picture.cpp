@@ -180,6 +180,7 @@ Bounds view_of(const Finding& pair, const std::array<Pose, 2>& poses, Framing fr
 // A half-space is a thick disc that fills the view.
 Mesh mesh_to_draw(const Body& body, const Pose& pose, const Bounds& view) {
   if (body.mesh()) return *body.mesh();
+  if (body.cloud()) return display_mesh(*body.cloud());
   const auto* ground = std::get_if<HalfSpace>(&body.shape()->description());
   if (!ground) return tessellate(*body.shape(), 64);
   const double size = max_abs(view.max - view.min);

@@ -1,1 +1,1 @@
-target_sources(abut PRIVATE point_cloud.cpp voxels.cpp)
+target_sources(abut PRIVATE display.cpp point_cloud.cpp voxels.cpp)

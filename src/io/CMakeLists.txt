@@ -5,7 +5,7 @@ target_sources(abut_io PRIVATE
   gltf.cpp gltf_document.cpp input.cpp mesh_builder.cpp mesh_cache.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp scene_graph.cpp
   shape_json.cpp sources.cpp stl.cpp table.cpp text.cpp three_mf.cpp xml.cpp
-  world_file.cpp whole_file.cpp)
+  world_file.cpp whole_file.cpp cloud_file.cpp)
 
 abut_find_dependency(fmt QUIET)
 abut_require("${fmt_FOUND}" fmt libfmt-dev)

@@ -72,6 +72,8 @@ class MeshBuilder {
 
   /// Triangulates the polygons. Refuses a file without facets.
   MeshFile finish(MeshFormat format) &&;
+  /// In place of `finish`, where faces do not matter.
+  MeshFile unchecked() && { return std::move(file_); }
 
  private:
   /// Until `finish`, a polygon stands in the facets as a fan about its first corner.

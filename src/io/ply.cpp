@@ -178,6 +178,7 @@ class PlyBody {
   std::vector<std::uint32_t> corners_;
 };
 
+template <bool needs_faces>
 MeshFile read_ply_as(Input& input, int layout) {
   TextReader text(input);
   const PlyHeader header = read_ply_header(text);
@@ -191,11 +192,15 @@ MeshFile read_ply_as(Input& input, int layout) {
   } else {
     PlyBody(TextValues(text, layout > 0), header, mesh).read();
   }
-  return std::move(mesh).finish(MeshFormat::ply);
+  return needs_faces ? std::move(mesh).finish(MeshFormat::ply) : std::move(mesh).unchecked();
 }
 
 }  // namespace
 
-MeshFile read_ply(Input& input) { return read_in_any_layout(input, 1, read_ply_as); }
+MeshFile read_ply(Input& input) { return read_in_any_layout(input, 1, read_ply_as<true>); }
+
+std::vector<Vec3> read_ply_points(Input& input) {
+  return read_in_any_layout(input, 1, read_ply_as<false>).vertices;
+}
 
 }  // namespace abut::detail::io

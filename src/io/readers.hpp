@@ -33,6 +33,8 @@ MeshFile read_binary_stl(Input& input);
 MeshFile read_text_stl(Input& input);
 MeshFile read_obj(Input& input);
 MeshFile read_ply(Input& input);
+/// Its vertices, whether or not it has faces.
+std::vector<Vec3> read_ply_points(Input& input);
 MeshFile read_off(Input& input);
 MeshFile read_collada(Input& input, const Reach& reach);
 MeshFile read_gltf(Input& input, const Reach& reach);

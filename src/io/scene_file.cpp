@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "abut/cloud_file.hpp"
 #include "io/faceted_part.hpp"
 #include "io/json_builder.hpp"
 #include "io/readers.hpp"
@@ -135,19 +136,23 @@ class SceneReader {
   void add_body(const Json& object, std::size_t index) {
     require_known_keys(object, {"name", "mesh", "scale", "inside", "shape", "position", "quat_wxyz",
                                 "quat_xyzw", "group", "note", "motion", "mass", "velocity", "drag",
-                                "restitution", "friction", "sensor"});
+                                "restitution", "friction", "sensor", "cloud", "radius"});
     std::string name = is_given(object, "name") ? read_text(object["name"], "name")
                                                 : fmt::format("body {}", index);
     if (const auto other = file_.scene.find(name)) {
       throw InvalidInput(
           "name", fmt::format("\"{}\" is the name of bodies[{}] too", excerpt(name), *other));
     }
+    if (object.contains("radius") && !object.contains("cloud"))
+      throw InvalidInput("radius", "is only for a cloud: that of a shape goes inside shape");
     const std::string group = is_given(object, "group") ? read_text(object["group"], "group") : "";
     groups_.insert(group);
     file_.mesh_paths.emplace_back();
     file_.error_bounds.push_back(0);
     file_.parts.emplace_back();
-    const auto [body, pose] = object.contains("shape") ? shape_body(object) : mesh_body(object);
+    const auto [body, pose] = object.contains("cloud")   ? cloud_body(object)
+                              : object.contains("shape") ? shape_body(object)
+                                                         : mesh_body(object);
     file_.scene.add(std::move(name), body, pose, group);
   }
 
@@ -174,6 +179,22 @@ class SceneReader {
     if (!object.contains("scale") && entry.metres_per_unit)
       require_unit(*entry.metres_per_unit, read_text(object["mesh"], "mesh"));
     return {entry.mesh, pose};
+  }
+
+  std::pair<Body, Pose> cloud_body(const Json& object) {
+    for (const char* key : {"mesh", "shape", "inside"}) {
+      if (object.contains(key)) throw InvalidInput(key, "cannot be given with cloud");
+    }
+    std::string name = read_text(object["cloud"], "cloud");
+    std::ranges::replace(name, '\\', '/');
+    const std::filesystem::path& path = file_.mesh_paths.back() = meshes_.folder() / name;
+    try {
+      return {read_cloud(path, read_number(required(object, "radius"), "radius"),
+                         read_scale(object.value("scale", Json(1)))),
+              read_pose(object)};
+    } catch (const FileError& error) {
+      throw InvalidInput("cloud", error.what());
+    }
   }
 
   void require_unit(double unit, const std::string& name) {

@@ -3,9 +3,11 @@
 // Convex sets that hold bodies, and quick lower bounds on the distance between them. They only ever
 // prove a pair apart: what they cannot, the bodies themselves decide.
 
+#include <memory>
 #include <optional>
 
 #include "abut/body.hpp"
+#include "body/hole_cells.hpp"
 #include "math/bounds.hpp"
 #include "shape/core.hpp"
 
@@ -30,7 +32,7 @@ struct Frame {
 /// More than bounds are off by, as a fraction of the largest coordinate involved.
 inline constexpr double cover_rounding = 0x1p-30;
 
-/// In the body's frame: a core, or else a box, grown by `pad`.
+/// In the body's frame: a core, or else a box, grown by `pad`. `half` includes that.
 struct Cover {
   const Core* core = nullptr;
   double pad = 0;
@@ -41,10 +43,8 @@ struct Cover {
   /// Owns the core.
   std::optional<Shape> shape;
 
-  /// Of an open mesh: the fans over its holes. Farther than `hole_reach` from them, only a facet
-  /// parts the inside from the outside.
-  std::optional<Mesh> lids;
-  double hole_reach = 0;
+  /// Of a mesh with holes.
+  std::shared_ptr<const HoleCells> holes;
 
   [[nodiscard]] bool is_half_space() const { return core && core->is_half_space(); }
 };

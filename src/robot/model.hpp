@@ -2,6 +2,7 @@
 
 // A robot and its obstacles, as queries read them.
 
+#include <bit>
 #include <cstdint>
 #include <limits>
 #include <vector>
@@ -76,9 +77,12 @@ struct ObstacleData {
     std::vector<std::string> touching;
   };
 
+  /// So many are quicker to test all, without a branch, than by the tree.
+  static constexpr std::size_t few_obstacles = 24;
+
   std::vector<Obstacle> list;
   std::vector<std::string> names;
-  /// For each obstacle, in the world. Those of half-spaces are not in the tree.
+  /// For each obstacle, in the world. Those of half-spaces are all of space, and not in the tree.
   std::vector<Bounds> boxes;
   BoundsTree tree;
   std::vector<std::uint32_t> unbounded;
@@ -91,6 +95,14 @@ struct ObstacleData {
     const auto is_near = [&](const Bounds& box) {
       return squared_norm(point - min(max(point, box.min), box.max)) <= reach * reach;
     };
+    if (list.size() <= few_obstacles) {
+      std::uint32_t found = 0;
+      for (std::uint32_t i = 0; i < boxes.size(); ++i)
+        found |= std::uint32_t{is_near(boxes[i])} << i;
+      for (; found != 0; found &= found - 1)
+        visit(static_cast<std::uint32_t>(std::countr_zero(found)));
+      return;
+    }
     tree.search(point, is_near, [&](const BoundsTree::Item& item) {
       if (is_near(boxes[item.index])) visit(item.index);
     });

@@ -26,6 +26,7 @@ Obstacles::Obstacles(const Scene& scene, const std::vector<std::array<std::strin
     const Vec3 middle = to_world(pose, cover.centre);
     data.boxes.push_back(grown({middle - half, middle + half}, cover_rounding * scale));
     if (cover.is_half_space()) {
+      data.boxes.back() = grown({}, infinity);
       data.unbounded.push_back(number);
     } else {
       items.push_back({middle, number});

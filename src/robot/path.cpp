@@ -31,6 +31,9 @@ struct LinkVelocity {
   Vec3 linear;
 };
 
+/// This many of a hole's cells count as a step.
+constexpr std::size_t cells_for_a_step = 64;
+
 struct WatchedPair {
   PartPair pair;
   // Bounds for every point of `a`, seen from `b`, over the whole move.
@@ -39,12 +42,16 @@ struct WatchedPair {
   // The pair was examined at one time, and is clear up to the other.
   double examined = 0;
   double clear_until = 0;
+  // Neither body enters the other by a hole before this time.
+  double sealed_until = 0;
+  // How far to look for the other surface, beyond the clearance. Zero before the first look.
+  double look = 0;
 };
 
 class MoveProof {
  public:
   MoveProof(const RobotData& robot, const ObstacleData& obstacles, const PathOptions& options)
-      : posture_(robot, obstacles),
+      : posture_(robot, obstacles, memory_),
         options_(options),
         chains_(robot.nodes.size()),
         rates_(robot.nodes.size()),
@@ -57,20 +64,21 @@ class MoveProof {
     bound_chains();
     move_to(0);
     watch_pairs();
-    for (std::size_t step = 1;; ++step) {
-      cancellation_point(step);
+    for (steps_ = 1;; ++steps_) {
+      cancellation_point();
       double next = infinity;
       for (WatchedPair& watched : watched_) {
         // A pair that is half way to its next turn takes it now, which shares the kinematics.
         const bool is_due = watched.clear_until - time_ <= time_ - watched.examined;
-        if (is_due && !advance(watched)) return contact(watched, step);
+        const SweepOutcome outcome = is_due ? advance(watched) : SweepOutcome::clear;
+        if (outcome != SweepOutcome::clear) return ended(outcome, watched.pair);
         next = std::min(next, watched.clear_until);
       }
       std::erase_if(watched_, [](const WatchedPair& watched) { return watched.clear_until > 1; });
-      if (watched_.empty()) return {.steps = step};
-      if (step >= options_.max_steps || !(next > time_)) {
+      if (watched_.empty()) return {.steps = steps_};
+      if (steps_ >= options_.max_steps || !(next > time_)) {
         const auto first = std::ranges::min_element(watched_, {}, &WatchedPair::clear_until);
-        return ended(SweepOutcome::undecided, first->pair, step);
+        return ended(SweepOutcome::undecided, first->pair);
       }
       move_to(next);
     }
@@ -143,20 +151,22 @@ class MoveProof {
     }
   }
 
-  // How long `a` needs to cross a gap, whose plane moves with `b`.
-  [[nodiscard]] double time_to_cross(const WatchedPair& watched, const Gap& gap) const {
-    const double room = gap.width - options_.clearance;
+  // How long `a` needs to go a length toward a plane that moves with `b`, or without a normal, in
+  // any direction.
+  [[nodiscard]] double time_to_go(const WatchedPair& watched, double room,
+                                  const Vec3& normal = {}) const {
     if (!(room > 0)) return 0;
     const double at_full_speed = room / watched.speed;
-    if (at_full_speed > 1 || gap.normal == Vec3{}) return at_full_speed;
-    const RobotData::Part& part = posture_.robot.parts[watched.pair.a];
-    const LinkVelocity& a = velocities_[part.node];
+    if (at_full_speed > 1) return at_full_speed;
+    const double radius = posture_.robot.parts[watched.pair.a].cover.radius;
+    const LinkVelocity& a = velocities_[posture_.robot.parts[watched.pair.a].node];
     const LinkVelocity& b = velocities_[posture_.node_of_b(watched.pair)];
     const Vec3 spin = a.angular - b.angular;
     const Vec3 velocity = a.linear - b.linear + cross(spin, posture_.centre_of(watched.pair.a));
-    const double closing = std::max(norm(cross(gap.normal, spin)) * part.cover.radius -
-                                        dot(gap.normal, velocity) + 0x1p-30 * watched.speed,
-                                    -watched.speed);
+    const double now = normal == Vec3{}
+                           ? norm(spin) * radius + norm(velocity)
+                           : norm(cross(normal, spin)) * radius - dot(normal, velocity);
+    const double closing = std::max(now + 0x1p-30 * watched.speed, -watched.speed);
     // The root of room = closing t + acceleration t² / 2.
     const double root = std::sqrt(closing * closing + 2 * watched.acceleration * room);
     const double curved =
@@ -164,54 +174,83 @@ class MoveProof {
     return std::max(at_full_speed, curved);
   }
 
-  // Proves the pair clear for longer, by the cheapest bound that gains enough. False at a contact.
-  bool advance(WatchedPair& watched) const {
+  // Proves the pair clear for longer, by the cheapest bound that gains enough.
+  SweepOutcome advance(WatchedPair& watched) {
     const PartPair pair = watched.pair;
     const double radius = posture_.robot.parts[pair.a].cover.radius;
     const double left = 1 - time_;
     const double enough = options_.clearance + watched.speed * left + options_.tolerance;
     Gap gap = posture_.rough_gap(pair);
-    double gain = time_to_cross(watched, gap);
+    double gain = time_to_go(watched, gap.width - options_.clearance, gap.normal);
     if (gain <= std::min(left, 0.25)) {
       gap = posture_.gap(pair, options_.clearance, enough);
-      gain = std::max(gain, time_to_cross(watched, gap));
-    }
-    const double room = gap.width - options_.clearance;
-    const bool is_slow = room <= options_.tolerance || gain * watched.speed < radius / 256;
-    if (gain <= left && is_slow) {
-      const double limit = 2 * enough + posture_.rounding(pair);
-      const double found = posture_.clearance(pair, limit) - options_.clearance;
-      if (found <= (time_ == 0 ? 0 : options_.tolerance)) return false;
-      // Beside a hole the inside is an estimate, and is sampled.
-      const double sampling = radius / 1024 + options_.tolerance;
-      const double by_holes = std::max(posture_.clearance_of_holes(pair, limit), sampling);
-      const double proven = found - std::min(found / 2, 0x1p-10 * posture_.rounding(pair));
-      gain = std::max(gain, std::min(proven, by_holes) / watched.speed);
+      gain = std::max(gain, time_to_go(watched, gap.width - options_.clearance, gap.normal));
     }
     watched.examined = time_;
     watched.clear_until = std::max(watched.clear_until, time_ + gain);
-    return true;
+    const double room = gap.width - options_.clearance;
+    const bool is_slow = room <= options_.tolerance || gain * watched.speed < radius / 256;
+    return gain <= left && is_slow ? advance_bodies(watched, enough) : SweepOutcome::clear;
   }
 
-  PathCheck contact(const WatchedPair& watched, std::size_t steps) {
-    if (time_ == 0) return ended(SweepOutcome::contact_at_start, watched.pair, steps);
-    // Only a body that has come in through a hole can be past its contact.
-    const bool has_holes =
-        posture_.robot.parts[watched.pair.a].cover.lids || posture_.cover_of_b(watched.pair).lids;
-    if (has_holes && posture_.collides(watched.pair)) move_to(watched.examined);
-    return ended(SweepOutcome::contact, watched.pair, steps);
+  // Bodies that have been apart so far can only meet at their surfaces, or by a hole.
+  SweepOutcome advance_bodies(WatchedPair& watched, double enough) {
+    const PartPair pair = watched.pair;
+    const double rounding = posture_.rounding(pair);
+    if (time_ == 0 && posture_.collides(pair)) return SweepOutcome::contact_at_start;
+    // To show that there is some room costs far less than to measure it.
+    if (watched.look == 0) watched.look = posture_.robot.parts[pair.a].cover.radius / 16;
+    const double look = std::min(watched.look, 2 * enough) + 2 * options_.tolerance + rounding;
+    const double limit = options_.clearance + look;
+    const double gap = posture_.surface_gap(pair, limit);
+    const double found = gap - options_.clearance;
+    watched.look = gap < limit ? 0.6 * found : 1.25 * look;
+    if (time_ == 0 && found <= 0) return SweepOutcome::contact_at_start;
+    if (time_ > 0 && found <= options_.tolerance) return SweepOutcome::contact;
+    const auto until = [&](double room) {
+      return time_ + time_to_go(watched, room - std::min(room / 2, 0x1p-10 * rounding));
+    };
+    const double apart_until = until(found);
+    if (watched.sealed_until < apart_until && watched.speed > 0) {
+      const double finest = std::min(options_.tolerance, found) / 8;
+      const auto [room, work] = posture_.room_by_holes(pair, 2 * enough + rounding, finest);
+      steps_ += work / cells_for_a_step;
+      watched.sealed_until = std::max(watched.sealed_until, until(room));
+      if (room == 0 && watched.clear_until <= time_ && watched.sealed_until <= time_)
+        return enters_soon(watched) ? SweepOutcome::contact : SweepOutcome::undecided;
+    }
+    const double sealed_until = watched.speed > 0 ? watched.sealed_until : infinity;
+    watched.clear_until = std::max(watched.clear_until, std::min(apart_until, sealed_until));
+    return SweepOutcome::clear;
   }
 
-  [[nodiscard]] PathCheck ended(SweepOutcome outcome, PartPair pair, std::size_t steps) const {
+  // For a pair at a hole that the proof cannot pass.
+  bool enters_soon(const WatchedPair& watched) {
+    const double now = time_;
+    const double soon = (posture_.robot.parts[watched.pair.a].cover.radius +
+                         posture_.cover_of_b(watched.pair).radius) /
+                        watched.speed;
+    bool enters = false;
+    for (int halvings = 12; halvings >= 0 && !enters; --halvings) {
+      move_to(std::min(now + soon / (1 << halvings), 1.0));
+      enters = posture_.collides(watched.pair);
+    }
+    move_to(now);
+    return enters;
+  }
+
+  [[nodiscard]] PathCheck ended(SweepOutcome outcome, PartPair pair) const {
     const auto [a, b] = std::minmax(pair.a, pair.b);
-    return {outcome, 0, time_, steps, posture_.pair_within({a, b}, infinity)};
+    return {outcome, 0, time_, steps_, posture_.pair_within({a, b}, infinity)};
   }
 
+  Posture::Memory memory_;
   Posture posture_;
   PathOptions options_;
   std::span<const double> from_;
   std::span<const double> to_;
   double time_ = 0;
+  std::size_t steps_ = 0;
   // For each node.
   std::vector<ChainBounds> chains_;
   std::vector<double> rates_;

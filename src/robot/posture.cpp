@@ -1,5 +1,6 @@
 #include "robot/posture.hpp"
 
+#include "abut/mesh_distance.hpp"
 #include "cloud/cloud_data.hpp"
 #include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
@@ -48,24 +49,15 @@ double gap_to_cloud(const Cover& cover, const Frame& frame, const CloudData& clo
   return least <= useless ? -infinity : least;
 }
 
-// Within their reach, the inside ends close to the lids, but nothing proves how close.
-double room_by_hole(double to_lids, const Cover& cover) {
-  return std::max(to_lids - cover.hole_reach, to_lids / 8);
-}
-
-double clearance_between(BodyRef a, const Pose& pose_a, const Body& b, const Pose& pose_b,
-                         double limit) {
-  const std::optional<Separation> found = separation_within(a, pose_a, b, pose_b, limit);
-  return found ? found->clearance : limit;
-}
-
 }  // namespace
 
-Posture::Posture(const RobotData& robot_data, const ObstacleData& obstacle_data)
-    : robot(robot_data),
-      obstacles(obstacle_data),
-      nodes_(robot.nodes.size()),
-      centres_(robot.parts.size()) {}
+Posture::Posture(const RobotData& robot_data, const ObstacleData& obstacle_data, Memory& memory)
+    : robot(robot_data), obstacles(obstacle_data) {
+  memory.nodes.resize(robot.nodes.size());
+  memory.centres.resize(robot.parts.size());
+  nodes_ = memory.nodes;
+  centres_ = memory.centres;
+}
 
 void Posture::move_to(std::span<const double> q) {
   // The joints' own turns come first, since none of those waits for another.
@@ -163,25 +155,22 @@ std::optional<robot::Pair> Posture::pair_within(PartPair pair, double limit) con
                      .proximity = found};
 }
 
-double Posture::clearance_of(BodyRef a, PartPair pair, double limit) const {
-  return clearance_between(a, part_pose(pair.a), body_of_b(pair), pose_of_b(pair), limit);
+double Posture::surface_gap(PartPair pair, double limit) const {
+  const std::optional<MeshDistance> found = distance_below(
+      robot.parts[pair.a].body, part_pose(pair.a), body_of_b(pair), pose_of_b(pair), limit);
+  return found ? found->distance : limit;
 }
 
-double Posture::clearance(PartPair pair, double limit) const {
-  return clearance_of(robot.parts[pair.a].body, pair, limit);
-}
-
-double Posture::clearance_of_holes(PartPair pair, double limit) const {
+HoleCells::Room Posture::room_by_holes(PartPair pair, double limit, double finest) const {
   const RobotData::Part& a = robot.parts[pair.a];
-  double least = limit;
-  if (const Cover& cover = a.cover; cover.lids)
-    least = room_by_hole(clearance_of(*cover.lids, pair, limit + cover.hole_reach), cover);
-  if (const Cover& cover = cover_of_b(pair); cover.lids) {
-    const double found = clearance_between(*cover.lids, pose_of_b(pair), a.body, part_pose(pair.a),
-                                           limit + cover.hole_reach);
-    least = std::min(least, room_by_hole(found, cover));
-  }
-  return least;
+  const Pose pose_a = part_pose(pair.a);
+  const Pose pose_b = pose_of_b(pair);
+  HoleCells::Room first = {limit};
+  if (a.cover.holes) first = a.cover.holes->room(pose_a, body_of_b(pair), pose_b, limit, finest);
+  const std::shared_ptr<const HoleCells>& holes = cover_of_b(pair).holes;
+  if (!holes || first.distance == 0) return first;
+  const HoleCells::Room second = holes->room(pose_b, a.body, pose_a, first.distance, finest);
+  return {second.distance, first.work + second.work};
 }
 
 void Posture::add_gradient(const robot::Pair& pair, std::span<double> gradient) const {

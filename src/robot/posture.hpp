@@ -16,10 +16,21 @@ struct PartPair {
   }
 };
 
-/// A robot in one configuration among obstacles, and what is known of each pair. It refers to both.
+/// A robot in one configuration among obstacles, and what is known of each pair. It refers to
+/// all that it is made from.
 class Posture {
  public:
-  Posture(const RobotData& robot_data, const ObstacleData& obstacle_data);
+  struct PlacedNode {
+    Frame frame;
+    Quaternion rotation;
+  };
+  /// What it writes to, which a later posture may use again.
+  struct Memory {
+    std::vector<PlacedNode> nodes;
+    std::vector<Vec3> centres;
+  };
+
+  Posture(const RobotData& robot_data, const ObstacleData& obstacle_data, Memory& memory);
 
   const RobotData& robot;
   const ObstacleData& obstacles;
@@ -87,20 +98,15 @@ class Posture {
   [[nodiscard]] bool collides(PartPair pair) const;
   /// Empty if the signed distance is above `limit`.
   [[nodiscard]] std::optional<robot::Pair> pair_within(PartPair pair, double limit) const;
-  /// Zero if they collide, and at most `limit`, which is positive.
-  [[nodiscard]] double clearance(PartPair pair, double limit) const;
-  /// How far they may move before one need be looked for in a hole of the other.
-  [[nodiscard]] double clearance_of_holes(PartPair pair, double limit) const;
+  /// Between the surfaces, and at most `limit`, which is positive.
+  [[nodiscard]] double surface_gap(PartPair pair, double limit) const;
+  /// How far they can move before one enters the other by a hole, as `HoleCells::room`.
+  [[nodiscard]] HoleCells::Room room_by_holes(PartPair pair, double limit, double finest) const;
 
   /// Adds the derivative of the pair's distance by each joint.
   void add_gradient(const robot::Pair& pair, std::span<double> gradient) const;
 
  private:
-  struct PlacedNode {
-    Frame frame;
-    Quaternion rotation;
-  };
-
   [[nodiscard]] bool may_touch(std::uint32_t part, const ObstacleData::Obstacle& other) const {
     return !other.touching.empty() &&
            std::ranges::binary_search(other.touching,
@@ -108,11 +114,10 @@ class Posture {
   }
   [[nodiscard]] Frame part_frame(std::uint32_t part) const;
   [[nodiscard]] Pose part_pose(std::uint32_t part) const;
-  [[nodiscard]] double clearance_of(BodyRef a, PartPair pair, double limit) const;
   [[nodiscard]] Pose pose_of_b(PartPair pair) const;
 
-  std::vector<PlacedNode> nodes_;
-  std::vector<Vec3> centres_;
+  std::span<PlacedNode> nodes_;
+  std::span<Vec3> centres_;
   double rounding_ = 0;
 };
 

@@ -81,7 +81,8 @@ void for_each_posture(const RobotData& robot, std::span<const double> rows, std:
                       const Obstacles& obstacles, std::size_t grain, Threads threads,
                       const Work& work) {
   parallel_ranges(count, grain, threads, [&](std::size_t begin, std::size_t end) {
-    Posture posture(robot, ObstacleData::of(obstacles));
+    Posture::Memory memory;
+    Posture posture(robot, ObstacleData::of(obstacles), memory);
     for (std::size_t i = begin; i < end; ++i) {
       posture.move_to(robot.row(rows, i));
       work(posture, i);
@@ -112,9 +113,12 @@ Pairs with_gradients(const RobotData& robot, std::span<const double> rows,
   return all;
 }
 
+// It lasts until the thread's next.
 Posture posture_at(const RobotData& robot, std::span<const double> q, const Obstacles& obstacles) {
   if (robot.count_rows(q, "q") != 1) throw InvalidInput("q", "must be one configuration");
-  Posture posture(robot, ObstacleData::of(obstacles));
+  // To allocate and clear it would take a tenth of the query.
+  thread_local Posture::Memory memory;
+  Posture posture(robot, ObstacleData::of(obstacles), memory);
   posture.move_to(q);
   return posture;
 }

@@ -164,17 +164,39 @@ std::vector<LinkPair> names_of_pairs(const RobotData& robot, const NodePairs& no
   return names;
 }
 
-// Those of `nodes` that collide in every sample.
-NodePairs always_colliding(const RobotData& robot, NodePairs nodes) {
-  const Obstacles none;
-  Posture posture(robot, ObstacleData::of(none));
-  std::vector<std::array<std::uint32_t, 2>> pairs = robot.pairs;
-  const auto nodes_of = [&](const auto& pair) {
-    return std::pair(robot.parts[pair[0]].node, robot.parts[pair[1]].node);
-  };
-  std::mt19937_64 random;
+std::vector<double> rest_of(const RobotData& robot) {
   std::vector<double> q(robot.joint_names.size());
-  for (int sample = 0; sample < 1000 && !nodes.empty(); ++sample) {
+  for (std::size_t i = 0; i < q.size(); ++i)
+    q[i] = std::clamp(std::clamp(0.0, robot.lower[i], robot.upper[i]), -max_angle, max_angle);
+  return q;
+}
+
+// The pairs of links that collide in a configuration, of those in `among`.
+NodePairs colliding_nodes(const RobotData& robot, std::span<const double> q,
+                          const NodePairs& among) {
+  static const Obstacles none;
+  Posture::Memory memory;
+  Posture posture(robot, ObstacleData::of(none), memory);
+  posture.move_to(q);
+  NodePairs found;
+  for (const auto& [a, b] : robot.pairs) {
+    const std::pair nodes = {robot.parts[a].node, robot.parts[b].node};
+    if (among.contains(nodes) && !found.contains(nodes) && posture.collides({a, b}))
+      found.insert(nodes);
+  }
+  return found;
+}
+
+// Those of `nodes` that collide at rest, and in two thirds of the samples. A maker's limits do not
+// allow that of real parts, so their geometry must be coarser than they are.
+NodePairs touching_by_design(const RobotData& robot, NodePairs nodes) {
+  constexpr int samples = 1000;
+  std::vector<double> q = rest_of(robot);
+  nodes = colliding_nodes(robot, q, nodes);
+  std::map<NodePairs::value_type, int> counts;
+  NodePairs found;
+  std::mt19937_64 random;
+  for (int sample = 0; sample < samples && !nodes.empty(); ++sample) {
     cancellation_point();
     for (std::size_t i = 0; i < q.size(); ++i) {
       // A whole turn is all there is to see, and stands in for limits that are missing.
@@ -183,15 +205,12 @@ NodePairs always_colliding(const RobotData& robot, NodePairs nodes) {
       q[i] = std::clamp(first + span * 0x1p-53 * static_cast<double>(random() >> 11), -max_angle,
                         max_angle);
     }
-    posture.move_to(q);
-    std::erase_if(pairs, [&](const auto& pair) { return !nodes.contains(nodes_of(pair)); });
-    nodes.clear();
-    for (const auto& pair : pairs) {
-      if (!nodes.contains(nodes_of(pair)) && posture.collides({pair[0], pair[1]}))
-        nodes.insert(nodes_of(pair));
+    for (const auto& pair : colliding_nodes(robot, q, nodes)) {
+      if (3 * ++counts[pair] > 2 * samples) found.insert(nodes.extract(pair));
     }
+    std::erase_if(nodes, [&](const auto& pair) { return 3 * (sample - counts[pair]) > samples; });
   }
-  return nodes;
+  return found;
 }
 
 }  // namespace
@@ -217,6 +236,20 @@ std::vector<LinkPair> Robot::checked_pairs() const {
   return names_of_pairs(*data_, nodes_of_pairs(*data_));
 }
 
+std::vector<double> Robot::rest() const { return rest_of(*data_); }
+
+std::vector<LinkPair> Robot::colliding_pairs(std::span<const double> q) const {
+  const StrictFloats strict;
+  if (data_->count_rows(q, "q") != 1) throw InvalidInput("q", "must be one configuration");
+  return names_of_pairs(*data_, colliding_nodes(*data_, q, nodes_of_pairs(*data_)));
+}
+
+Robot Robot::without_pairs(std::span<const LinkPair> pairs) const {
+  Description changed = description();
+  changed.disabled_pairs.insert(changed.disabled_pairs.end(), pairs.begin(), pairs.end());
+  return {std::move(changed), data_.get()};
+}
+
 Robot Robot::with_default_pairs() const {
   const StrictFloats strict;
   Description changed = description();
@@ -230,7 +263,7 @@ Robot Robot::with_default_pairs() const {
     if (others.erase({parent, part.node}) > 0) adjacent.emplace(parent, part.node);
   }
   std::ranges::copy(names_of_pairs(*data_, adjacent), std::back_inserter(changed.disabled_pairs));
-  std::ranges::copy(names_of_pairs(*data_, always_colliding(*data_, others)),
+  std::ranges::copy(names_of_pairs(*data_, touching_by_design(*data_, others)),
                     std::back_inserter(changed.always_touching));
   return {std::move(changed), data_.get()};
 }

@@ -18,8 +18,6 @@ void require_above_zero(double value, std::string_view field) {
 }
 
 void require_valid_motion(const Body& body, const sim::Properties& properties) {
-  if (body.cloud())
-    throw InvalidInput("body", "is a point cloud, which the simulator does not take");
   if (properties.motion > sim::Motion::collision_free) {
     throw InvalidInput("motion", "is not a kind of motion");
   }
@@ -67,6 +65,8 @@ void require_valid(const sim::Settings& settings) {
 
 void require_valid(const Body& body, const Pose& pose, const sim::Properties& properties) {
   try {
+    if (body.cloud())
+      throw InvalidInput("body", "is a point cloud, which the simulator does not take");
     require_between(reach_of(body), 0, max_magnitude, "size");
     require_vector(pose.position.vec(), "position");
     require_valid_motion(body, properties);

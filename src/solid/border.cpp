@@ -71,17 +71,18 @@ double edge_winding(const FacePoint& point, const Sighting& a, const Sighting& b
   return -point.way * point.turn(a.vertex, b.vertex) * upper_angle(sine, cosine) / (2 * pi);
 }
 
-Vec3 in_tree(const BoxTree& tree, const Vec3& local) { return (local - tree.centre) / tree.unit; }
-
-// A bound on the integral of 1 / r² along an edge, r being the distance from any point of a ball
-// about the origin.
-double edge_pull(const Vec3& from, const Vec3& to, double radius) {
-  const Vec3 span = to - from;
-  const double square = squared_norm(span);
-  const double share = square > 0 ? std::clamp(-dot(from, span) / square, 0.0, 1.0) : 0;
-  const double gap = norm(from + share * span) - radius;
-  return gap > 0 ? std::min(std::sqrt(square) / gap, pi) / gap : infinity;
+// The most that an edge changes the solid angle by, within `reach` of the origin.
+double edge_spread(const Vec3& a, const Vec3& b, double reach) {
+  const Vec3 along = b - a;
+  const double length = norm(along);
+  if (length == 0) return 0;
+  const double distance =
+      norm(a + std::clamp(-dot(a, along) / (length * length), 0.0, 1.0) * along);
+  const double d = distance - reach;
+  return d > 0 ? reach * std::min(length, pi * distance) / (d * d) : infinity;
 }
+
+Vec3 in_tree(const BoxTree& tree, const Vec3& local) { return (local - tree.centre) / tree.unit; }
 
 }  // namespace
 
@@ -119,12 +120,12 @@ Border::Node Border::node_of(const MeshData& mesh, std::span<const Loop> runs) c
   Bounds box = empty_bounds;
   for (const auto& [first, last, start] : runs) {
     for (std::uint32_t i = first; i <= last; ++i) box = merged(box, at(i));
-    for (std::uint32_t i = first; i < last; ++i) node.length += norm(at(i + 1) - at(i));
     for (std::uint32_t i = first + 1; i < last; ++i) {
       const Vec3 area = 0.5 * cross(at(i) - at(first), at(i + 1) - at(first));
       node.area = node.area + area;
       node.fans += norm(area);
     }
+    for (std::uint32_t i = first; i < last; ++i) node.length += norm(at(i + 1) - at(i));
   }
   node.centre = centre(box);
   for (const auto& [first, last, start] : runs) {
@@ -198,6 +199,55 @@ double Border::sum(const PlacedFacets<3>& mesh, const FacePoint& point, double f
   return edges + dipoles / (4 * pi);
 }
 
+// The gradient is the border's Biot-Savart field: a piece of it at a distance d adds at most its
+// length / 4πd², and a closed one at most 2 area / 4πd³. The latter also bounds a dipole's error.
+std::array<double, 2> Border::range(const PlacedFacets<3>& mesh, const Vec3& centre,
+                                    double radius) const {
+  const PlacedTree& placed = mesh.placed;
+  const Vec3 origin = transposed_times(placed.rotation, centre - placed.centre) / placed.tree.unit;
+  const double reach = (radius + 4 * placed.rounding) / placed.tree.unit;
+  const FacePoint point = beside(centre);
+  // The runs of edges that count as their chords.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> chords;
+  double dipoles = 0;
+  double spread = 0;
+  for (std::uint32_t i = 0; i < nodes_.size() && spread < 2 * pi;) {
+    const Node& node = nodes_[i];
+    const Vec3 offset = node.centre - origin;
+    const double distance = norm(offset);
+    const double d = distance - node.radius - reach;
+    const double slope =
+        std::min(node.length, node.is_whole ? 2 * node.fans / d : infinity) / (d * d);
+    const double error = 2 * node.fans * node.radius / (d * d * d);
+    const bool is_far = d > node.radius && error <= reach * slope;
+    if (is_far) {
+      dipoles += dot(node.area, offset) / (distance * distance * distance);
+      spread += reach * slope + error;
+      if (!node.is_whole) chords.emplace_back(node.first, node.last);
+    } else if (node.next == i + 1) {
+      for (std::uint32_t k = node.first; k < node.last; ++k) {
+        const auto at = [&](std::uint32_t place) {
+          return in_tree(placed.tree, mesh.vertices[path_[place]]) - origin;
+        };
+        spread += edge_spread(at(k), at(k + 1), reach);
+        chords.emplace_back(k, k + 1);
+      }
+    }
+    i = is_far ? node.next : i + 1;
+  }
+  if (!(spread < 2 * pi)) return {-infinity, infinity};
+  double middle = dipoles / (4 * pi);
+  std::optional<Sighting> end;
+  for (std::size_t k = 0; k < chords.size(); ++k) {
+    const auto [from, to] = chords[k];
+    const bool follows = end && chords[k - 1].second == from;
+    const Sighting start = follows ? *end : Sighting(mesh, point, path_[from]);
+    middle += edge_winding(point, start, end.emplace(mesh, point, path_[to]));
+  }
+  if (std::isnan(middle)) return {-infinity, infinity};
+  return {middle - spread / (4 * pi), middle + spread / (4 * pi)};
+}
+
 double Border::winding(const PlacedFacets<3>& mesh, const FacePoint& point,
                        double crossings) const {
   // Each distance, with several times the error that it has been seen to give.
@@ -206,39 +256,6 @@ double Border::winding(const PlacedFacets<3>& mesh, const FacePoint& point,
     if (!(std::abs(rough - std::floor(rough) - 0.5) <= margin)) return rough;
   }
   return crossings + sum(mesh, point, infinity);
-}
-
-// The winding number's gradient is the field of a current in the border, by the law of Biot and
-// Savart. Of whole loops it is also that of dipoles on their fans.
-std::array<double, 2> Border::range(const PlacedFacets<3>& mesh, const Vec3& centre,
-                                    double radius) const {
-  const PlacedTree& placed = mesh.placed;
-  const Vec3 origin = transposed_times(placed.rotation, centre - placed.centre) / placed.tree.unit;
-  const double reach = 0x1p-20 + (radius + 4 * placed.rounding) / placed.tree.unit;
-  const auto offset_to = [&](std::uint32_t place) {
-    return in_tree(placed.tree, mesh.vertices[path_[place]]) - origin;
-  };
-  double pull = 0;
-  for (std::uint32_t i = 0; i < nodes_.size();) {
-    const Node& node = nodes_[i];
-    const double gap = norm(node.centre - origin) - node.radius - reach;
-    const bool is_far = gap > node.radius;
-    if (is_far) {
-      pull += std::min(node.length, node.is_whole ? 2 * node.fans / gap : infinity) / (gap * gap);
-    } else if (node.next == i + 1) {
-      for (std::uint32_t k = node.first; k < node.last; ++k)
-        pull += edge_pull(offset_to(k), offset_to(k + 1), reach);
-    }
-    // A range that is wider than 1 tells nothing.
-    if (!(reach * pull <= 2 * pi)) return {-infinity, infinity};
-    i = is_far ? node.next : i + 1;
-  }
-  const double middle = winding(mesh, beside(centre), 0);
-  if (std::isnan(middle)) return {-infinity, infinity};
-  // A rough winding number is off by less than half its distance from a half.
-  const double error = std::abs(middle - std::floor(middle) - 0.5) / 2 + 1e-12;
-  const double spread = reach * pull / (4 * pi) + error;
-  return {middle - spread, middle + spread};
 }
 
 }  // namespace abut::detail

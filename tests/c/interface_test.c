@@ -50,6 +50,23 @@ static abut_body* ball(double radius) {
   return body;
 }
 
+static void clouds_and_voxels(void) {
+  const double points[] = {NAN, 0, 0, 0, 4, 0};
+  const uint8_t cells[] = {0, 1};
+  const size_t counts[] = {1, 2, 1};
+  const double origin[] = {0, 0, 0};
+  const double spacing[] = {1, 1, 1};
+  abut_body* cloud;
+  abut_body* grid;
+  abut_separation found;
+  OK(abut_body_from_points(points, 2, 0.5, &cloud));
+  OK(abut_body_from_voxels(cells, counts, origin, spacing, 1, &grid));
+  OK(abut_body_separation(cloud, NULL, grid, NULL, &found));
+  CHECK(found.clearance == 2 && found.facet_a == 1);
+  abut_body_free(cloud);
+  abut_body_free(grid);
+}
+
 // Compiled programs depend on these.
 static void structs_keep_their_sizes(void) {
   if (sizeof(size_t) != 8) return;
@@ -712,6 +729,7 @@ int main(int count, char** words) {
   shape_queries();
   bodies();
   any_two_bodies();
+  clouds_and_voxels();
   scenes();
   fields();
   fixed_shapes_have_their_sizes();

@@ -101,6 +101,26 @@ def test_clouds_and_voxels_against_bodies():
     assert np.array_equal(abut.voxel_mesh(grid, (1, 0, 0), 2).bounds, [[2, 3, 5], [4, 5, 7]])
 
 
+def test_a_cloud_in_files_and_scenes(tmp_path):
+    header = "ply\nformat ascii 1.0\nelement vertex 3\n"
+    header += "".join(f"property float {axis}\n" for axis in "xyz") + "end_header\n"
+    (tmp_path / "scan.ply").write_text(header + "nan nan nan\n0 0 500\n3000 0 0\n")
+    (tmp_path / "scan.xyz").write_text("0 0 0.5\n3 0 0\n")
+    table = abut.read_cloud(tmp_path / "scan.xyz", 0.1)
+    body = {"name": "scan", "cloud": "scan.ply", "radius": 0.1, "scale": 0.001}
+    (tmp_path / "cell.json").write_text(json.dumps({"version": 1, "bodies": [body]}))
+    scene = pickle.loads(pickle.dumps(abut.read_scene(tmp_path / "cell.json")))
+    assert np.array_equal(scene.body("scan").points[1:], table.points)
+    assert np.allclose(abut.bounds(scene.body("scan")), [[-0.1, -0.1, -0.1], [3.1, 0.1, 0.6]])
+    assert ARM.collides(ARM.rest, scene)
+    assert abut.cast_ray(table, [5, 0, 0], [-1, 0, 0]).facet == 1
+    assert abut.tessellate(table).is_closed
+    held = ARM.with_attached("scan", table, "forearm")
+    assert pickle.loads(pickle.dumps(held)).parts["scan"][0][0] == table
+    with pytest.raises(abut.InvalidInput, match="point cloud, which the simulator"):
+        abut.sim.World().add(table)
+
+
 def test_default_pairs_and_an_srdf(tmp_path):
     links = "".join(f'<link name="{name}">{BALL}</link>' for name in "abcd") + '<link name="e"/>'
     slide = '<limit lower="0" upper="9" effort="1" velocity="1"/>'
@@ -110,6 +130,11 @@ def test_default_pairs_and_an_srdf(tmp_path):
     urdf = write(tmp_path / "r.urdf", links + chain)
     robot = read_urdf(urdf)
     assert (robot.always_touching, robot.checked_pairs) == ([("a", "c")], [("a", "d"), ("b", "d")])
+    assert robot.colliding_pairs(robot.rest) == robot.checked_pairs
+    assert robot.without_pairs([("d", "a")]).checked_pairs == [("b", "d")]
+    # Within this range d leaves the others in a fifth of the samples.
+    tight = read_urdf(write(tmp_path / "t.urdf", links + chain.replace('"9"', '"2.5"')))
+    assert (len(tight.always_touching), tight.checked_pairs) == (3, [])
     srdf = write(tmp_path / "r.srdf", '<disable_collisions link1="d" link2="a"/>')
     assert len(read_urdf(urdf, srdf=srdf).checked_pairs) == 5
 

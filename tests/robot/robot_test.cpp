@@ -142,6 +142,33 @@ TEST(Robot, FindsTheNearPairsAndTheirGradients) {
   }
 }
 
+// A needle's tip dips into the open side of a box and out again, far from every facet.
+TEST(Robot, ProvesWhetherAPathEntersByAHole) {
+  const Joint swing = {.name = "swing", .type = JointType::revolute, .axis = {1, 0, 0}};
+  const Robot robot({"needle", {{"tip", "", swing, {{Point{}, {{0, 0, 10}}}}}}});
+  const Mesh box = box_without_a_side(1);
+  for (const double depth : {1e-2, -1e-3}) {
+    Scene scene;
+    scene.add("box", box, {{0, 0, 11 - depth}, Rotation(0, 1, 0, 0)});
+    const PathCheck found = robot.check_path(std::array{-0.07, 0.06}, scene);
+    EXPECT_EQ(found.outcome, depth > 0 ? SweepOutcome::contact : SweepOutcome::clear) << depth;
+    if (depth < 0) continue;
+    // The inside begins some 1e-6 past the hole.
+    const double entry = -std::acos(1 - depth / 10);
+    EXPECT_LE(-0.07 + 0.13 * found.time, entry + 1e-4);
+    EXPECT_GT(-0.07 + 0.13 * found.time, entry - 1e-3);
+  }
+}
+
+TEST(Robot, ABallMeetsACloudByTheirRadii) {
+  const Robot robot({"ball", {{"ball", "", {}, {{Sphere{1}}}}}});
+  for (const double x : {1.25, 1.75}) {
+    Scene scene;
+    scene.add("cloud", PointCloud({{x, 0, 0}, {-3, 0, 0}}, 0.5));
+    EXPECT_EQ(robot.collides({}, scene), x < 1.5);
+  }
+}
+
 TEST(Robot, NoSampleOfAPathCollidesBeforeItsContact) {
   Random random(3);
   std::array<int, 4> outcomes{};

@@ -22,16 +22,16 @@ from abut._arguments import (
     verdicts,
     whole_number,
     wrong_shape,
+    wrong_type,
 )
 from abut._errors import InvalidInput
 from abut._mesh import Body, Mesh, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, one_pose
-from abut._scene import body_from
+from abut._scene import Scene, body_from
 from abut.robot._answers import Pair, PathCheck
 from abut.robot._obstacles import Obstacles, ObstaclesLike, obstacles_of
 
-_DOUBLE = np.dtype(np.float64)
 _JOINT_TYPES = ("fixed", "revolute", "prismatic")
 _JOINT_FIELDS = (
     "name", "type", "origin", "axis", "lower", "upper", "mimics", "multiplier", "offset",
@@ -50,7 +50,6 @@ class Robot(Stored):
         self._native = _native
         self._name, self._links, _, self._touching = _native.fields()
         self._joints = _native.joint_names()
-        self._shape = (len(self._joints),)
 
     @property
     def name(self) -> str:
@@ -78,13 +77,21 @@ class Robot(Stored):
         return read_only(np.array(self._native.limits()[1]))
 
     @property
+    def rest(self) -> Floats:
+        """Each joint as near to zero as its limits allow."""
+        return read_only(np.array(self._native.rest()))
+
+    @property
     def checked_pairs(self) -> list[tuple[str, str]]:
         """The pairs of links that queries consider."""
         return [(a, b) for a, b in self._native.checked_pairs()]
 
     @property
     def always_touching(self) -> list[tuple[str, str]]:
-        """The pairs that are left out, for want of an SRDF, since they touch in every sample."""
+        """The pairs that are left out, for want of an SRDF, since they touch by design.
+
+        They collide at `rest`, and in over two thirds of 1,000 samples within the limits.
+        """
         return [(a, b) for a, b in self._touching]
 
     @property
@@ -95,6 +102,19 @@ class Robot(Stored):
             name: [(body_from(body, meshes), Pose._of(origin)) for body, origin in parts]
             for name, _, _, parts in self._links
         }
+
+    def colliding_pairs(self, q: ArrayLike) -> list[tuple[str, str]]:
+        """Those of `checked_pairs` that collide in one configuration."""
+        return [(a, b) for a, b in self._native.colliding_pairs(self._rows(q, "q"))]
+
+    def without_pairs(self, pairs: Iterable[tuple[str, str]]) -> "Robot":
+        """A robot whose queries leave out these pairs of links too."""
+        listed = []
+        for pair in pairs:
+            if isinstance(pair, str) or len(pair) != 2:
+                raise wrong_type(pair, "pairs", "a list of pairs of names")
+            listed.append([self._link(name, "pairs") for name in pair])
+        return Robot(self._native.without_pairs(listed))
 
     def with_attached(
         self,
@@ -110,11 +130,9 @@ class Robot(Stored):
         It may touch `link`, what is fixed to that, and the links in `touching`, such as fingers.
         """
         others = [touching] if isinstance(touching, str) else list(touching)
-        for argument, given in (("link", link), *(("touching", other) for other in others)):
-            if text(given, argument) not in self.link_names:
-                raise InvalidInput(argument, f"the robot has no link called {given!r}")
-        held = text(name, "name"), native_body(body, "body")
-        return Robot(self._native.with_attached(*held, link, one_pose(pose), others))
+        held = text(name, "name"), native_body(body, "body"), self._link(link, "link")
+        allowed = [self._link(other, "touching") for other in others]
+        return Robot(self._native.with_attached(*held, one_pose(pose), allowed))
 
     def link_poses(self, q: ArrayLike) -> Floats:
         """A row (x, y, z, qw, qx, qy, qz) for each of `link_names`, or N times those rows."""
@@ -126,10 +144,14 @@ class Robot(Stored):
         self, q: ArrayLike, scene: ObstaclesLike = None, *, threads: int | None = None
     ) -> Any:
         """Whether any pair touches, overlaps or is nested: a bool, or an array of N."""
-        among = obstacles_of(scene)._native
         # A planner asks this millions of times.
-        if type(q) is np.ndarray and q.shape == self._shape and q.dtype is _DOUBLE and not threads:
-            return self._native.collides(q.tobytes(), among, 0)
+        if type(q) is np.ndarray and threads is None:
+            known = scene._obstacles if type(scene) is Scene else obstacles_of(scene)
+            if known is not None:
+                now = scene._native if type(scene) is Scene else known._scene
+                if (found := self._native.collides_at_once(q, known._native, now)) is not None:
+                    return found
+        among = obstacles_of(scene)._native
         return verdicts(self._native.collides(self._rows(q, "q"), among, thread_count(threads)))
 
     def nearest_pair(
@@ -191,6 +213,11 @@ class Robot(Stored):
         """Reads a table with a column for each joint, in order or under a header of their names."""
         values = unpacked(_core.read_waypoints(path_bytes(path), self._native), ())
         return values.reshape(-1, len(self._joints))
+
+    def _link(self, name: object, argument: str) -> str:
+        if (link := text(name, argument)) not in self.link_names:
+            raise InvalidInput(argument, f"the robot has no link called {name!r}")
+        return link
 
     def _rows(self, q: ArrayLike, name: str) -> Data:
         array, width = floats(q, name), len(self._joints)

@@ -65,20 +65,22 @@ def square(normal: Floats, point: Floats, reach: float) -> Surface:
     return Surface(up * (up @ point) + corners, np.array([[0, 1, 2], [0, 2, 3]], np.uint32))
 
 
-def surface_of(body: abut.Mesh | abut.Shape) -> Surface:
+def surface_of(body: abut.Mesh | abut.Shape | abut.PointCloud) -> Surface:
     """In the body's own frame. A half-space is a square of its boundary."""
     if isinstance(body, abut.HalfSpace):
         return square(body.normal, np.zeros(3), _GROUND_REACH)
     if isinstance(body, abut.Mesh):
         return Surface(body.vertices, body.faces)
     mesh = abut.tessellate(body, 24 if isinstance(body, abut.Sphere) else 48)
+    if isinstance(body, abut.PointCloud):
+        return Surface(mesh.vertices, mesh.faces, is_smooth=True)
     if hasattr(body, "points") or hasattr(body, "footprint"):
         return Surface(mesh.vertices, mesh.faces, fold=_ANY_FOLD)
     surface = Surface(mesh.vertices, mesh.faces)
     return surface._replace(is_smooth=len(surface.edges()) == 0)
 
 
-def outline_of(body: abut.Mesh | abut.Shape) -> Floats:
+def outline_of(body: abut.Mesh | abut.Shape | abut.PointCloud) -> Floats:
     """Its edges, or for a smooth shape about a segment, its two seams and two profiles."""
     surface = surface_of(body)
     fields = body.as_dict() if isinstance(body, abut.Shape) and surface.is_smooth else {}
@@ -95,7 +97,7 @@ def outline_of(body: abut.Mesh | abut.Shape) -> Floats:
     return np.stack([loops, np.roll(loops, 1, axis=1)], axis=2).reshape(-1, 2, 3)
 
 
-def extent_of(body: abut.Mesh | abut.Shape, pose: abut.Pose) -> Floats:
+def extent_of(body: abut.Mesh | abut.Shape | abut.PointCloud, pose: abut.Pose) -> Floats:
     """The low and the high corner of what should be in view."""
     is_endless = isinstance(body, abut.HalfSpace)
     return np.array([pose.position] * 2 if is_endless else abut.bounds(body, pose))

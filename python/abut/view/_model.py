@@ -78,7 +78,7 @@ class Model:
     def _place(
         self,
         name: str,
-        body: abut.Mesh | abut.Shape,
+        body: abut.Mesh | abut.Shape | abut.PointCloud,
         pose: abut.Pose,
         outlined: dict[int, tuple[Surface, Floats]],
     ) -> None:

@@ -43,7 +43,7 @@ def load_path(options: argparse.Namespace) -> tuple[Robot, abut.Scene, Floats]:
         raise abut.Error("a URDF is shown alone: give its obstacles with --scene")
     folders = options.package_dirs.split(",") if options.package_dirs else None
     robot = abut.robot.read_urdf(options.files[0], options.srdf, folders)
-    at_rest = np.clip(0.0, robot.lower, robot.upper)[None]
+    at_rest = robot.rest[None]
     waypoints = robot.read_waypoints(options.path) if options.path else at_rest
     return robot, _scene_in_metres(options.scene), waypoints
 
@@ -73,7 +73,9 @@ class RobotPlayer:
     def _draw(self) -> None:
         nodes = self._page.scene
 
-        def draw(name: str, body: abut.Mesh | abut.Shape, pose: abut.Pose, color: Color) -> None:
+        def draw(
+            name: str, body: abut.Mesh | abut.Shape | abut.PointCloud, pose: abut.Pose, color: Color
+        ) -> None:
             wxyz = unit_quaternion(pose)
             nodes.add_frame(name, show_axes=False, position=pose.position, wxyz=wxyz)
             draw_surface(nodes, f"{name}/surface", surface_of(body), color)
