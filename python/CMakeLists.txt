@@ -32,7 +32,7 @@ nanobind_add_module(abut_python NB_SUPPRESS_WARNINGS
   src/geometry.cpp src/module.cpp src/queries.cpp
   src/robots.cpp src/rows.cpp src/scenes.cpp src/shortcuts.cpp src/sim.cpp)
 target_sources(abut_python PRIVATE src/plane.cpp src/slides.cpp)
-target_sources(abut_python PRIVATE src/fields.cpp)
+target_sources(abut_python PRIVATE src/deform.cpp src/fields.cpp)
 target_compile_features(abut_python PRIVATE cxx_std_20)
 target_link_libraries(abut_python PRIVATE abut::io abut::robot abut::sim)
 set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core)

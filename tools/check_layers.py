@@ -6,7 +6,7 @@ from pathlib import Path
 LAYERS = [
     "abut", "runtime", "number", "math", "predicate", "primitive", "shape", "tree", "convex",
     "mesh", "curve", "solid", "cloud", "body", "overlap", "contact", "ray", "sweep", "scene",
-    "field", "mass", "plane", "slide", "batch", "sim", "cad", "io", "clash", "robot", "c",
+    "field", "mass", "plane", "slide", "deform", "batch", "sim", "cad", "io", "clash", "robot", "c",
 ]  # fmt: skip
 CONVEX_STAGES = ["filter", "upright", "exact", "faces", "lines", "support", "q32"]
 PUBLIC_API_ONLY = ("cli", "python", "examples")

@@ -123,8 +123,8 @@ bench_overlap() {
 bench_field() {
   need libcgal-demo libusb-1.0-0
   configure_for_development
-  install_wheel "$build/python/bench-field" "" fcpw==1.2.0 libigl==2.6.3 meshlib==3.1.4.297 \
-    open3d-cpu==0.20.0 trueform==0.10.7
+  install_wheel "$build/python/bench-field" "" fcpw==1.2.0 ipctk==1.6.1 libigl==2.6.3 \
+    meshlib==3.1.4.297 open3d-cpu==0.20.0 trueform==0.10.7
   exec env -u PYTHONPATH "$build/python/bench-field/bin/python" -B "$root/bench/field/fields.py" \
     "$build/release/cgal/data/meshes" "$@"
 }

@@ -15,6 +15,7 @@
 #include "abut/c/clouds.h"
 #include "abut/c/common.h"
 #include "abut/c/curves.h"
+#include "abut/c/deform.h"
 #include "abut/c/fields.h"
 #include "abut/c/fixed.h"
 #include "abut/c/fixed_worlds.h"

@@ -9,6 +9,7 @@
 #include "abut/cancel.hpp"
 #include "abut/closest_points.hpp"
 #include "abut/curve.hpp"
+#include "abut/deform.hpp"
 #include "abut/error.hpp"
 #include "abut/field.hpp"
 #include "abut/fixed_manifold.hpp"

@@ -54,6 +54,14 @@ from abut._convex import (
     patch_contact,
 )
 from abut._curve import Curve
+from abut._deform import (
+    ContactTime,
+    SafeStep,
+    edge_edge_contact,
+    safe_step,
+    self_intersections,
+    vertex_face_contact,
+)
 from abut._distance import (
     WarmStart,
     brute_force_distance,
@@ -148,6 +156,8 @@ __all__ = [
 ]  # fmt: skip
 __all__ += ["Assembly", "Finding", "Member", "find_clashes", "read_assembly"]
 __all__ += ["CloseCurves", "CurveContact", "CurvePoint", "Motion2"]
+__all__ += ["ContactTime", "SafeStep", "edge_edge_contact", "safe_step", "self_intersections"]
+__all__ += ["vertex_face_contact"]
 __all__ += _shapes.__all__
 __all__ += ["Slide", "moves_into", "slide"]
 __all__ += ["Overlap", "SceneOverlap", "common_region", "overlap", "shortest_exit"]

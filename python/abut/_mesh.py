@@ -190,6 +190,15 @@ class Mesh(Value):
         """A copy at a pose. Queries take poses, and give the same bits without this copy."""
         return Mesh._of(self._native.moved(one_pose(pose), thread_count(threads)))
 
+    def with_vertices(self, vertices: ArrayLike, *, threads: int | None = None) -> "Mesh":
+        """A mesh with the same faces, parts and inside, and a new row for each of `vertices`.
+
+        The tree is refitted, or built again if it has decayed. Every answer has the bits of a fresh
+        mesh's. In a time loop, call this on the last step's mesh.
+        """
+        points = shaped(vertices, "vertices", (-1, 3))
+        return Mesh._of(_core.with_vertices(self._native, points, thread_count(threads)))
+
     def _state(self) -> State:
         return {
             "vertices": self.vertices.tobytes(),

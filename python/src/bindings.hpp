@@ -12,6 +12,7 @@ namespace abut::python {
 // The parts of the module abut._core. Each may use the classes of those above it.
 void bind_geometry(nanobind::module_& module);
 void bind_queries(nanobind::module_& module);
+void bind_deforming(nanobind::module_& module);
 void bind_shortcuts(nanobind::module_& module);
 void bind_fixed(nanobind::module_& module);
 void bind_fixed_worlds(nanobind::module_& module);

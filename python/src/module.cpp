@@ -64,6 +64,7 @@ NB_MODULE(_core, module) {
   module.attr("max_hull_points") = abut::max_hull_points;
   bind_geometry(module);
   bind_queries(module);
+  bind_deforming(module);
   bind_shortcuts(module);
   bind_fixed(module);
   bind_fixed_worlds(module);

@@ -1,6 +1,6 @@
 abut_add_library(abut_c c)
 target_sources(abut_c PRIVATE call.cpp fields.cpp files.cpp fixed.cpp geometry.cpp scenes.cpp shapes.cpp solids.cpp)
-target_sources(abut_c PRIVATE clouds.cpp curves.cpp)
+target_sources(abut_c PRIVATE clouds.cpp curves.cpp deform.cpp)
 target_sources(abut_c PRIVATE slides.cpp)
 target_sources(abut_c PRIVATE fixed_worlds.cpp)
 target_link_libraries(abut_c PRIVATE abut::abut)

@@ -6,9 +6,11 @@
 #include "abut/error.hpp"
 #include "math/checks.hpp"
 #include "mesh/mesh_data.hpp"
+#include "mesh/positions.hpp"
 #include "mesh/weld.hpp"
 #include "number/double_double.hpp"
 #include "runtime/strict_floats.hpp"
+#include "tree/refit.hpp"
 
 namespace abut {
 
@@ -47,12 +49,13 @@ Vec3 scaled_vertex(const Vec3& vertex, const Vec3& scale) {
 }
 
 // Scanners and exporters leave NaN where they have no point.
-void clear_unused_faults(std::span<Vec3> vertices, std::span<const Facet> facets) {
+void clear_unused_faults(std::span<Vec3> vertices, std::span<const Facet> facets,
+                         std::string_view field) {
   const auto is_sound = [](const Vec3& vertex) { return is_coordinate(vertex); };
   if (std::ranges::all_of(vertices, is_sound)) return;
   for (const Facet& facet : facets) {
     for (const std::uint32_t i : facet) {
-      if (!is_sound(vertices[i])) require_coordinate(vertices[i], indexed("vertices", i));
+      if (!is_sound(vertices[i])) require_coordinate(vertices[i], indexed(field, i));
     }
   }
   std::ranges::replace_if(vertices, std::not_fn(is_sound), Vec3{});
@@ -75,13 +78,43 @@ std::shared_ptr<const MeshData> make_data(std::vector<Vec3> vertices, std::vecto
 
 }  // namespace
 
+std::vector<Vec3> detail::checked_positions(const Mesh& mesh, std::vector<Vec3> positions,
+                                            std::string_view field) {
+  if (positions.size() != mesh.vertices().size()) {
+    throw InvalidInput(std::string(field),
+                       "there are " + std::to_string(positions.size()) + ", and the mesh has " +
+                           std::to_string(mesh.vertices().size()) + " vertices");
+  }
+  for (Vec3& position : positions) position = without_negative_zero(position);
+  clear_unused_faults(positions, mesh.facets(), field);
+  positions.shrink_to_fit();
+  return positions;
+}
+
+std::vector<std::uint32_t> detail::first_equal_points(std::span<const Vec3> points) {
+  constexpr std::size_t lookahead = 8;
+  VertexWelder welder(points.size());
+  std::vector<Vec3> distinct;
+  std::vector<std::uint32_t> firsts;
+  distinct.reserve(points.size());
+  firsts.reserve(points.size());
+  std::vector<std::uint32_t> equals(points.size());
+  for (std::uint32_t i = 0; i < points.size(); ++i) {
+    if (i + lookahead < points.size()) welder.expect(points[i + lookahead]);
+    const std::uint32_t number = welder.add(points[i], distinct);
+    if (number == firsts.size()) firsts.push_back(i);
+    equals[i] = firsts[number];
+  }
+  return equals;
+}
+
 Mesh::Mesh(std::vector<Vec3> vertices, std::vector<Facet> facets, const MeshOptions& options) {
   const StrictFloats strict;
   require_facet_count(facets.size());
   require_indices(facets, vertices.size());
   require_scale(options.scale);
   for (Vec3& vertex : vertices) vertex = scaled_vertex(vertex, options.scale);
-  clear_unused_faults(vertices, facets);
+  clear_unused_faults(vertices, facets, "vertices");
   data_ = make_data(std::move(vertices), std::move(facets), options);
 }
 
@@ -136,6 +169,24 @@ Mesh Mesh::moved(const Pose& pose, Threads threads) const {
   for (Vec3& vertex : vertices) vertex = to_world(pose, vertex);
   return {
       std::move(vertices), data_->facets, {{1, 1, 1}, threads, data_->inside, data_->part_starts}};
+}
+
+Mesh Mesh::with_vertices(std::vector<Vec3> vertices, Threads threads) const {
+  const StrictFloats strict;
+  vertices = checked_positions(*this, std::move(vertices), "vertices");
+  const MeshData& data = *data_;
+  auto plan = data.inherited_plan ? data.inherited_plan : data.own_plan.get([&] {
+    return std::make_shared<const RefitPlan>(data.tree, data.vertices, data.facets);
+  });
+  std::optional<BoxTree> tree = refitted(data.tree, *plan, vertices, threads);
+  if (!tree) {
+    tree.emplace(vertices, data.facets, threads);
+    plan = nullptr;
+  }
+  Mesh deformed = *this;
+  deformed.data_ = std::make_shared<const MeshData>(data, std::move(vertices), std::move(*tree),
+                                                    std::move(plan));
+  return deformed;
 }
 
 }  // namespace abut

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "mesh/self_search.hpp"
 #include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
 #include "runtime/cancel.hpp"
@@ -12,13 +13,27 @@
 namespace abut::detail {
 namespace {
 
+// Names that only the corners of one shell have in common.
+std::vector<Facet> names_by_shell(const MeshData& mesh, std::span<const std::uint32_t> shell) {
+  std::vector<Facet> names = welded_facets(mesh);
+  std::vector<std::uint32_t> first_shell(mesh.vertices.size(), no_facet);
+  auto unused = static_cast<std::uint32_t>(mesh.vertices.size());
+  for (std::size_t facet = 0; facet < names.size(); ++facet) {
+    for (std::uint32_t& name : names[facet]) {
+      if (first_shell[name] == no_facet) first_shell[name] = shell[facet];
+      if (first_shell[name] != shell[facet]) name = unused++;
+    }
+  }
+  return names;
+}
+
 // Ascending: each facet, with another that may divide it. Neighbours in a shell only meet, unless
 // one folds over the other, as in a fan over a concave polygon.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedSolid& body) {
   const std::vector<std::uint32_t>& shell = body.solid().shells.facet_shell;
   std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-  search_pairs(body.placed, body.placed, SearchOrder::depth_first, {0}, [&](auto i, auto j) {
-    if (i >= j) return;
+  const MeshData& mesh = MeshData::of(body.mesh);
+  search_self(mesh, names_by_shell(mesh, shell), {1}, [&](std::uint32_t i, std::uint32_t j) {
     const Triangle a = body.triangle(i);
     const Triangle b = body.triangle(j);
     const auto shared =
@@ -26,9 +41,10 @@ std::vector<std::pair<std::uint32_t, std::uint32_t>> self_contacts(const PlacedS
           return std::ranges::count(b.points, p) > 0;
         });
     const TriangleRelation relation = relation_of(a, b);
-    if (relation == TriangleRelation::disjoint) return;
+    if (relation == TriangleRelation::disjoint) return true;
     if (shared == 0 || relation != TriangleRelation::touching)
       pairs.insert(pairs.end(), {{i, j}, {j, i}});
+    return true;
   });
   std::ranges::sort(pairs);
   return pairs;

@@ -4,10 +4,19 @@
 #include <numeric>
 #include <tuple>
 
-#include "mesh/weld.hpp"
+#include "mesh/positions.hpp"
 #include "predicate/orientation.hpp"
 
 namespace abut::detail {
+
+/// Where each edge has just two facets, which run it in opposite ways, the shells follow from which
+/// vertices are equal. So a deforming mesh finds them once.
+struct PlainEdges {
+  std::vector<std::uint32_t> equals;
+  /// Empty if some edge is not of that kind.
+  std::vector<std::uint32_t> roots;
+};
+
 namespace {
 
 // How far down an edge's list of facets a partner is looked for.
@@ -16,22 +25,6 @@ constexpr std::size_t partner_window = 16;
 constexpr double crack_width = 0x1p-17;
 // Facets at a smaller angle than this cosine's, a tenth of a degree, lie on each other.
 constexpr double fold_cosine = 1 - 1e-6;
-
-// The first vertex with each one's coordinates. A mesh has no negative zeros.
-std::vector<std::uint32_t> first_equal_points(std::span<const Vec3> points) {
-  VertexWelder welder(points.size());
-  std::vector<Vec3> distinct;
-  std::vector<std::uint32_t> firsts;
-  distinct.reserve(points.size());
-  firsts.reserve(points.size());
-  std::vector<std::uint32_t> equals(points.size());
-  for (std::uint32_t i = 0; i < points.size(); ++i) {
-    const std::uint32_t number = welder.add(points[i], distinct);
-    if (number == firsts.size()) firsts.push_back(i);
-    equals[i] = firsts[number];
-  }
-  return equals;
-}
 
 // Disjoint sets of facets that know which members are wound alike.
 class WoundSets {
@@ -84,8 +77,12 @@ struct SharedEdge {
 
 class Stitcher {
  public:
-  explicit Stitcher(const MeshData& mesh)
-      : mesh_(mesh), equals_(first_equal_points(mesh.vertices)), sets_(mesh.facets.size()) {}
+  Stitcher(const MeshData& mesh, std::span<const std::uint32_t> equals)
+      : mesh_(mesh), equals_(equals), sets_(mesh.facets.size()) {}
+
+  std::vector<std::uint32_t> plain_roots() {
+    return pair_plain_edges().empty() ? roots() : std::vector<std::uint32_t>();
+  }
 
   Seams finish() {
     // An edge that lacks a facet is easier to settle once the others have built the shells.
@@ -93,13 +90,18 @@ class Stitcher {
     std::ranges::stable_sort(doubtful, {}, [](const SharedEdge& e) { return e.uses.size() % 2; });
     for (const SharedEdge& edge : doubtful) pair_up(edge);
     if (!seams_.border.empty()) sew_cracks();
-    attach_needles();
-    seams_.roots.resize(mesh_.facets.size());
-    for (std::uint32_t i = 0; i < mesh_.facets.size(); ++i) seams_.roots[i] = sets_.root(i);
+    seams_.roots = roots();
     return std::move(seams_);
   }
 
  private:
+  std::vector<std::uint32_t> roots() {
+    attach_needles();
+    std::vector<std::uint32_t> roots(mesh_.facets.size());
+    for (std::uint32_t i = 0; i < roots.size(); ++i) roots[i] = sets_.root(i);
+    return roots;
+  }
+
   [[nodiscard]] Facet welded(std::uint32_t facet) const {
     const auto [a, b, c] = mesh_.facets[facet];
     return {equals_[a], equals_[b], equals_[c]};
@@ -278,7 +280,7 @@ class Stitcher {
   }
 
   const MeshData& mesh_;
-  std::vector<std::uint32_t> equals_;
+  std::span<const std::uint32_t> equals_;
   WoundSets sets_;
   std::vector<EdgeUse> uses_;
   Seams seams_;
@@ -286,6 +288,15 @@ class Stitcher {
 
 }  // namespace
 
-Seams find_seams(const MeshData& mesh) { return Stitcher(mesh).finish(); }
+Seams find_seams(const MeshData& mesh) {
+  const std::vector<std::uint32_t> equals = first_equal_points(mesh.vertices);
+  if (mesh.inherited_plan) {
+    const PlainEdges& known = mesh.topology->plain_edges.get([&] {
+      return PlainEdges{equals, Stitcher(mesh, equals).plain_roots()};
+    });
+    if (!known.roots.empty() && known.equals == equals) return {.roots = known.roots};
+  }
+  return Stitcher(mesh, equals).finish();
+}
 
 }  // namespace abut::detail

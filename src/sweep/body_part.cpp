@@ -44,7 +44,7 @@ BodyPart::BodyPart(const Body& body, PartId id) {
     return;
   }
   mesh_ = &MeshData::of(*body.mesh());
-  const BoxNode& parent = mesh_->tree.nodes[id / node_width];
+  const BoxNode& parent = mesh_->fresh_tree().nodes[id / node_width];
   const std::size_t slot = id % node_width;
   node_ = parent.child[slot];
   facet_ = static_cast<std::size_t>(parent.least_facet[slot]);
@@ -52,7 +52,7 @@ BodyPart::BodyPart(const Body& body, PartId id) {
     become_facet();
     return;
   }
-  box_ = PaddedBox(mesh_->tree, parent, slot);
+  box_ = PaddedBox(mesh_->fresh_tree(), parent, slot);
   centre_ = box_.centre;
   // The axes are orthonormal only to single precision.
   radius_ = (1 + box_rounding) * safe_norm(box_.half);
@@ -107,13 +107,13 @@ Vec3 BodyPart::support(const Vec3& direction) const {
 }
 
 void BodyPart::climb(std::uint32_t node, const Vec3& direction, Highest& highest) const {
-  const BoxNode& parts = mesh_->tree.nodes[node];
+  const BoxNode& parts = mesh_->fresh_tree().nodes[node];
   Slots<double> tops;
   tops.fill(-infinity);
   for (std::size_t slot = 0; slot < node_width; ++slot) {
     if (parts.least_facet[slot] == BoxNode::empty) continue;
     if (parts.child[slot] != 0) {
-      tops[slot] = dot(PaddedBox(mesh_->tree, parts, slot).support(direction), direction);
+      tops[slot] = dot(PaddedBox(mesh_->fresh_tree(), parts, slot).support(direction), direction);
       continue;
     }
     ++*reads_;

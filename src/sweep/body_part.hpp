@@ -47,7 +47,7 @@ class BodyPart : private ConvexPiece {
       return visit(group.first);
     }
     for (PartId slot = 0; slot < node_width; ++slot) {
-      if (mesh_->tree.nodes[node_].least_facet[slot] == BoxNode::empty) continue;
+      if (mesh_->fresh_tree().nodes[node_].least_facet[slot] == BoxNode::empty) continue;
       visit(static_cast<PartId>(node_ * node_width + slot));
     }
   }

@@ -22,7 +22,7 @@ std::vector<Bounds> ranges_of(const MeshData& mesh, const Matrix3& turn, const V
                               const Bounds& drift) {
   const PlacedFacets<3> seen(mesh.vertices, mesh.facets, mesh.tree, turn, shift);
   return fold_boxes(
-      mesh.tree,
+      mesh.fresh_tree(),
       [&](std::uint32_t facet) {
         cancellation_point(facet);
         const Bounds range = range_of(seen.corners(facet));

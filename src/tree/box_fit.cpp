@@ -46,6 +46,14 @@ class Extents {
     high_ = max(high_, local);
   }
 
+  // Every lane takes in the others, which have the same frame and first point.
+  HWY_INLINE void join_lanes() {
+    low_ = {hn::MinOfLanes(floats, low_.x), hn::MinOfLanes(floats, low_.y),
+            hn::MinOfLanes(floats, low_.z)};
+    high_ = {hn::MaxOfLanes(floats, high_.x), hn::MaxOfLanes(floats, high_.y),
+             hn::MaxOfLanes(floats, high_.z)};
+  }
+
   HWY_INLINE void store_boxes(BoxNode& node, std::size_t first_slot) const {
     store(first_ + frames_.point_at(all(0.5F) * (low_ + high_)), node.centre, first_slot);
     store(frames_.u, node.axis_u, first_slot);
@@ -62,14 +70,7 @@ class Extents {
 
 }  // namespace
 
-void fit_each_facet(std::span<const FloatTriangle> facets, BoxNode& node) {
-  std::array<std::array<Slots<float>, 3>, 3> corners;
-  for (std::size_t slot = 0; slot < node_width; ++slot) {
-    const FloatTriangle& facet = facets[std::min(slot, facets.size() - 1)];
-    for (std::size_t i = 0; i < 3; ++i) {
-      for (std::size_t axis = 0; axis < 3; ++axis) corners[i][axis][slot] = facet[i][axis];
-    }
-  }
+void fit_each_facet(const SlotTriangles& corners, BoxNode& node) {
   for (std::size_t slot = 0; slot < node_width; slot += lane_count) {
     const Floats3 a = load(corners[0], slot);
     const Floats3 b = load(corners[1], slot);
@@ -101,6 +102,39 @@ void fit_each_frame(std::span<const FloatTriangle> facets, BoxNode& trials) {
   }
 }
 
+void fit_each_group(const GroupGuides& guides, const PointColumns& points, BoxNode& node) {
+  SlotTriangles anchors;
+  gather(guides.anchors, points, anchors);
+  SlotPoints u;
+  SlotPoints v;
+  for (std::size_t slot = 0; slot < node_width; slot += lane_count) {
+    const Floats3 along = load(anchors[1], slot) - load(anchors[0], slot);
+    const Floats3 aside = load(anchors[2], slot) - load(anchors[0], slot);
+    const Floats3 normal = cross(along, aside);
+    const Floats length = hn::Sqrt(hn::Sqrt(dot(normal, normal) + all(0x1p-100F)));
+    const Frames basis = {along, aside, all(1) / length * normal};
+    const Frames frames =
+        frames_along(basis.point_at(load(guides.u, slot)), basis.point_at(load(guides.v, slot)));
+    store(frames.u, u, slot);
+    store(frames.v, v, slot);
+  }
+  for (std::size_t slot = 0; slot < node_width; ++slot) {
+    const std::size_t last = guides.last[slot];
+    if (guides.first[slot] == last) continue;
+    Extents extents(frames_of(all(u, slot), all(v, slot)), all(anchors[0], slot));
+    for (std::size_t i = guides.first[slot]; i < last; i += lane_count) {
+      const std::size_t at = std::min(i, last - lane_count);
+      extents.add({hn::LoadU(floats, &points[0][at]), hn::LoadU(floats, &points[1][at]),
+                   hn::LoadU(floats, &points[2][at])});
+    }
+    extents.join_lanes();
+    BoxNode fitted;
+    extents.store_boxes(fitted, 0);
+    copy_box(fitted, 0, node, slot);
+    node.apex[slot] = 0;
+  }
+}
+
 }  // namespace abut::detail::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -109,6 +143,7 @@ namespace abut::detail {
 
 HWY_EXPORT(fit_each_facet);
 HWY_EXPORT(fit_each_frame);
+HWY_EXPORT(fit_each_group);
 
 namespace {
 
@@ -118,8 +153,6 @@ constexpr std::size_t sample_size = 64;
 // Turns of 15 degrees about the thinnest principal axis, as cosine and sine.
 constexpr std::array<Vec2, 6> trial_turns = {
     {{1, 0}, {0.966, 0.259}, {0.866, 0.5}, {0.707, 0.707}, {0.5, 0.866}, {0.259, 0.966}}};
-
-Vec3 widened(const std::array<float, 3>& a) { return {a[0], a[1], a[2]}; }
 
 void set_axes(BoxNode& node, std::size_t slot, const Vec3& u, const Vec3& v) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -163,8 +196,21 @@ BoxNode trial_frames(std::span<const FloatTriangle> facets) {
 
 }  // namespace
 
-void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
+void fit_facet_boxes(const SlotTriangles& facets, BoxNode& node) {
   HWY_DYNAMIC_DISPATCH(fit_each_facet)(facets, node);
+}
+
+void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
+  SlotTriangles corners;
+  for (std::size_t slot = 0; slot < node_width; ++slot) {
+    const FloatTriangle& facet = facets[std::min(slot, facets.size() - 1)];
+    for (std::size_t i = 0; i < 3; ++i) set_slot(corners[i], slot, facet[i]);
+  }
+  fit_facet_boxes(corners, node);
+}
+
+void fit_group_boxes(const GroupGuides& guides, const PointColumns& points, BoxNode& node) {
+  HWY_DYNAMIC_DISPATCH(fit_each_group)(guides, points, node);
 }
 
 void fit_group_box(std::span<const FloatTriangle> facets, BoxNode& node, std::size_t slot) {
@@ -184,11 +230,7 @@ void fit_group_box(std::span<const FloatTriangle> facets, BoxNode& node, std::si
     const float z = trials.half[2][i];
     costs[i] = x * y + y * z + z * x;
   }
-  const auto best = std::min_element(costs.begin(), costs.end()) - costs.begin();
-  for (const auto field : {&BoxNode::centre, &BoxNode::axis_u, &BoxNode::axis_v, &BoxNode::half}) {
-    for (std::size_t axis = 0; axis < 3; ++axis)
-      (node.*field)[axis][slot] = (trials.*field)[axis][best];
-  }
+  copy_box(trials, std::min_element(costs.begin(), costs.end()) - costs.begin(), node, slot);
 }
 
 }  // namespace abut::detail

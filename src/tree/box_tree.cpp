@@ -1,34 +1,15 @@
 #include "tree/box_tree.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "math/bounds.hpp"
 #include "runtime/parallel.hpp"
 #include "tree/box_fit.hpp"
 #include "tree/partition.hpp"
+#include "tree/tree_frame.hpp"
 
 namespace abut::detail {
 namespace {
-
-// Facets that are worth a task of their own.
-constexpr std::size_t facet_grain = 4096;
-
-// Folds `add(value, corner)` over all corners, and the partial values with `merge`.
-template <class Value, class Add, class Merge>
-Value fold_corners(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads,
-                   const Value& start, const Add& add, const Merge& merge) {
-  std::vector<Value> parts((facets.size() + facet_grain - 1) / facet_grain);
-  parallel_for(parts.size(), 1, threads, [&](std::size_t part) {
-    Value value = start;
-    const std::span<const Facet> rest = facets.subspan(part * facet_grain);
-    for (const Facet& facet : rest.first(std::min(rest.size(), facet_grain))) {
-      for (const std::uint32_t vertex : facet) value = add(value, vertices[vertex]);
-    }
-    parts[part] = value;
-  });
-  return std::accumulate(parts.begin(), parts.end(), start, merge);
-}
 
 void fill_node(BoxNode& node, const NodeOutline& outline, std::span<const FloatTriangle> facets) {
   const auto between = [&](std::size_t from, std::size_t to) {
@@ -60,24 +41,11 @@ void find_least_facets(std::span<BoxNode> nodes, std::span<const NodeOutline> ou
 
 BoxTree::BoxTree(std::span<const Vec3> vertices, std::span<const Facet> facets, Threads threads) {
   if (facets.size() <= facet_grain) threads = {1};
-  const auto grow = [](const Bounds& box, const auto& more) { return merged(box, more); };
-  bounds = fold_corners(vertices, facets, threads, empty_bounds, grow, grow);
-  centre = detail::centre(bounds);
-  const double scale = unit_scale(max_abs(Bounds{bounds.min - centre, bounds.max - centre}));
-  unit = 1 / scale;
-
-  const auto larger = [](double a, double b) { return std::max(a, b); };
-  const auto farther = [&](double most, const Vec3& point) {
-    return std::max(most, squared_norm(scale * (point - centre)));
-  };
-  radius = unit * std::sqrt(fold_corners(vertices, facets, threads, 0.0, farther, larger));
-  outreach = max_abs(centre) + radius;
-
+  fit_frame(*this, vertices, facets, threads);
+  const IntoTree into_tree(*this);
   const auto float_triangle = [&](std::size_t facet) {
-    const auto corner = [&](std::size_t i) {
-      return narrowed(scale * (vertices[facets[facet][i]] - centre));
-    };
-    return FloatTriangle{corner(0), corner(1), corner(2)};
+    const auto [a, b, c] = facets[facet];
+    return FloatTriangle{into_tree(vertices[a]), into_tree(vertices[b]), into_tree(vertices[c])};
   };
   std::vector<FacetCentre> order(facets.size());
   parallel_for(facets.size(), facet_grain, threads, [&](std::size_t i) {

@@ -717,11 +717,40 @@ static void running_out_of_memory_is_a_status(void) {
   abut_mesh_free(mesh);
 }
 
+static void deforming(void) {
+  const double start[] = {1, 1, 3, 0, 0, 0, 4, 0, 0, 0, 4, 0};
+  const double end[] = {1, 1, -1, 0, 0, 0, 4, 0, 0, 0, 4, 0};
+  const double flat[] = {1, 1, 0, 0, 0, 0, 4, 0, 0, 0, 4, 0};
+  const uint32_t flaps[] = {1, 2, 3, 2, 1, 0};
+  abut_mesh *hinge, *folded;
+  abut_contact_time contact;
+  abut_safe_step step;
+  abut_facet_pair* pairs;
+  size_t count;
+  OK(abut_vertex_face_contacts(start, end, 1, 1, &contact));
+  CHECK(contact.found && contact.time == 0.75);
+  OK(abut_edge_edge_contacts(start, end, 1, 1, &contact));
+  CHECK(!contact.found && contact.time == 1);
+  OK(abut_mesh_create(start, 4, flaps, 2, 1, &hinge));
+  OK(abut_mesh_safe_step(hinge, end, 4, 1, &step));
+  CHECK(step.found && step.time == 0.75 && step.facet_b == 1 && !step.starts_intersecting);
+  REFUSED(abut_mesh_with_vertices(hinge, flat, 3, 1, &folded), "the mesh has 4");
+  OK(abut_mesh_with_vertices(hinge, flat, 4, 1, &folded));
+  OK(abut_mesh_self_intersections(folded, 1, &pairs, &count));
+  CHECK(count == 1 && pairs[0].facet_a == 0 && pairs[0].facet_b == 1);
+  OK(abut_mesh_safe_step_against(hinge, end, 4, folded, NULL, 0, 1, &step));
+  CHECK(step.found && step.time == 0 && step.starts_intersecting);
+  abut_free(pairs);
+  abut_mesh_free(folded);
+  abut_mesh_free(hinge);
+}
+
 int main(int count, char** words) {
   CHECK(count >= 2 && strchr(abut_version(), '.') != NULL);
   structs_keep_their_sizes();
   poses();
   meshes();
+  deforming();
   curves();
   curves_as_bodies();
   periodic_scenes();

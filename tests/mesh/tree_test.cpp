@@ -2,7 +2,6 @@
 // them.
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 
 #include <filesystem>
 
@@ -11,6 +10,7 @@
 #include "mesh/mesh_data.hpp"
 #include "support/awkward.hpp"
 #include "support/placing.hpp"
+#include "support/targets.hpp"
 #include "tree/tie_search.hpp"
 
 namespace abut::test {
@@ -19,16 +19,6 @@ namespace {
 using namespace detail;
 
 using PosePairs = std::vector<std::pair<Pose, Pose>>;
-
-template <class Check>
-void on_every_target(const Check& check) {
-  for (std::int64_t targets = hwy::SupportedTargets(); targets != 0; targets &= targets - 1) {
-    SCOPED_TRACE(hwy::TargetName(targets & -targets));
-    hwy::SetSupportedTargetsForTest(targets);
-    check();
-  }
-  hwy::SetSupportedTargetsForTest(0);
-}
 
 // Few pairs never reach the search for ties, so this starts there.
 ClosestPair closest_by_tie_search(const PlacedFacets<3>& a, const PlacedFacets<3>& b,

@@ -38,6 +38,7 @@ constexpr std::array records = {
     Record{"fields", fields, 0xb3ca2773a54c6ced},
     Record{"sweeps", sweeps, 0x1f4ead42c147f633},
     Record{"plane, periods", plane_and_periods, 0x8170b42d46832f91},
+    Record{"deformations", deformations, 0x9c1483f5b5386418},
     Record{"robots", robots, 0x631445bb85d0bccc, false},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };

@@ -135,6 +135,35 @@ Workload sweeps(Threads threads) {
   return work;
 }
 
+Workload deformations(Threads threads) {
+  Workload work;
+  for (Inputs& inputs : all_styles(450)) {
+    std::vector<FourPoints> rows(41);
+    for (FourPoints& row : rows)
+      row = {inputs.point(2), inputs.point(2), inputs.point(2), inputs.point(2)};
+    work.emplace_back([=](Digest& digest) {
+      const auto starts = std::span(rows).first(40);
+      const auto ends = std::span(rows).last(40);
+      for (const auto batch : {vertex_face_contact_batch, edge_edge_contact_batch}) {
+        for (const ContactTime& contact : batch(starts, ends, threads))
+          digest.add(contact.found, contact.time);
+      }
+    });
+    const Mesh ball = inputs.meshes(threads)[0];
+    std::vector<Vec3> end(ball.vertices().begin(), ball.vertices().end());
+    end[3] = inputs.point(8);
+    end[7] = inputs.point(8);
+    work.emplace_back([=, point = inputs.point(2)](Digest& digest) {
+      const SafeStep step = safe_step(ball, end, {}, {.threads = threads});
+      const Mesh dented = ball.with_vertices(end, threads);
+      digest.add(step.time, step.facet_a, step.facet_b, closest_surface_point(dented, {}, point));
+      for (const FacetPair& pair : self_intersections(dented, threads))
+        digest.add(pair[0], pair[1]);
+    });
+  }
+  return work;
+}
+
 Workload robots(Threads threads) {
   Inputs inputs(500, 0, false);
   robot::Description arm;

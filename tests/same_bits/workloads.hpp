@@ -20,6 +20,7 @@ Workload overlaps(Threads threads);
 Workload fields(Threads threads);
 Workload sweeps(Threads threads);
 Workload plane_and_periods(Threads threads);
+Workload deformations(Threads threads);
 Workload robots(Threads threads);
 Workload simulations(Threads threads);
 
