@@ -160,7 +160,7 @@ class GridChoice {
   std::array<std::vector<double>, 3> axes_;
 };
 
-void check_outputs(const FieldArguments& options, const std::string& format) {
+void check_field_outputs(const FieldArguments& options, const std::string& format) {
   if (format != ".npy" && format != ".vti" && format != ".vtk")
     throw InvalidInput("--out", "'" + options.out + "' does not end in .npy, .vti or .vtk");
   if (format == ".vti" && (options.axes[0] || options.axes[1] || options.axes[2]))
@@ -195,7 +195,7 @@ void print_grid(const FieldArguments& options, const Grid& grid, std::size_t ins
 
 ExitStatus run_field(const FieldArguments& options, Threads threads) {
   const std::string format = lower_case_extension(options.out);
-  check_outputs(options, format);
+  check_field_outputs(options, format);
   const double band = options.band ? parse_length(*options.band, "--band")
                                    : std::numeric_limits<double>::infinity();
   if (band == 0) throw InvalidInput("--band", "must be positive");

@@ -1,7 +1,7 @@
 """A banded grid of signed distances, beside its own points and five libraries.
 
 Each peer has built its tree beforehand, takes single precision where it can, and is told the band
-where it can use one. Each gives its nanoseconds a node, and its values at the sampled nodes.
+where it can use one. Each gives its seconds a node, and its values at the sampled nodes.
 """
 
 from pathlib import Path
@@ -78,12 +78,12 @@ PEERS = {
 
 
 def row_of(case: Case) -> list[object]:
-    grid = case.mesh, case.origin, case.spacing, case.shape
-    abut.signed_distance_grid(case.mesh, case.origin, 0.3, [5, 5, 5], threads=1)
+    grid = abut.Mesh(case.mesh.vertices, case.mesh.faces), case.origin, case.spacing, case.shape
+    _, first = timed(lambda: abut.signed_distance_grid(*grid, case.band, threads=1), 0)
     values, seconds = timed(lambda: abut.signed_distance_grid(*grid, case.band, threads=1), 1)
     ours = seconds / values.size
     index, points = case.sample()
-    single, seconds = timed(lambda: abut.closest_surface_point(case.mesh, points, threads=1))
+    single, seconds = timed(lambda: abut.closest_surface_point(grid[0], points, threads=1))
     expected = single.signed_distance.clip(-case.band, case.band)
     assert values[index].tobytes() == expected.tobytes()
     by_points = seconds / len(points)
@@ -94,14 +94,14 @@ def row_of(case: Case) -> list[object]:
         each, found = peer(case)
         times.append(each)
         errors.append(np.median(np.abs(np.abs(found) - np.abs(expected))[near]) / case.spacing)
-    nanoseconds = [round(1e9 * each) for each in (ours, by_points, *times)]
+    nanoseconds = [round(1e9 * each) for each in (ours, first / values.size, by_points, *times)]
     ratios = [by_points / ours, min(times) / ours]
     in_band = f"{np.mean(np.abs(values) < case.band):.0%}"
     return [*case.cells, in_band, *nanoseconds, *ratios, f"{max(errors):.0e}"]
 
 
 def report(meshes: Path) -> None:
-    columns = ["Mesh", "Facets", "Grid", "in band", "abut", "its points", *PEERS]
+    columns = ["Mesh", "Facets", "Grid", "in band", "abut", "its first", "its points", *PEERS]
     columns += ["over points", "over best peer", "peers differ, cells"]
     print_head(f"Signed distances in a band of ±{BAND_CELLS} cells, ns a node", columns)
     for case in cases(meshes):

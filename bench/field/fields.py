@@ -9,7 +9,7 @@ import os
 import sys
 from pathlib import Path
 
-PARTS = ["bands", "masks", "memory", "deforming"]
+PARTS = ["memory", "bands", "masks", "deforming"]
 
 if __name__ == "__main__":
     parts = sys.argv[2:] or PARTS

@@ -125,7 +125,12 @@ std::unique_ptr<GridBody> grid_body(BodyRef body, const Pose& pose) {
       [body, &pose](const Vec3& point) {
         return closest_surface_point(body, pose, point).signed_distance;
       },
-      [body, &pose](const Vec3& point) { return locate(body, pose, point) == Location::inside; });
+      // Faces that are square to an axis lie on the box, where nodes would need the exact stage.
+      [body, &pose, box](const Vec3& point) {
+        const Vec3 room = min(point - box.min, box.max - point);
+        return std::min({room.x, room.y, room.z}) > 0 &&
+               locate(body, pose, point) == Location::inside;
+      });
 }
 
 }  // namespace abut::detail

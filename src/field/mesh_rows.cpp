@@ -11,6 +11,7 @@
 
 #include "predicate/orientation.hpp"
 #include "runtime/cancel.hpp"
+#include "solid/calm.hpp"
 #include "tree/probe_search.hpp"
 
 namespace abut::detail {
@@ -178,9 +179,7 @@ class RowMarker {
       Block reached = block;
       if (reached.begin[2] > plane_.begin[2]) --reached.begin[2];
       const NodeBall ball(nodes_.box(reached));
-      const auto [least, most] = solid_.border.range(mesh_, ball.middle, ball.radius);
-      if (!(most + 2 * winding_margin < std::floor(least - 2 * winding_margin + 0.5) + 0.5))
-        return false;
+      if (!is_calm(mesh_, ball.middle, ball.radius)) return false;
       calm_.set(block);
       return true;
     };

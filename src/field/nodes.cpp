@@ -64,7 +64,8 @@ Nodes::Nodes(const Grid& grid) : axes_{0, 1, 2} {
     coordinates_[axis] = (grid.axes[axis].empty() ? uniform_axis : stretched_axis)(grid, axis);
   if (grid.order == GridOrder::fortran) std::ranges::reverse(axes_);
   // An axis of one node has no say in the layout, and would make rows or planes of next to nothing.
-  std::ranges::stable_partition(axes_, [&](int axis) { return grid.shape[axis] == 1; });
+  std::stable_partition(axes_.begin(), axes_.end(),
+                        [&](int axis) { return grid.shape[axis] == 1; });
   for (std::size_t level = 0; level < 3; ++level) {
     levels_[axes_[level]] = level;
     all_.end[level] = grid.shape[axes_[level]];

@@ -7,6 +7,7 @@
 #include "predicate/orientation.hpp"
 #include "predicate/triangle_relation.hpp"
 #include "runtime/cancel.hpp"
+#include "solid/calm.hpp"
 #include "solid/cut_facets.hpp"
 #include "solid/placed_solid.hpp"
 
@@ -58,9 +59,10 @@ CutFacet cut_facet(const PlacedSolid& body, const Triangle& facet,
   const auto outward = [&](const SolidSides& sides) {
     return view->winding * (int{sides.behind} - int{sides.ahead});
   };
-  // Among closed shells any point speaks for an uncut facet, and one by a corner needs no
-  // rationals.
-  if (cutters.empty() && !body.solid().has_open_lump()) {
+  // Away from holes any point speaks for an uncut facet, and one by a corner needs no rationals.
+  const Bounds box = bounds_of(facet);
+  if (cutters.empty() && (!body.solid().has_open_lump() ||
+                          is_calm(body, centre(box), safe_norm(box.max - box.min) / 2))) {
     const SolidSides sides = body.sides_of({facet.points, view->axis});
     return sides.is_buried() ? CutFacet{} : CutFacet{{{facet, outward(sides)}}, true};
   }
