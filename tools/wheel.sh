@@ -129,6 +129,11 @@ bench_field() {
     "$build/release/cgal/data/meshes" "$@"
 }
 
+bench_plane() {
+  install_wheel "$build/python/bench" "" shapely scipy
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/plane/against_peers.py"
+}
+
 bench_wide() {
   need occt-misc
   compile release --target abut_cli

@@ -1,6 +1,7 @@
 """Fields on grids, and mass properties."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from abut import _core
 from abut._arguments import Floats, number, thread_count
+from abut._curve import Curve
 from abut._errors import InvalidInput
 from abut._grid import Axes, Counts, Grid
 from abut._mesh import Body, Mesh, NativeBody, native_body
+from abut._plane import has_curves, posed_curves
 from abut._pose import PoseLike, one_pose
 from abut._result import Flag, Real, Result, Vector
 from abut._scene import Scene
 from abut._shapes import Shape
 
 
-def _posed(body: Body, pose: PoseLike, ids: object) -> tuple[NativeBody, bytes]:
+def _posed(body: object, pose: PoseLike, ids: object) -> tuple[NativeBody, bytes]:
     native = native_body(body, "body")
     if ids is not None:
         raise InvalidInput("ids", "is for a scene")
@@ -41,13 +44,13 @@ def _renumber(ids: NDArray[np.int32], scene: _core.Scene) -> None:
 
 
 def signed_distance_grid(
-    body: Body | Scene,
+    body: Body | Scene | Curve | Sequence[Curve],
     origin: ArrayLike | None = None,
     spacing: ArrayLike | None = None,
     shape: Counts | None = None,
     band: float | None = None,
     *,
-    pose: PoseLike = None,
+    pose: Any = None,
     first: Counts | None = None,
     axes: Axes | None = None,
     out: Floats | None = None,
@@ -63,14 +66,21 @@ def signed_distance_grid(
     `out` is a float64 array to fill and return, in C or Fortran order. A scene gives the least of
     its bodies' values, and fills the int32 array `ids` with the place in `scene.names` of the first
     body with that value, or -1 where all are beyond the band.
+
+    A Curve has a grid of two axes. A list of curves is like a scene, with a `pose` for each.
     """
-    nodes = Grid(origin, spacing, shape, first, axes)
+    nodes = Grid(origin, spacing, shape, first, axes, 2 if has_curves(body) else 3)
     out, grid, values, numbers = nodes.prepare(out, [np.float64], ids)
     reach = math.inf if band is None else number(band, "band")
     if isinstance(body, Scene):
         scene = _snapshot(body, pose)
         _core.scene_signed_distance_grid(scene, grid, reach, values, numbers, thread_count(threads))
         _renumber(numbers, scene)
+    elif has_curves(body):
+        posed = posed_curves(body, "body", pose, "pose")
+        _core.curves_signed_distance_grid(
+            *posed, grid, reach, values, numbers, thread_count(threads)
+        )
     else:
         _core.signed_distance_grid(
             *_posed(body, pose, ids), grid, reach, values, thread_count(threads)
@@ -79,12 +89,12 @@ def signed_distance_grid(
 
 
 def inside_grid(
-    body: Body | Scene,
+    body: Body | Scene | Curve | Sequence[Curve],
     origin: ArrayLike | None = None,
     spacing: ArrayLike | None = None,
     shape: Counts | None = None,
     *,
-    pose: PoseLike = None,
+    pose: Any = None,
     first: Counts | None = None,
     axes: Axes | None = None,
     out: NDArray[Any] | None = None,
@@ -96,13 +106,16 @@ def inside_grid(
     The arguments are those of `signed_distance_grid`, but `out` has bools or 8-bit integers, and
     `ids` gets the first body that holds each node, or -1.
     """
-    nodes = Grid(origin, spacing, shape, first, axes)
+    nodes = Grid(origin, spacing, shape, first, axes, 2 if has_curves(body) else 3)
     out, grid, flags, numbers = nodes.prepare(out, [np.bool_, np.uint8, np.int8], ids)
     mask = flags.view(np.uint8)
     if isinstance(body, Scene):
         scene = _snapshot(body, pose)
         _core.scene_inside_grid(scene, grid, mask, numbers, thread_count(threads))
         _renumber(numbers, scene)
+    elif has_curves(body):
+        posed = posed_curves(body, "body", pose, "pose")
+        _core.curves_inside_grid(*posed, grid, mask, numbers, thread_count(threads))
     else:
         _core.inside_grid(*_posed(body, pose, ids), grid, mask, thread_count(threads))
     return out

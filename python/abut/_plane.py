@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from abut import _core
 from abut._arguments import Data, instance, pair_reader, wrong_type
 from abut._curve import Curve
+from abut._pose import Motion
 from abut._pose2 import Motion2, Pose2, pose2_data
 
 
@@ -32,7 +33,7 @@ def posed_curves(
 def plane_ends(motion: object, name: str) -> tuple[Data, Data]:
     if isinstance(motion, Motion2):
         return motion._ends
-    still = pose2_data(motion, name)
+    still = None if isinstance(motion, Motion) else pose2_data(motion, name)
     if not isinstance(still, bytes):
         advice = "One pose stands still; to move, give abut.Motion2(start, end)"
         raise wrong_type(motion, name, "a Motion2 or one pose", advice)

@@ -245,11 +245,11 @@ def first_contact(
     )
     if isinstance(a, Curve):
         curves = a._native, native_curve(b, "b")
-        ends = *plane_ends(motion_a, "motion_a"), *plane_ends(motion_b, "motion_b")
-        return CurveContact(_core.curves_first_contact(*curves, *ends, *options))
+        ends = plane_ends(motion_a, "motion_a") + plane_ends(motion_b, "motion_b")
+        return CurveContact(_core.curves_first_contact(*(curves + ends + options)))
     bodies = native_body(a, "a"), native_body(b, "b")
-    ends = *_ends(motion_a, "motion_a"), *_ends(motion_b, "motion_b")
-    return FirstContact(_core.first_contact(*bodies, *ends, *options))
+    ends = _ends(motion_a, "motion_a") + _ends(motion_b, "motion_b")
+    return FirstContact(_core.first_contact(*(bodies + ends + options)))
 
 
 def moves_into(

@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "bindings.hpp"
+#include "grid_arguments.hpp"
 #include "rows.hpp"
 
 namespace abut::python {
@@ -32,9 +33,31 @@ nb::any sweep_curves(const Curve& a, const Curve& b, nb::handle start_a, nb::han
                 Column<Pose2>(end_b, "motion_b.end"));
 }
 
+void bind_curve_grids(nb::module_& module) {
+  module.def(
+      "curves_signed_distance_grid",
+      [](const std::vector<Curve>& curves, nb::handle rows, const GridTuple& grid, double band,
+         const NodeArray<double>& values, const NodeArray<std::int32_t>& ids, unsigned threads) {
+        const auto poses = values_of<Pose2>(rows, "pose");
+        unlocked([&] {
+          signed_distance_grid(curves, poses, grid_of(grid), band, nodes_of(values), nodes_of(ids),
+                               {threads});
+        });
+      });
+  module.def("curves_inside_grid", [](const std::vector<Curve>& curves, nb::handle rows,
+                                      const GridTuple& grid, const NodeArray<std::uint8_t>& mask,
+                                      const NodeArray<std::int32_t>& ids, unsigned threads) {
+    const auto poses = values_of<Pose2>(rows, "pose");
+    unlocked([&] {
+      inside_grid(curves, poses, grid_of(grid), nodes_of(mask), nodes_of(ids), {threads});
+    });
+  });
+}
+
 }  // namespace
 
 void bind_plane(nb::module_& module) {
+  bind_curve_grids(module);
   def_curve_point_query<Location>(module, "curve_locate", locate);
   def_curve_point_query<CurvePoint>(module, "curve_surface_point", closest_surface_point);
   def_pair_query<Curve, Curve, Pose2>(module, "curves_collide", Cost::light, collides);

@@ -7,6 +7,7 @@
 
 namespace abut::detail {
 
+class CellMap;
 struct CurveRegion;
 
 struct CurveData {
@@ -14,6 +15,7 @@ struct CurveData {
   /// The curve in the plane z = 0. Each segment is a facet whose last corner is repeated.
   Mesh sheet;
   Lazy<CurveRegion> region;
+  Lazy<CellMap> cell_map;
 
   /// Throws InvalidInput.
   explicit CurveData(std::vector<Loop> given);
@@ -39,6 +41,10 @@ class PlacedCurve {
   [[nodiscard]] std::array<Vec2, 2> ends(std::size_t segment) const {
     const Corners<2> corners = segments_.corners(segment);
     return {in_plane(corners[0]), in_plane(corners[1])};
+  }
+  /// Rounded.
+  [[nodiscard]] Vec3 to_local(const Vec2& point) const {
+    return transposed_times(rotation_, in_space(point) - segments_.position);
   }
 
  private:

@@ -1,7 +1,7 @@
 // Points against a curve.
 
 #include "math/checks.hpp"
-#include "plane/region.hpp"
+#include "plane/cell_map.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/strict_floats.hpp"
 #include "tree/closest_facet.hpp"
@@ -29,7 +29,9 @@ std::vector<Answer> map_plane_points(Answer query(const Curve&, const Pose2&, co
 Location locate(const Curve& curve, const Pose2& pose, const Vec2& point) {
   const StrictFloats strict;
   require_coordinate(in_space(point), "point");
-  return CurveRegion::of(curve).locate({curve, pose}, point);
+  const PlacedCurve placed(curve, pose);
+  const std::optional<Location> known = CellMap::of(curve).look_up(placed, point);
+  return known ? *known : CurveRegion::of(curve).locate(placed, point);
 }
 
 CurvePoint closest_surface_point(const Curve& curve, const Pose2& pose, const Vec2& point) {

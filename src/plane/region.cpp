@@ -46,8 +46,7 @@ std::vector<Windings> holders_of_loops(const LoopIndex& loops, std::size_t count
 
 }  // namespace
 
-CurveRegion::CurveRegion(const Curve& curve)
-    : loops(curve.loops()), outer_loops(curve.loops().size()) {
+CurveRegion::CurveRegion(const Curve& curve) : loops(curve), outer_loops(curve.loops().size()) {
   const std::vector<LoopStretch> stretches = cut_into_stretches(curve, loops);
   find_holes(curve, stretches);
   find_boundary(curve, stretches);

@@ -44,14 +44,21 @@ void add_winding(Windings& windings, std::uint32_t loop, int turns) {
   if (entry->turns == 0) windings.erase(entry);
 }
 
-LoopIndex::LoopIndex(std::span<const Loop> loops) : boxes_(loops.size(), empty_bounds) {
-  std::vector<BoundsTree::Item> items;
-  for (std::uint32_t i = 0; i < loops.size(); ++i) {
-    const std::vector<Vec2>& points = loops[i].points;
-    loop_of_.insert(loop_of_.end(), segment_count_of(loops[i]), i);
-    if (!loops[i].closed && points.front() != points.back()) continue;
-    for (const Vec2& point : points) boxes_[i] = merged(boxes_[i], in_space(point));
-    items.push_back({centre(boxes_[i]), i});
+LoopIndex::LoopIndex(const Curve& curve)
+    : loops_(curve.loops().size()), boxes_(loops_.size(), empty_bounds) {
+  constexpr std::uint32_t few_segments = 32;
+  std::vector<BoundsTree::Item> items(loops_.size());
+  for (std::uint32_t i = 0; i < loops_.size(); ++i) {
+    const Loop& loop = curve.loops()[i];
+    Entry& entry = loops_[i];
+    entry = {static_cast<std::uint32_t>(loop_of_.size()),
+             static_cast<std::uint32_t>(segment_count_of(loop)),
+             loop.closed || loop.points.front() == loop.points.back()};
+    if (entry.segment_count > few_segments)
+      entry.alone = CurveData::of(loops_.size() == 1 ? curve : Curve({loop})).sheet;
+    loop_of_.insert(loop_of_.end(), entry.segment_count, i);
+    for (const Vec2& point : loop.points) boxes_[i] = merged(boxes_[i], in_space(point));
+    items[i] = {centre(boxes_[i]), i};
   }
   tree_ = BoundsTree(std::move(items), boxes_);
 }
@@ -59,19 +66,8 @@ LoopIndex::LoopIndex(std::span<const Loop> loops) : boxes_(loops.size(), empty_b
 Windings LoopIndex::windings_at(const PlacedCurve& curve, const PlaneProbe& probe,
                                 std::vector<std::uint32_t>* through) const {
   const PlacedTree& placed = curve.segments().placed;
-  const Vec3 local =
-      transposed_times(placed.rotation, in_space(probe.at) - curve.segments().position);
+  const Vec3 local = curve.to_local(probe.at);
   const Bounds spot = grown({local, local}, 4 * placed.rounding);
-  if (!overlap(spot, placed.tree.bounds)) return {};
-
-  // A loop counts only if its bounds hold the point, so the ray can end beyond those.
-  const auto holds_spot = [&](const Bounds& box) { return overlap(box, spot); };
-  Bounds around = spot;
-  tree_.search(local, holds_spot, [&](const BoundsTree::Item& item) {
-    if (holds_spot(boxes_[item.index])) around = merged(around, boxes_[item.index]);
-  });
-  const double length = safe_norm(around.max - around.min) + 16 * placed.rounding;
-
   // A ray along a straight wall would meet all its segments.
   const bool goes_up =
       std::abs(probe.toward.x - probe.at.x) > std::abs(probe.toward.y - probe.at.y);
@@ -81,11 +77,21 @@ Windings LoopIndex::windings_at(const PlacedCurve& curve, const PlaneProbe& prob
   const auto visit = [&](std::uint32_t segment) {
     const auto [p, q] = curve.ends(segment);
     if (through && segment_holds(p, q, probe.at)) through->push_back(segment);
-    if (!holds_spot(boxes_[loop_of(segment)])) return;
-    if (const int turns = crossing_of_ray(seen(p), seen(q), start))
-      add_winding(windings, loop_of(segment), turns);
+    const int turns = crossing_of_ray(seen(p), seen(q), start);
+    if (turns != 0 && is_closed(loop_of(segment))) add_winding(windings, loop_of(segment), turns);
   };
-  search_ray(placed, in_space(probe.at), unit_axis(goes_up ? 1 : 0), length, std::cref(visit));
+  const auto holds_spot = [&](const Bounds& box) { return overlap(box, spot); };
+  tree_.search(local, holds_spot, [&](const BoundsTree::Item& item) {
+    if (!holds_spot(boxes_[item.index])) return;
+    const Entry& loop = loops_[item.index];
+    const auto visit_own = [&](std::uint32_t i) { visit(loop.first_segment + i); };
+    if (loop.alone) {
+      search_ray({MeshData::of(*loop.alone).tree, placed.rotation, curve.segments().position},
+                 in_space(probe.at), unit_axis(goes_up ? 1 : 0), infinity, std::cref(visit_own));
+    } else {
+      for (std::uint32_t i = 0; i < loop.segment_count; ++i) visit_own(i);
+    }
+  });
   return windings;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "curve/curve_data.hpp"
@@ -27,21 +28,29 @@ using Windings = std::vector<LoopWinding>;
 
 void add_winding(Windings& windings, std::uint32_t loop, int turns);
 
-/// Which loop each segment belongs to, and where the closed ones are.
+/// Which loop each segment belongs to, and where the loops are.
 class LoopIndex {
  public:
-  explicit LoopIndex(std::span<const Loop> loops);
+  explicit LoopIndex(const Curve& curve);
 
   [[nodiscard]] std::uint32_t loop_of(std::uint32_t segment) const { return loop_of_[segment]; }
-  [[nodiscard]] bool is_closed(std::uint32_t loop) const { return boxes_[loop] != empty_bounds; }
+  [[nodiscard]] bool is_closed(std::uint32_t loop) const { return loops_[loop].is_closed; }
 
   /// It adds the segments that hold `probe.at` to `through`, if that is given.
   [[nodiscard]] Windings windings_at(const PlacedCurve& curve, const PlaneProbe& probe,
                                      std::vector<std::uint32_t>* through = nullptr) const;
 
  private:
+  struct Entry {
+    std::uint32_t first_segment = 0;
+    std::uint32_t segment_count = 0;
+    bool is_closed = false;
+    /// For a loop with many segments. A ray in the tree of all loops would meet the others too.
+    std::optional<Mesh> alone;
+  };
+
   std::vector<std::uint32_t> loop_of_;
-  /// Empty for an open loop.
+  std::vector<Entry> loops_;
   std::vector<Bounds> boxes_;
   BoundsTree tree_;
 };
