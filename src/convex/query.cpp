@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "convex/exact/exact.hpp"
+#include "convex/exact/resting.hpp"
 #include "convex/filter/closed_forms.hpp"
 #include "convex/filter/estimate.hpp"
 #include "convex/support/smooth_pair.hpp"
@@ -48,13 +49,13 @@ Proximity smooth_proximity(const BodyView& a, const BodyView& b) {
   return found;
 }
 
-[[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
-                                            const Vec3& hint) {
-  if (has_smooth_core(a, b)) return smooth_proximity(a, b);
-  const exact::Answer answer =
-      exact::solve(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()), b.pose(), hint);
-  const double scale = a.core().reach + b.core().reach +
-                       safe_norm(a.pose().position.vec() - b.pose().position.vec());
+double scale_of(const BodyView& a, const BodyView& b) {
+  return a.core().reach + b.core().reach +
+         safe_norm(a.pose().position.vec() - b.pose().position.vec());
+}
+
+Proximity proximity_from(const BodyView& a, const BodyView& b, const exact::Answer& answer) {
+  const double scale = scale_of(a, b);
   Proximity found = {.relation = relation_of(answer.sign),
                      .distance = answer.distance,
                      .normal = answer.normal,
@@ -68,13 +69,48 @@ Proximity smooth_proximity(const BodyView& a, const BodyView& b) {
   return found;
 }
 
-}  // namespace
+[[gnu::noinline]] Proximity exact_proximity(const BodyView& a, const BodyView& b,
+                                            const Vec3& hint) {
+  if (has_smooth_core(a, b)) return smooth_proximity(a, b);
+  return proximity_from(
+      a, b,
+      exact::solve(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()), b.pose(), hint));
+}
 
-Proximity proximity_of(const BodyView& a, const BodyView& b) {
+Proximity by_stages(const BodyView& a, const BodyView& b) {
   DistanceBounds bounds;
   Proximity found = estimate(a.placed(), b.placed(), bounds);
   if (!bounds.excludes(0)) found = exact_proximity(a, b, hint_from(found, bounds));
   return found;
+}
+
+// For a box that stands on another along Y or Z, to within rounding. An estimate could only say
+// that it is unsure, and would take longer than the answer.
+[[gnu::noinline]] std::optional<exact::Answer> stacked_boxes(const BodyView& a, const BodyView& b) {
+  const Vec3 offset = a.pose().position.vec() - b.pose().position.vec();
+  const Vec3 heights = a.core().vertices[7] + b.core().vertices[7];
+  for (const int axis : {1, 2}) {
+    const auto is_yawed = [&](const BodyView& box) {
+      const Quaternion& q = box.pose().rotation.quaternion();
+      return q.x == 0 && (axis == 1 ? q.z : q.y) == 0;
+    };
+    const double rise = coordinate(offset, axis);
+    const double height = coordinate(heights, axis);
+    if (std::abs(std::abs(rise) - height) > 4 * epsilon * height || !is_yawed(a) || !is_yawed(b))
+      continue;
+    return exact::solve_resting(ShapeData::of(a.shape()), a.pose(), ShapeData::of(b.shape()),
+                                b.pose(), rise * unit_axis(axis), 0);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Proximity proximity_of(const BodyView& a, const BodyView& b) {
+  if (a.core().is_box && b.core().is_box && a.pose().rotation.quaternion().x == 0) {
+    if (const auto answer = stacked_boxes(a, b)) return proximity_from(a, b, *answer);
+  }
+  return by_stages(a, b);
 }
 
 std::optional<NearestPoints> nearest_points_of(const BodyView& a, const BodyView& b) {

@@ -86,12 +86,6 @@ struct Enclosure {
                           (a.is_zero() ? 0 : underflow(size))};
   }
 
-  /// Of a positive number.
-  friend Enclosure sqrt(const Enclosure& a) {
-    const Number root = root_of(a.middle);
-    return {root, a.radius / high(root) + rounding * high(root)};
-  }
-
   Number middle{};
   double radius = 0;
 
@@ -124,9 +118,6 @@ struct Enclosure {
     return wide_sum({exact_product(longer.high, factor), 0},
                     {exact_product(longer.low, factor), longer.low == 0 ? 0 : underflow(rest)});
   }
-
-  static double root_of(double a) { return std::sqrt(a); }
-  static DoubleDouble root_of(const DoubleDouble& a) { return a * inverse_root(a); }
 
   /// For a result of this size that is not exactly zero.
   static double underflow(double size) { return is_wide && size < 0x1p-400 ? 0x1p-400 : 0; }

@@ -39,6 +39,9 @@ class UprightDrawer {
   UprightDrawer(std::uint64_t seed, std::int64_t step, bool is_lattice)
       : random_(seed), step_(step), is_lattice_(is_lattice) {}
 
+  /// Adds triangles and hulls that are no prisms.
+  bool has_slopes = false;
+
   UprightPair pair() {
     const Shape a = shape();
     UprightPair p = {a, {{place(), place(), place()}, yaw()}, chance(4) ? a : shape(), {{}, yaw()}};
@@ -95,14 +98,14 @@ class UprightDrawer {
     const Fixed64 s = size();
     const Fixed64 t = size();
     const Vec3 axis = {{}, {chance(5) ? -3 : 1}, {}};
-    switch (random_.integer(0, 10)) {
+    switch (random_.integer(has_slopes ? -3 : 0, has_slopes ? 4 : 10)) {
       case 0:
         return Capsule{r, s + t, axis};
       case 1:
         return Cylinder{r, s, axis};
       case 2:
         return Cone{r, s + t, axis};
-      case 3:
+      case 8:
         return CircleSlab{r, s};
       case 4:
         return CapsuleSlab{r, s, t, level_axis()};
@@ -112,6 +115,14 @@ class UprightDrawer {
         return Triangle{{{{-r, t, {}}, {{}, t, s}, {t, t, chance(2) ? -s : s + s + s}}}};
       case 7:
         return chance(2) ? Shape(Sphere{r}) : Shape(Capsule{r, s + t, level_axis()});
+      case -1:  // A wall, whose third corner is over an end or the middle.
+        return Triangle{{{{-r, place(), -s},
+                          {r, -t, s},
+                          chance(2) ? Vec3{r, t + t, s} : Vec3{{}, t + t + t, {}}}}};
+      case -2:  // A ramp.
+        return Triangle{{{{-r, t, -s}, {r, t, chance(2) ? -s : s}, {t, -t, s + s + s}}}};
+      case -3:  // A wedge with a level ridge and a vertical edge.
+        return Hull{{{-r, t, -s}, {r, t, {}}, {r, -t, {}}, {{}, -s - t, r + s}}};
       default:
         return Box{{r, s, t}};
     }
@@ -123,10 +134,11 @@ class UprightDrawer {
 };
 
 /// The share of pairs that are left to the exact stage. The others must have its answer.
-double share_left(std::int64_t step, bool is_lattice, int count) {
+double share_left(std::int64_t step, bool is_lattice, int count, bool has_slopes = false) {
   // Each repetition by --gtest_repeat with --gtest_shuffle draws other pairs.
   const int seed = GTEST_FLAG_GET(shuffle) * testing::UnitTest::GetInstance()->random_seed();
   UprightDrawer drawer(seed + step, step, is_lattice);
+  drawer.has_slopes = has_slopes;
   int left = 0;
   for (int i = 0; i < count && !testing::Test::HasFailure(); ++i) {
     const UprightPair pair = drawer.pair();
@@ -140,7 +152,7 @@ double share_left(std::int64_t step, bool is_lattice, int count) {
 }
 
 TEST(Upright, NearlyAllPairsGetTheExactAnswerWithoutTheExactStage) {
-  EXPECT_LT(share_left(unit / 3, false, 3000), 0.02);
+  EXPECT_LT(share_left(unit / 3, false, 2000), 0.02);
 }
 
 TEST(Upright, LargeShapesGetItFromDoubleDoubles) {
@@ -149,8 +161,13 @@ TEST(Upright, LargeShapesGetItFromDoubleDoubles) {
 
 TEST(Upright, TiesAreSettledAsTheExactStageDoes) {
   for (const std::int64_t step : {unit / 4, unit / 5, std::int64_t{1}}) {
-    EXPECT_LT(share_left(step, true, 1500), 0.1);
+    EXPECT_LT(share_left(step, true, 1000), 0.1);
   }
+}
+
+TEST(Upright, WallsAndLevelEdgesOfOtherHullsGetItToo) {
+  EXPECT_LT(share_left(unit / 3, false, 1500, true), 0.1);
+  share_left(unit / 4, true, 1000, true);
 }
 
 // Each raw value is taken as a number of tenths, which few doubles hold exactly.

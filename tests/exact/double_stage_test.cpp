@@ -91,6 +91,21 @@ TEST(ExactStage, ScalesFromSubnormalToLargest) {
   }
 }
 
+TEST(ExactStage, StackedBoxesGetItsAnswerWithoutAnEstimate) {
+  const Shape crate = Box{{0.3, 0.1, 0.7}};
+  const Shape floor = Box{{8, 0.2, 8}};
+  for (const double x : {1.0, 8.2, 9.5}) {
+    for (const double y : {0.3, 0.1 + 0.2, -0.3}) {
+      const PosedPair pair = {crate, {{x, y, 2}, {3, 0, 1, 0}}, floor, {}};
+      const Proximity found = pair.query();
+      const Answer slow = exhausted(pair);
+      EXPECT_EQ(found.relation, static_cast<Relation>(1 - slow.sign));
+      EXPECT_NEAR(found.distance, slow.distance, 1e-13 * std::abs(slow.distance));
+      EXPECT_LT(norm(found.normal - slow.normal), 1e-13);
+    }
+  }
+}
+
 TEST(ExactStage, HalfSpaces) {
   const Shape ground = HalfSpace{};
   const Shape cone = Cone{.radius = 3, .height = 8};

@@ -100,6 +100,34 @@ Workload fixed_contacts(Threads /*threads*/) {
   return work;
 }
 
+Workload fixed_upright(Threads /*threads*/) {
+  Workload work;
+  for (Inputs inputs : {Inputs(310, 0, false), Inputs(311, 0, true), Inputs(312, 14, false)}) {
+    const auto shape = [&](int kind) {
+      Shape::Description drawn = inputs.shape(kind).description();
+      std::visit(
+          [](auto& one) {
+            if constexpr (requires { one.axis; }) one.axis = std::decay_t<decltype(one)>().axis;
+          },
+          drawn);
+      return to_fixed(Shape(drawn));
+    };
+    const auto pose = [&] {
+      const fixed::Pose drawn = to_fixed(inputs.pose(3));
+      return fixed::Pose{drawn.position, fixed::Rotation::from_yaw(drawn.rotation.quaternion().y)};
+    };
+    for (int pair = 0; pair < kinds * kinds; ++pair) {
+      const std::array shapes = {shape(pair / kinds), shape(pair % kinds)};
+      work.emplace_back([shapes, poses = std::array{pose(), pose()}](Digest& digest) {
+        const fixed::Proximity found = fixed::proximity(shapes[0], poses[0], shapes[1], poses[1]);
+        digest.add(found.relation, found.distance.raw, found.normal, found.anchor_a,
+                   found.anchor_b);
+      });
+    }
+  }
+  return work;
+}
+
 Workload overlaps(Threads threads) {
   Workload work;
   for (Inputs& inputs : all_styles(600)) {

@@ -15,6 +15,7 @@ using Workload = std::vector<std::function<void(Digest&)>>;
 Workload mesh_queries(Threads threads);
 Workload convex_queries(Threads threads);
 Workload fixed_contacts(Threads threads);
+Workload fixed_upright(Threads threads);
 Workload fixed_worlds(Threads threads);
 Workload overlaps(Threads threads);
 Workload fields(Threads threads);

@@ -9,13 +9,12 @@
 #include "convex/filter/estimate.hpp"
 #include "convex/q32/stationary.hpp"
 #include "convex/q32/touch.hpp"
+#include "convex/q32/upright.hpp"
 
 // All lengths here count raw units.
 namespace abut::detail::floating {
 namespace {
 
-/// Below this every length, and half of it, is a double, and the rounding below is exact.
-constexpr double largest_scale = 0x1p50;
 /// What is not part of a touching feature lies this fraction of the scale below it...
 constexpr double feature_ratio = 0x1p-30;
 /// ...so it stays below while the normal turns by no more than this.
@@ -25,8 +24,6 @@ constexpr double least_isolation = 0x1p-17;
 
 template <class Number>
 constexpr double rounding_of = std::is_same_v<Number, double> ? 0x1p-47 : 0x1p-92;
-
-double nearest_integer(double x) { return (x + 0x1.8p52) - 0x1.8p52; }
 
 /// Rounds numbers, and keeps the least distance of any from a tie.
 class Rounder {
@@ -264,11 +261,6 @@ fixed::Vec3 rounded_anchor(Rounder& lengths, const Pose& pose, const Vec3& point
   return lengths(transposed_times(pose.rotation.matrix(), point - pose.position.vec()), {});
 }
 
-/// Whether its parts are surely the raw values themselves.
-bool is_short(const Quaternion& q) {
-  return std::max(std::abs(q.w), max_abs(Vec3{q.x, q.y, q.z})) <= largest_scale;
-}
-
 /// For shapes that stand or lie squarely on each other, whose normal and depth are exact.
 [[gnu::noinline]] bool round_resting(const FixedShapeData& a, const Pose& pose_a,
                                      const FixedShapeData& b, const Pose& pose_b,
@@ -284,31 +276,6 @@ bool is_short(const Quaternion& q) {
   contact.anchor_a.terms[0] = rounded_anchor(lengths, pose_a, found->point_a);
   contact.anchor_b.terms[0] = rounded_anchor(lengths, pose_b, found->point_b);
   return lengths.is_sure(0x1p-46 * scale);
-}
-
-template <class Number>
-bool round_upright(const upright::Columns& columns, const Vec3& between, double scale,
-                   FixedWants wants, fixed::Proximity& contact) {
-  const auto found = upright::solve<Number>(columns, {-between.x, -between.y, -between.z}, scale,
-                                            wants, upright::PointAxes::own);
-  if (!found) return false;
-  contact.relation = fixed_relation(found->sign);
-  if (found->sign > 0 && !wants.gap) return true;
-  bool is_sure = true;
-  const auto rounded = [&](const Enclosure<Number>& x) {
-    const double whole = nearest_integer(x.rough());
-    const double rest = std::abs(high(x.middle - Number{whole}));
-    is_sure &= rest + x.error() < 0.5 - 0x1p-50 || (x - x.rough()).is_zero();
-    return Fixed64{is_sure ? static_cast<std::int64_t>(whole) : 0};
-  };
-  const auto rounded_vector = [&](const upright::Enclosed<Number>& v) {
-    return fixed::Vec3{rounded(v.x), rounded(v.y), rounded(v.z)};
-  };
-  contact.distance = rounded(found->distance);
-  contact.normal = rounded_vector(Enclosure<Number>(0x1p32) * found->normal);
-  contact.anchor_a.terms[0] = rounded_vector(found->points[0]);
-  contact.anchor_b.terms[0] = rounded_vector(found->points[1]);
-  return is_sure;
 }
 
 /// For the pairs with a closed form, while their cores are apart: the nearest points then move
@@ -346,25 +313,29 @@ Quaternion quaternion_of(const fixed::Pose& pose) {
   return {part(q.w), part(q.x), part(q.y), part(q.z)};
 }
 
-/// A query in doubles, with b at the origin.
-struct RoughQuery {
-  const FixedShapeData& a;
-  const FixedShapeData& b;
-  Quaternion turn_a;
-  Quaternion turn_b;
-  Vec3 between;
-  double scale;
-  FixedWants wants;
-};
-
-[[gnu::noinline]] bool round_columns(const RoughQuery& query, fixed::Proximity& contact) {
-  const auto& [a, b, turn_a, turn_b, between, scale, wants] = query;
-  const std::optional<upright::Columns> columns =
-      upright::as_columns({a.anatomy, a.polytope, turn_a}, {b.anatomy, b.polytope, turn_b});
-  return columns && is_short(turn_a) && is_short(turn_b) && a.rests.axis == Vec3{} &&
-         b.rests.axis == Vec3{} &&
-         (round_upright<double>(*columns, between, scale, wants, contact) ||
-          round_upright<DoubleDouble>(*columns, between, scale, wants, contact));
+/// For a polytope that is no prism, and meets an upright shape with a level or vertical edge or as
+/// a wall. The best exit of an edge alone is the whole's too, if the edge is still what touches.
+[[gnu::noinline]] bool round_parts(const RoughQuery& query, const Placed& a, const Placed& b,
+                                   const Vec3& normal, const DistanceBounds& bounds,
+                                   fixed::Proximity& contact) {
+  const auto part_of = [&](const Placed& body, const Vec3& outward) {
+    upright::Part part;
+    if (!body.core.has_vertices()) return part;
+    const Patch patch(body.core, transposed_times(body.pose.rotation.matrix(), outward),
+                      feature_ratio * query.scale);
+    if (patch.size() == 2 || (patch.size() == 3 && is_triangle(body.core)))
+      part.size = patch.size();
+    for (std::size_t i = 0; i < part.size; ++i) part.vertices[i] = patch.member(i);
+    return part;
+  };
+  const std::optional<UprightExit> exit =
+      round_upright(query, {part_of(a, -normal), part_of(b, normal)}, contact);
+  if (!exit || !(max_abs(exit->normal - normal) < largest_turn / 2)) return false;
+  const double clearance = exit->clearance - feature_ratio * query.scale;
+  const double core_depth = -bounds.low - (a.core.ball + b.core.ball);
+  if (!(clearance > 0) || clearance == infinity || core_depth < 0) return clearance > 0;
+  return is_only_minimum(a, b, normal, bounds, std::min(0.125, clearance / (2 * core_depth)),
+                         query.scale);
 }
 
 bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hint) {
@@ -377,8 +348,16 @@ bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hi
   const Proximity found = estimate(placed_a, placed_b, bounds);
   if (!bounds.is_bounded()) return false;
   hint = found.normal;
+  if (bounds.low > 0 && !wants.gap) {
+    contact.relation = fixed::Relation::separated;
+    return true;
+  }
+  const Vec3 size = abs(found.normal);
+  if (std::min({size.x, size.y, size.z}) < feature_ratio &&
+      round_parts(query, placed_a, placed_b, found.normal, bounds, contact)) {
+    return true;
+  }
   contact.relation = bounds.low > 0 ? fixed::Relation::separated : fixed::Relation::overlapping;
-  if (bounds.low > 0 && !wants.gap) return true;
 
   const bool is_rounded =
       bounds.excludes(0) && ((has_closed_form(placed_a.core, placed_b.core) &&
@@ -408,8 +387,8 @@ bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hi
                             scale, wants};
   // A ball seldom ties, and its estimate is quicker.
   const bool has_point = a.prepared.core().is_point() || b.prepared.core().is_point();
-  if (!(!has_point && round_columns(query, found)) && !round_estimate(query, found, hint) &&
-      !(has_point && round_columns(query, found))) {
+  if (!(!has_point && round_upright(query, {}, found)) && !round_estimate(query, found, hint) &&
+      !(has_point && round_upright(query, {}, found))) {
     return false;
   }
   if (!wants.gap && found.relation == fixed::Relation::separated) found = {};

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
+#include <utility>
+
+#include "convex/upright/planar.hpp"
 
 namespace abut::detail::upright {
 namespace {
@@ -31,14 +35,36 @@ struct Stance {
   return std::nullopt;
 }
 
-bool stand_polytope(const Polytope& polytope, Column& column) {
+bool stand_edge(Column& column) {
+  auto& [from, to, unused] = column.part.vertices;
+  if (column.height(from) > column.height(to)) std::swap(from, to);
+  column.ends = {{{0, column.height(from)}, {0, column.height(to)}}};
+  return !column.has_height() || column.shadow(from) == column.shadow(to);
+}
+
+bool stand_wall(Column& column) {
+  auto& vertices = column.part.vertices;
+  std::ranges::sort(vertices, {}, [&](Index vertex) {
+    const auto [x, y] = column.shadow(vertex);
+    return std::tuple(x, y, vertex);
+  });
+  std::swap(vertices[1], vertices[2]);
+  const auto [low, high] = std::minmax({column.height(0), column.height(1), column.height(2)});
+  column.ends = {{{0, low}, {0, high}}};
+  const auto point = [&](std::size_t i) { return Planar<double>::of(column.shadow(vertices[i])); };
+  return cross(point(1) - point(0), point(2) - point(0)).is_zero();
+}
+
+bool stand_polytope(const Polytope& polytope, const Part& part, Column& column) {
   const auto& faces = polytope.end_faces[column.axes.axis[2]];
-  if (!faces) return false;
   column.polytope = &polytope;
+  if (!faces) {
+    column.part = part;
+    return part.size == 3 ? stand_wall(column) : part.size == 2 && stand_edge(column);
+  }
   for (std::size_t end = 0; end < 2; ++end) {
     const Index face = column.end_faces[end] = (*faces)[column.axes.sign[2] > 0 ? end : 1 - end];
-    column.ends[end].height =
-        column.axes.part(polytope.vertices[polytope.face_vertices[face][0]], 2);
+    column.ends[end].height = column.height(polytope.face_vertices[face][0]);
   }
   return true;
 }
@@ -74,7 +100,7 @@ bool stand(const Turned& shape, const Stance& stance, Column& column) {
   column.axes = stance.axes;
   column.yaw = stance.yaw;
   return shape.polytope.vertices.empty() ? stand_round(shape.anatomy, column)
-                                         : stand_polytope(shape.polytope, column);
+                                         : stand_polytope(shape.polytope, shape.part, column);
 }
 
 }  // namespace
@@ -82,23 +108,32 @@ bool stand(const Turned& shape, const Stance& stance, Column& column) {
 Rank Column::side_rank(std::size_t side, std::size_t edge) const {
   if (!has_height()) return {};
   if (polytope == nullptr) return Rank::of_face(side, (edge != 0) != is_inverted ? 1 : 0);
+  if (is_wall()) {
+    const Vec2 from = shadow(part.vertices[edge]);
+    const Vec2 to = shadow(part.vertices[1 - edge]);
+    const Vec3& first = polytope->normals[0];
+    const double facing =
+        axes.part(first, 0) * (to.y - from.y) - axes.part(first, 1) * (to.x - from.x);
+    return Rank::of_face(side, facing > 0 ? 0 : 1);
+  }
   const Index top = end_face(true);
   const auto [first, second] = polytope->edges[polytope->face_edges[top][edge]].faces;
   return Rank::of_face(side, first == top ? second : first);
 }
 
 Rank Column::end_rank(std::size_t side, bool is_top) const {
-  if (polytope != nullptr) return Rank::of_face(side, end_face(is_top));
+  if (polytope != nullptr && part.size == 0) return Rank::of_face(side, end_face(is_top));
   if (ends[is_top ? 1 : 0].radius == 0) return {};
   return Rank::of_cap(side, is_top != is_inverted ? 1 : 0);
 }
 
 Index Column::label(std::size_t corner, bool is_top) const {
   if (polytope == nullptr) return static_cast<Index>(corner) + (is_top != is_inverted ? 2 : 0);
+  if (part.size != 0) return part.vertices[has_height() && is_top ? 1 : corner];
   const Index above = polytope->face_vertices[end_face(true)][corner];
   if (is_top || !has_height()) return above;
   return *std::ranges::find_if(polytope->neighbours[above], [&](Index neighbour) {
-    return axes.part(polytope->vertices[neighbour], 2) == ends[0].height;
+    return height(neighbour) == ends[0].height;
   });
 }
 

@@ -39,6 +39,12 @@ struct Rank {
   Index index = 0;
 };
 
+/// Some of a polytope's vertices: an edge's, or all three of a triangle.
+struct Part {
+  std::array<Index, 3> vertices{};
+  std::size_t size = 0;
+};
+
 /// An upright shape, as the sum of a footprint, a solid of revolution and a ball. The footprint is
 /// a point, a segment or a polygon. The solid is the hull of a disc at each end.
 struct Column {
@@ -51,6 +57,21 @@ struct Column {
   [[nodiscard]] bool has_height() const { return ends[0].height != ends[1].height; }
   [[nodiscard]] bool has_disc() const { return ends[0].radius + ends[1].radius > 0; }
 
+  /// It is the rectangle round a vertical triangle.
+  [[nodiscard]] bool is_wall() const { return part.size == 3; }
+
+  /// For a polytope: its footprint's corners, in the order of one of its end faces.
+  [[nodiscard]] std::span<const Index> corners(Index face) const {
+    if (part.size == 0) return polytope->face_vertices[face];
+    return {part.vertices.data(), part.size == 2 && has_height() ? 1U : 2U};
+  }
+  /// For a polytope: a vertex along the first two axes.
+  [[nodiscard]] Vec2 shadow(Index vertex) const {
+    return {axes.part(polytope->vertices[vertex], 0), axes.part(polytope->vertices[vertex], 1)};
+  }
+  [[nodiscard]] double height(Index vertex) const {
+    return axes.part(polytope->vertices[vertex], 2);
+  }
   /// For a polytope: the face at the bottom or the top.
   [[nodiscard]] Index end_face(bool is_top) const { return end_faces[is_top ? 1 : 0]; }
   /// The footprint's corners are anticlockwise from above, and edge i leaves corner i.
@@ -67,6 +88,8 @@ struct Column {
   /// A footprint is the top of a polytope; or else reaches this far each way along `heading`.
   const Polytope* polytope = nullptr;
   std::array<Index, 2> end_faces{};
+  /// If it stands for only these. A vertical edge starts at its bottom, and a wall at its two ends.
+  Part part;
   double half_length = 0;
   Vec2 heading = {1, 0};
 
@@ -82,6 +105,8 @@ struct Turned {
   const Anatomy& anatomy;
   const Polytope& polytope;
   Quaternion rotation;
+  /// What stands in for a polytope that is no prism, if it is level or vertical.
+  Part part;
 };
 
 /// Two shapes that are upright along one axis.

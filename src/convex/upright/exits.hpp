@@ -102,7 +102,8 @@ class PlaneProblem {
   /// The normal is in the frame of `owner()`. It is zero for two points that coincide.
   Exit<Number> solve(Signs& sign) {
     if (footprints_[0].size() + footprints_[1].size() == 2) {
-      return offset_.is_zero() ? Exit<Number>{} : exit_at_corner(offset_, {});
+      const Point only = corner_of({});
+      return only.is_zero() ? Exit<Number>{} : exit_at_corner(only, {});
     }
     return solve_by_edges(sign);
   }
@@ -128,14 +129,22 @@ class PlaneProblem {
     if (!is_before && sign(best.start + best.lengths[0] + best.lengths[1]) >= 0) return best;
 
     std::array<Top, 2> ends;
-    Point corner = offset_;
     for (std::size_t side = 0; side < 2; ++side) {
       const auto [first, is_edge] = best.tops[side];
       ends[side].first = is_edge && !is_before ? footprints_[side].after(first) : first;
-      corner = corner + turned(turns_[side], footprints_[side][ends[side].first]);
     }
     owner_.reset();
-    return exit_at_corner(corner, ends);
+    return exit_at_corner(corner_of(ends), ends);
+  }
+
+  /// In the common frame.
+  [[nodiscard]] Point corner_of(const std::array<Top, 2>& tops) const {
+    Point corner = offset_;
+    for (std::size_t side = 0; side < 2; ++side) {
+      const Point own = footprints_[side][tops[side].first];
+      if (!own.is_zero()) corner = corner + turned(turns_[side], own);
+    }
+    return corner;
   }
 
   /// Only shapes in doubles have shorter edges, whose products would underflow.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <optional>
 
 #include "convex/upright/outline.hpp"
 
@@ -20,6 +22,38 @@ struct Sole {
   [[nodiscard]] bool is_point() const { return outline.size() == 1 && radius == 0; }
   [[nodiscard]] bool is_segment() const { return outline.size() == 2 && radius == 0; }
 };
+
+/// The blend of two values whose weights, given to two steps, lead from `start` to the origin.
+template <class Number>
+Enclosure<Number> blend_of(const Planar<Number>& start, const std::array<Planar<Number>, 2>& steps,
+                           const Planar<Number>& values) {
+  const auto& [p, q] = steps;
+  return (cross(q, start) * values.x + cross(start, p) * values.y) / cross(p, q);
+}
+
+/// The same, where the values are parts of the steps along an axis. Shapes of like sizes often put
+/// it exactly halfway between two results, so it is worth some work to keep it exact.
+template <class Number>
+Enclosure<Number> blend_of(const Planar<Number>& start, const std::array<Planar<Number>, 2>& steps,
+                           const Planar<Number>& values, Enclosure<Number> Planar<Number>::*axis) {
+  const Planar<Number> whole = {steps[0].*axis, steps[1].*axis};
+  if (whole.is_exact() && cross(values, whole).is_zero()) {
+    return whole.x.is_zero() ? share_of(-(start.*axis), values.y, whole.y)
+                             : share_of(-(start.*axis), values.x, whole.x);
+  }
+  const Enclosure<Number> blend = blend_of(start, steps, values);
+  if constexpr (!Enclosure<Number>::is_wide) {
+    const double halves = nearest_half(blend.middle);
+    if (std::abs(blend.middle - halves) <= blend.radius && start.is_exact() &&
+        steps[0].is_exact() && steps[1].is_exact() && values.is_exact()) {
+      const auto wide = [](const Planar<Number>& v) { return Planar<DoubleDouble>::of(v.rough()); };
+      if ((blend_of(wide(start), {wide(steps[0]), wide(steps[1])}, wide(values)) - halves)
+              .is_zero())
+        return halves;
+    }
+  }
+  return blend;
+}
 
 template <class Number>
 class Matching {
@@ -45,11 +79,16 @@ class Matching {
       }
     }
     for (std::size_t side = 0; side < 2; ++side) {
-      const Points centred = with_partner(side, centre(side));
-      if (holds(1 - side, centred[1 - side], are_segments)) return centred;
+      const Points points = with_partner(side, centre(side));
+      if (!holds(1 - side, points[1 - side], are_segments)) continue;
+      centred_ = side;
+      return points;
     }
     return points_of(are_segments ? match_in_line() : iterate());
   }
+
+  /// The side whose centre was chosen.
+  [[nodiscard]] std::optional<std::size_t> centred() const { return centred_; }
 
  private:
   /// A corner of each outline.
@@ -155,6 +194,17 @@ class Matching {
     return top.is_edge ? std::min(top.first, own.after(top.first)) : top.first;
   }
 
+  /// The same, for a direction across the step from p to q. Where that is a triangle's own edge,
+  /// its ends tie, which inexact corners could not show.
+  std::size_t farthest(std::size_t side, const Point& direction, const Corners& p,
+                       const Corners& q) {
+    if (outline(side).size() != 3 || p == q || p[1 - side] != q[1 - side])
+      return farthest(side, direction);
+    const std::size_t third = 3 - p[side] - q[side];
+    const bool rises = sign_(dot(direction, outline(side).step(p[side], third))) > 0;
+    return rises ? third : std::min(p[side], q[side]);
+  }
+
   Simplex match_in_line() {
     const Point along = outline(1).edge(0);
     const int side = sign_(dot(along, sum(1, {})));
@@ -181,7 +231,7 @@ class Matching {
         toward = {left_of(step(0, p, q)), left_of(along)};
         if (side < 0) toward = {-toward[0], -toward[1]};
       }
-      const Corners next = {farthest(0, toward[0]), farthest(1, toward[1])};
+      const Corners next = {farthest(0, toward[0], p, q), farthest(1, toward[1], p, q)};
       if (next == p || next == q || sign_(dot(toward[1], step(1, p, next))) <= 0) break;
       near = near.count == 1 ? on_segment(p, next) : on_triangle(p, q, next);
     }
@@ -232,17 +282,8 @@ class Matching {
     }
     const Point own_r = outline(side).step(p[side], r[side]);
     const Point to_r = step(side, p, r);
-    const Point blend = cross(to_r, start) * own_q + cross(start, to_q) * own_r;
-    const Scalar area = cross(to_q, to_r);
-    // Where this side takes the same share of both steps, that gives the coordinate exactly.
-    const auto part = [&](Scalar Point::*axis) {
-      const Point own = {own_q.*axis, own_r.*axis};
-      const Point whole = {to_q.*axis, to_r.*axis};
-      if (!whole.is_exact() || !cross(own, whole).is_zero()) return blend.*axis / area;
-      return whole.x.is_zero() ? share_of(-(start.*axis), own.y, whole.y)
-                               : share_of(-(start.*axis), own.x, whole.x);
-    };
-    return {part(&Point::x), part(&Point::y)};
+    return {blend_of(start, {to_q, to_r}, {own_q.x, own_r.x}, &Point::x),
+            blend_of(start, {to_q, to_r}, {own_q.y, own_r.y}, &Point::y)};
   }
 
   /// The discs share the gap that is left, in proportion to their radii.
@@ -263,6 +304,7 @@ class Matching {
   const std::array<Sole<Number>, 2>& soles_;
   const Frames<Number>& frames_;
   Signs& sign_;
+  std::optional<std::size_t> centred_;
 };
 
 }  // namespace abut::detail::upright

@@ -19,33 +19,33 @@ struct Top {
   bool is_edge = false;
 };
 
-/// A point, a segment or a convex polygon: a polytope's face, or corners of a rectangle.
+/// A point, a segment or a convex polygon: a polytope's face, or corners picked from a small grid.
 template <class Number>
 class Outline {
  public:
   using Point = Planar<Number>;
 
-  /// Of a rectangle from the origin to this point. Give it its corners with `add`.
-  explicit Outline(const Point& span) : limits_{Point{}, span}, span_(span) {}
+  /// Give it its corners with `add`.
+  explicit Outline(const std::array<Point, 3>& grid) : grid_(grid) {}
 
   /// A footprint. That of a polytope has its corners in the order of this end face.
   Outline(const Column& column, Index face) {
     if (column.polytope != nullptr) {
       column_ = &column;
-      const std::span<const Index> corners = column.polytope->face_vertices[face];
+      const std::span<const Index> corners = column.corners(face);
       corners_ = corners.data();
       size_ = corners.size();
       winding = face == column.end_face(true) ? 1 : -1;
     } else {
-      limits_[0].x = -column.half_length;
-      limits_[1].x = column.half_length;
-      span_.x = 2 * column.half_length;
-      add(false, false);
-      if (column.half_length > 0) add(true, false);
+      grid_[0].x = -column.half_length;
+      grid_[1].x = column.half_length;
+      add(0, 0);
+      if (column.half_length > 0) add(1, 0);
     }
   }
 
-  void add(bool high_x, bool high_y) { picks_[size_++] = {high_x, high_y}; }
+  /// The corner with the x of one of the grid's points and the y of another.
+  void add(std::uint8_t x, std::uint8_t y) { picks_[size_++] = {x, y}; }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t after(std::size_t i) const { return i + 1 == size_ ? 0 : i + 1; }
@@ -53,8 +53,7 @@ class Outline {
 
   [[nodiscard, gnu::always_inline]] Vec2 rough(std::size_t i) const {
     if (column_ == nullptr) return picked(i).rough();
-    const Vec3& vertex = column_->polytope->vertices[corners_[i]];
-    return {column_->axes.part(vertex, 0), column_->axes.part(vertex, 1)};
+    return column_->shadow(corners_[i]);
   }
 
   [[gnu::always_inline]] Point operator[](std::size_t i) const {
@@ -64,9 +63,9 @@ class Outline {
   /// A coordinate that both corners share comes out as exactly zero.
   [[nodiscard]] Point step(std::size_t from, std::size_t to) const {
     if (column_ != nullptr) return Point::of(rough(to)) - Point::of(rough(from));
-    const std::array<Point, 3> steps = {-span_, Point{}, span_};
-    return {steps[1 + picks_[to][0] - picks_[from][0]].x,
-            steps[1 + picks_[to][1] - picks_[from][1]].y};
+    const auto [x0, y0] = picks_[from];
+    const auto [x1, y1] = picks_[to];
+    return {x0 == x1 ? 0 : grid_[x1].x - grid_[x0].x, y0 == y1 ? 0 : grid_[y1].y - grid_[y0].y};
   }
   [[nodiscard]] Point edge(std::size_t i) const { return step(i, after(i)); }
 
@@ -100,15 +99,13 @@ class Outline {
 
  private:
   [[nodiscard]] Point picked(std::size_t i) const {
-    return {limits_[picks_[i][0]].x, limits_[picks_[i][1]].y};
+    return {grid_[picks_[i][0]].x, grid_[picks_[i][1]].y};
   }
 
   const Column* column_ = nullptr;
   const Index* corners_ = nullptr;
   std::size_t size_ = 0;
-  std::array<Point, 2> limits_;
-  Point span_;
-  /// For each corner, which of the limits gives its x and its y.
+  std::array<Point, 3> grid_;
   std::array<std::array<std::uint8_t, 2>, 4> picks_{};
 };
 

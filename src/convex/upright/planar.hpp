@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "math/bounds.hpp"
 #include "math/vec.hpp"
 #include "number/enclosure.hpp"
 
@@ -107,14 +108,22 @@ struct Polar {
       length = side * part;
       direction = {is_along_x ? side : 0, is_along_x ? 0 : side};
     } else {
-      length = sqrt(a.x * a.x + a.y * a.y);
-      direction = (1.0 / length) * a;
+      const Number square = a.x.middle * a.x.middle + a.y.middle * a.y.middle;
+      const Number per = inverse_root(square);
+      const double carried = high(square) > 0x1p-400 ? a.x.radius + a.y.radius : infinity;
+      const double rounding = 6 * Enclosure<Number>::rounding;
+      length = {square * per, carried + rounding * high(square * per)};
+      const double error = 2 * carried * high(per) + rounding;
+      direction = {{per * a.x.middle, error}, {per * a.y.middle, error}};
     }
   }
 
   Enclosure<Number> length;
   Planar<Number> direction;
 };
+
+/// For a number below 2^50.
+inline double nearest_half(double x) { return (x + 0x1.8p51) - 0x1.8p51; }
 
 /// value * part / whole. Equal or simple ratios often put it exactly halfway between two results,
 /// so it is exact if the three are, and it is a whole number of halves.
@@ -124,7 +133,7 @@ Enclosure<Number> share_of(const Enclosure<Number>& value, const Enclosure<Numbe
   if (part.is_zero()) return 0.0;
   const Enclosure<Number> share = value * part / whole;
   if constexpr (!Enclosure<Number>::is_wide) {
-    const double halves = (share.middle + 0x1.8p51) - 0x1.8p51;
+    const double halves = nearest_half(share.middle);
     if (value.radius + part.radius + whole.radius == 0 &&
         is_same_product({halves, whole.middle}, {value.middle, part.middle})) {
       return halves;

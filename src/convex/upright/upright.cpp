@@ -29,10 +29,12 @@ template <class Number>
 Planar<Number> turn_of(const Vec2& yaw) {
   if (yaw.x == 0 || yaw.y == 0) return {yaw.y == 0 ? 1.0 : -1.0, 0};
   if (std::abs(yaw.x) == std::abs(yaw.y)) return {0, yaw.x == yaw.y ? 1.0 : -1.0};
-  const auto [x, y] = Planar<Number>::of(yaw);
-  const Enclosure<Number> xx = x * x;
-  const Enclosure<Number> yy = y * y;
-  return (1.0 / (xx + yy)) * Planar<Number>{xx - yy, (x + x) * y};
+  const double scale = unit_scale(std::max(std::abs(yaw.x), std::abs(yaw.y)));
+  const Number x = {scale * yaw.x};
+  const Number y = {scale * yaw.y};
+  const Number per = Number{1} / (x * x + y * y);
+  const double error = 8 * Enclosure<Number>::rounding;
+  return {{per * (x * x - y * y), error}, {per * ((x + x) * y), error}};
 }
 
 template <class Number>
@@ -63,6 +65,13 @@ class UprightPair {
     const bool is_vertical = meridian_.normal.x.is_zero();
     const Point outward = is_vertical ? Point{} : meridian_.normal.x * find_level_normals();
     found.normal = along_axes(common_axes(), outward, meridian_.normal.y);
+    if (has_part() && (level_.is_tied || meridian_.is_tied || level_.normal.is_zero())) {
+      return std::nullopt;
+    }
+    if (columns_[0].is_wall() || columns_[1].is_wall()) {
+      found.clearance = wall_clearance();
+      if (!(found.clearance > 0)) return std::nullopt;
+    }
     if (wants.anchors) found.points = is_vertical ? points_on_ends() : points_on_sides();
     if (!sign_.are_sure()) return std::nullopt;
     return found;
@@ -82,6 +91,8 @@ class UprightPair {
   [[nodiscard]] Point full_turn(std::size_t side) const {
     return with_heading(side, turn_of<Number>(columns_[side].yaw));
   }
+
+  [[nodiscard]] bool has_part() const { return columns_[0].part.size + columns_[1].part.size != 0; }
 
   /// Two footprints that are points are compared in the common frame.
   [[nodiscard]] bool are_points() const {
@@ -174,14 +185,61 @@ class UprightPair {
     return {point(0), point(1)};
   }
 
+  /// As `side_sole`, for the triangle itself.
+  [[nodiscard]] Sole<Number> wall_sole(std::size_t side) const {
+    const Column& column = columns_[side];
+    const std::size_t edge = level_.tops[side].first;
+    const Point start = plane_.footprint(side)[edge];
+    const Scalar bottom = profile_point(column, side, 0).y;
+    std::array<Point, 3> grid;
+    for (Index i = 0; i < 3; ++i) {
+      grid[i] = {measured_along(normals_[side], Point::of(column.shadow(i)) - start).y,
+                 (side == 0 ? -column.height(i) : column.height(i)) - bottom};
+    }
+    Sole<Number> sole = {Outline<Number>(grid)};
+    const Rank rank = column.side_rank(side, edge);
+    const Index face = rank == level_.rank ? rank.index : 0;
+    for (const Index i : column.polytope->face_vertices[face]) {
+      std::uint8_t first_there = 0;
+      while (column.shadow(first_there) != column.shadow(i)) ++first_there;
+      sole.outline.add(first_there, static_cast<std::uint8_t>(i));
+    }
+    sole.outline.winding = (side == 1) == (face == rank.index) ? 1 : -1;
+    return sole;
+  }
+
+  /// How far the origin is inside the sum of the two soles. Zero unless each wall's is its face.
+  [[nodiscard]] double wall_clearance() const {
+    for (std::size_t side = 0; side < 2; ++side) {
+      const bool is_face = level_.tops[side].is_edge && meridian_.tops[side].is_edge;
+      if (columns_[side].is_wall() && !is_face) return 0;
+    }
+    const std::array outlines = {side_sole(0).outline, side_sole(1).outline};
+    const auto reach = [&](const Vec2& way) {
+      double sum = rough_dot(way, {level_.start.rough(), meridian_.start.rough()});
+      for (const auto& outline : outlines) sum += rough_dot(way, outline.rough(outline.scan(way)));
+      return sum / std::sqrt(rough_dot(way, way));
+    };
+    double least = infinity;
+    for (const auto& outline : outlines) {
+      for (std::size_t i = 0; i < outline.size() && outline.size() > 1; ++i) {
+        const Vec2 along = outline.edge(i).rough();
+        least = std::min(least, reach({outline.winding * along.y, -outline.winding * along.x}));
+      }
+    }
+    return least;
+  }
+
   /// A rectangle, or an edge or corner of one: x runs along the footprint and y up the profile.
   /// Its corners run anticlockwise from outside, and start at the least vertex.
   [[nodiscard]] Sole<Number> side_sole(std::size_t side) const {
     const Column& column = columns_[side];
     const Top along = level_.tops[side];
     const Top up = meridian_.tops[side];
-    Sole<Number> sole = {.outline = Outline(Point{level_.lengths[side], meridian_.lengths[side]}),
-                         .has_ball = column.ball > 0};
+    if (column.is_wall()) return wall_sole(side);
+    Sole<Number> sole = {
+        .outline = Outline<Number>({{{}, {level_.lengths[side], meridian_.lengths[side]}}}),
+        .has_ball = column.ball > 0};
     sole.outline.winding = side == 0 ? -1 : 1;
 
     std::array<std::array<bool, 2>, 4> picks{};
@@ -212,13 +270,32 @@ class UprightPair {
     return sole;
   }
 
+  /// What `Matching` gives for two vertical lines, one of them a capsule's: the place nearest to
+  /// its middle. This is the commonest pair, and the one whose tilted poses are quickest.
+  std::array<Point, 2> beside_capsule() {
+    const std::size_t other = columns_[0].ball > 0 ? 1 : 0;
+    Scalar place = -(meridian_.start + 0.5 * meridian_.lengths[1 - other]);
+    if (sign_(place) < 0) place = 0;
+    if (sign_(place - meridian_.lengths[other]) > 0) place = meridian_.lengths[other];
+    std::array<Point, 2> places;
+    places[other].y = place;
+    places[1 - other].y = -(meridian_.start + place);
+    return places;
+  }
+
   Witnesses points_on_sides() {
     const Point start = {level_.start, meridian_.start};
     std::array<Point, 2> places = {-start, -start};
-    if (!is_corner(0) && !is_corner(1)) {
+    std::optional<std::size_t> centred;
+    if (are_points() && meridian_.tops[0].is_edge && meridian_.tops[1].is_edge &&
+        columns_[0].ball + columns_[1].ball > 0) {
+      places = beside_capsule();
+    } else if (!is_corner(0) && !is_corner(1)) {
       const std::array soles = {side_sole(0), side_sole(1)};
       const Frames<Number> frames = {{start, start}};
-      places = Matching(soles, frames, sign_).choose();
+      Matching matching(soles, frames, sign_);
+      places = matching.choose();
+      centred = matching.centred();
     }
     const auto point = [&](std::size_t side) {
       const Column& column = columns_[side];
@@ -226,8 +303,12 @@ class UprightPair {
       const Top up = meridian_.tops[side];
       Point profile = Point::of(profile_point(column, side, up.first));
       profile = profile + turned(meridian_.normal, {column.ball, up.is_edge ? places[side].y : 0});
-      const Point level = plane_.footprint(side)[along.first] +
-                          turned(normals_[side], {profile.x, along.is_edge ? places[side].x : 0});
+      // The middle of an edge is often halfway between two results, so it must come out exact.
+      const Outline<Number>& footprint = plane_.footprint(side);
+      const bool is_middle = along.is_edge && centred == side && !column.is_wall();
+      const Scalar aside = along.is_edge && !is_middle ? places[side].x : 0;
+      Point level = footprint[along.first] + turned(normals_[side], {profile.x, aside});
+      if (is_middle) level = level + 0.5 * footprint.edge(along.first);
       return witness(side, level, profile.y);
     };
     return {point(0), point(1)};

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "convex/upright/column.hpp"
+#include "math/bounds.hpp"
 #include "number/enclosure.hpp"
 
 // Upright shapes tie along whole sides and caps, which defeats a filter that needs one clear
@@ -32,6 +33,9 @@ struct Answer {
   /// Set even if the gap is not wanted.
   Enclosure<Number> distance;
   Enclosed<Number> normal;
+  /// With a wall: the shapes could slide this far in any direction and still face each other. Only
+  /// if that is more than rounding, the answer is the triangle's, and in overlap a local minimum.
+  double clearance = infinity;
   /// A's witness and B's.
   std::array<Enclosed<Number>, 2> points;
 };
