@@ -1,6 +1,6 @@
 #include "upright.hpp"
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdio>
 #include <functional>

@@ -246,11 +246,11 @@ def check_double(case, answer, options):
 
 def check_fixed(case, answer, options):
     expect = case["expect"]
-    if expect["relation"] == "degenerate":
+    if "distance" not in expect:
         return
     clamped = "distance_is_clamped" if expect["relation"] == "separated" else "depth_is_clamped"
     require_equal("distance", answer.get("distance"), expect["distance"])
-    require_equal(clamped, answer.get(clamped, False), expect[clamped])
+    require_equal(clamped, answer.get(clamped, False), expect.get(clamped, False))
     normal = read_vector(answer, "normal", True)
     if "normal" in expect:
         require_equal("normal", answer["normal"], expect["normal"])
@@ -258,7 +258,7 @@ def check_fixed(case, answer, options):
     # Any optimal direction will do. Rounding it costs under one raw unit of length and
     # 2^-32 of angle.
     require("length of normal", norm(normal) - RAW_ONE, 1)
-    if not expect[clamped]:
+    if not expect.get(clamped):
         n = mul(1 / norm(normal), normal)
         value = -Shape(case["a"], True).support(mul(-1, n)) - Shape(case["b"], True).support(n)
         require(

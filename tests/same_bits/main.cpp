@@ -33,7 +33,7 @@ constexpr std::array records = {
     Record{"mesh queries", mesh_queries, 0xb4ba8feee6125dee},
     Record{"convex queries", convex_queries, 0x81f1e75b1dc922a7, false},
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
-    Record{"Q32.32 upright", fixed_upright, 0x0, false},
+    Record{"Q32.32 upright", fixed_upright, 0xf3128af49786439f, false},
     Record{"Q32.32 worlds", fixed_worlds, 0xac7937756be9a9cf},
     Record{"overlaps", overlaps, 0x04e314819ba39b9e},
     Record{"fields", fields, 0xb3ca2773a54c6ced},

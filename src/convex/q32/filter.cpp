@@ -338,6 +338,11 @@ Quaternion quaternion_of(const fixed::Pose& pose) {
                          query.scale);
 }
 
+/// A point or ball seldom ties, and its estimate is quicker than the upright route.
+bool has_point(const RoughQuery& query) {
+  return query.a.prepared.core().is_point() || query.b.prepared.core().is_point();
+}
+
 bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hint) {
   const auto& [a, b, turn_a, turn_b, between, scale, wants] = query;
   const Pose rough_a = {between, turn_a};
@@ -353,7 +358,7 @@ bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hi
     return true;
   }
   const Vec3 size = abs(found.normal);
-  if (std::min({size.x, size.y, size.z}) < feature_ratio &&
+  if (std::min({size.x, size.y, size.z}) < feature_ratio && !has_point(query) &&
       round_parts(query, placed_a, placed_b, found.normal, bounds, contact)) {
     return true;
   }
@@ -385,12 +390,10 @@ bool round_estimate(const RoughQuery& query, fixed::Proximity& contact, Vec3& hi
   found.anchor_b.frame = pose_b;
   const RoughQuery query = {a,     b,    quaternion_of(pose_a), quaternion_of(pose_b), between,
                             scale, wants};
-  // A ball seldom ties, and its estimate is quicker.
-  const bool has_point = a.prepared.core().is_point() || b.prepared.core().is_point();
-  if (!(!has_point && round_upright(query, {}, found)) && !round_estimate(query, found, hint) &&
-      !(has_point && round_upright(query, {}, found))) {
-    return false;
-  }
+  const bool is_rounded =
+      has_point(query) ? round_estimate(query, found, hint) || round_upright(query, {}, found)
+                       : round_upright(query, {}, found) || round_estimate(query, found, hint);
+  if (!is_rounded) return false;
   if (!wants.gap && found.relation == fixed::Relation::separated) found = {};
   return true;
 }
