@@ -5,6 +5,7 @@
 
 #include "convex/query.hpp"
 #include "mesh/mesh_data.hpp"
+#include "tree/probe_search.hpp"
 
 namespace abut::detail {
 namespace {
@@ -43,28 +44,33 @@ std::optional<bool> surely_meets(const Triangle& triangle, const Vec3& middle, c
 std::vector<std::uint32_t> facets_meeting(const Mesh& mesh, const Pose& pose, const Bounds& box) {
   const Bounds larger = grown(box, 0x1p-48 * max_abs(box));
   const Vec3 half = 0.5 * (larger.max - larger.min);
-  const Pose box_pose = {centre(larger)};
-  const BoxTree envelope(Envelope{.half = half});
-  const Pose unmoved;
-  std::optional<Shape> shape;
+  const MeshData& data = MeshData::of(mesh);
   std::vector<std::uint32_t> facets;
-  // The search offers a few others, which vary with the processor. They must not get through.
-  const auto visit = [&](std::uint32_t facet, std::uint32_t) {
-    Triangle triangle = MeshData::of(mesh).triangle(facet);
-    for (Vec3& corner : triangle.points) corner = to_world(pose, corner);
-    const auto is_inside = [&](const Vec3& corner) { return contains(box, {corner, corner}); };
-    if (std::ranges::none_of(triangle.points, is_inside)) {
-      std::optional<bool> meets = surely_meets(triangle, centre(larger), half);
-      if (!meets) {
-        if (!shape) shape = Box{half};
-        meets = compare_distance({TriangleCore(triangle), unmoved}, {*shape, box_pose}, 0) <= 0;
-      }
-      if (!*meets) return;
-    }
+  facets.reserve(32);
+  const auto note = [&](std::uint32_t facet) {
+    __builtin_prefetch(&data.facets[facet]);
     facets.push_back(facet);
   };
-  search_pairs(place(mesh, pose).placed, {envelope, unmoved.rotation.matrix(), centre(larger)},
-               SearchOrder::depth_first, {0}, std::cref(visit));
+  search_region(place(mesh, pose).placed, larger, std::cref(note));
+  for (const std::uint32_t facet : facets) {
+    for (const std::uint32_t corner : data.facets[facet])
+      __builtin_prefetch(&data.vertices[corner]);
+  }
+
+  // The search offers a few others, which vary with the processor. They must not get through.
+  std::optional<Shape> shape;
+  std::erase_if(facets, [&](std::uint32_t facet) {
+    Triangle triangle = data.triangle(facet);
+    for (Vec3& corner : triangle.points) corner = to_world(pose, corner);
+    if (!overlap(bounds_of(triangle), larger)) return true;
+    const auto is_inside = [&](const Vec3& corner) { return contains(box, {corner, corner}); };
+    if (std::ranges::any_of(triangle.points, is_inside)) return false;
+    if (const std::optional<bool> meets = surely_meets(triangle, centre(larger), half))
+      return !*meets;
+    if (!shape) shape = Box{half};
+    return compare_distance({TriangleCore(triangle), Pose{}}, {*shape, Pose{centre(larger)}}, 0) >
+           0;
+  });
   std::ranges::sort(facets);
   return facets;
 }

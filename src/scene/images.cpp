@@ -135,8 +135,11 @@ std::vector<BodyImage> Scene::images_in(const Bounds& region, double margin) con
     if (period.*axis > 0) size = std::max({size, -(wide.min.*axis), wide.max.*axis});
   }
   std::vector<BodyImage> images;
-  for (const BodyId id : ids()) {
-    const PlacedEntry body = padded_for(placed_entry(*data_, id, data_->entries[id]->pose), size);
+  const bool repeats = is_periodic();
+  for (BodyId id = 0; id < data_->boxes.size(); ++id) {
+    if (!(repeats || overlap(wide, data_->boxes[id])) || !data_->entries[id]) continue;
+    const SceneData::Entry& entry = *data_->entries[id];
+    const PlacedEntry body = padded_for({id, &entry, &entry.pose, data_->boxes[id]}, size);
     const Bounds steps = has_images(body, period) ? steps_into(wide, body, period, {}) : Bounds{};
     const Vec3 counts = steps.max - steps.min + Vec3{1, 1, 1};
     if (!(counts.x * counts.y * counts.z <= most_images))

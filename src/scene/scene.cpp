@@ -4,7 +4,8 @@
 
 #include "abut/error.hpp"
 #include "math/checks.hpp"
-#include "scene/scene_data.hpp"
+#include "runtime/strict_floats.hpp"
+#include "scene/near_pairs.hpp"
 
 namespace abut {
 
@@ -42,12 +43,16 @@ BodyId Scene::add(std::string name, const Body& body, const Pose& pose, std::str
   const BodyId id = data_->entries.size();
   data_->entries.emplace_back(SceneData::Entry{name, body, pose, group_number(*data_, group)});
   data_->ids_by_name.emplace(std::move(name), id);
+  data_->boxes.emplace_back();
+  move(id, pose);
   return id;
 }
 
 void Scene::move(BodyId id, const Pose& pose) {
   static_cast<void>(data_->at(id));
+  const detail::StrictFloats strict;
   data_->entries[id]->pose = pose;
+  data_->boxes[id] = detail::placed_entry(*data_, id, pose).box;
 }
 
 void Scene::remove(BodyId id) {

@@ -23,6 +23,8 @@ struct SceneData {
 
   /// By id. A removed body leaves a gap.
   std::vector<std::optional<Entry>> entries;
+  /// By id, as `placed_entry` gives them. They lie apart, so that a scan reads little.
+  std::vector<Bounds> boxes;
   std::map<std::string, BodyId, std::less<>> ids_by_name;
   std::vector<std::string> groups = {""};
   std::map<std::string, std::size_t, std::less<>> groups_by_name = {{"", 0}};
