@@ -1,2 +1,5 @@
 abut_add_benchmark(fixed main.cpp upright.cpp worlds.cpp ../../tests/convex/fixed_pairs.cpp)
 target_link_libraries(bench_fixed PRIVATE convex_scenes)
+target_sources(bench_fixed PRIVATE characters.cpp jolt_characters.cpp)
+target_link_libraries(bench_fixed PRIVATE Jolt)
+abut_compile_as_jolt(jolt_characters.cpp)

@@ -12,6 +12,7 @@
 #include "convex/q32/contact.hpp"
 #include "convex/scenes.hpp"
 #include "convex/timing.hpp"
+#include "fixed/characters.hpp"
 #include "upright.hpp"
 #include "worlds.hpp"
 
@@ -122,6 +123,7 @@ int main() {
     for (const ShapePair& pair : standard_pairs()) disputed += compare_with_doubles(pair);
     time_hard_cases();
     report_upright();
+    disputed += report_characters();
     disputed += report_worlds();
     std::printf("\nAnswers on which the two number types disagree: %d.\n", disputed);
     return disputed == 0 ? 0 : 1;

@@ -3,7 +3,6 @@
 // Jolt's own header must come before its others.
 #include <Jolt/Jolt.h>
 
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -12,29 +11,15 @@
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include <map>
 #include <stdexcept>
 #include <vector>
 
+#include "common/jolt_library.hpp"
+
 namespace abut::bench {
 namespace {
-
-float single(double x) { return static_cast<float>(x); }
-JPH::Vec3 single(const Vec3& v) { return {single(v.x), single(v.y), single(v.z)}; }
-
-struct Library {
-  Library() {
-    static const bool is_registered = [] {
-      JPH::RegisterDefaultAllocator();
-      JPH::Factory::sInstance = new JPH::Factory;
-      JPH::RegisterTypes();
-      return true;
-    }();
-    static_cast<void>(is_registered);
-  }
-};
 
 JPH::ShapeRefC shape_in_jolt(const Shape::Description& shape, float convex_radius) {
   if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -53,7 +38,7 @@ constexpr JPH::uint layer_count = 2;
 
 }  // namespace
 
-struct JoltWorld::Data : Library {
+struct JoltWorld::Data : JoltLibrary {
   JPH::BroadPhaseLayerInterfaceTable layers{layer_count, layer_count};
   JPH::ObjectVsBroadPhaseLayerFilter any_layer;
   JPH::ObjectLayerPairFilter any_pair;

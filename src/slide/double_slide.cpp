@@ -56,6 +56,7 @@ class DoubleGround final : public Ground {
     const Bounds world = grown({box.min + origin, box.max + origin}, 2 * resolution());
     bodies_ = find_(world);
     sources_.clear();
+    sources_.reserve(obstacles.capacity());
     for (const PlacedBody& each : bodies_) {
       const auto add = [&](const Obstacle& in_world) {
         sources_.push_back(in_world);

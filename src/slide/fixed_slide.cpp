@@ -36,8 +36,8 @@ class FixedGround final : public Ground {
     const Bounds world = grown({box.min + origin, box.max + origin}, 2 * epsilon * max_abs(origin));
     bodies_ = find_(world);
     pieces_.clear();
+    pieces_.reserve(obstacles.capacity());
     for (const auto& [body, pose, id] : bodies_) add_pieces_near(body, *pose, world, pieces_, id);
-    obstacles.reserve(pieces_.size());
     for (const FixedPiece& piece : pieces_) {
       Obstacle& obstacle = obstacles.emplace_back(Obstacle{.body = piece.body});
       if (piece.shape) {

@@ -12,7 +12,10 @@ constexpr double slight_share = 1.0 / 16;
 std::optional<Vec3> pushed_clear(Surroundings& around, const Vec3& place, Surroundings::Test test,
                                  Touch touch, double clearance) {
   // Farther than this, the shape would be squeezed along a narrow wedge.
-  const double farthest = 2 * around.margins().size + 4 * (clearance - touch.plane.gap(place));
+  const double depth = clearance - touch.plane.gap(place);
+  const double farthest =
+      4 * depth + std::min(8 * around.margins().lip + 32 * depth, 2 * around.margins().size);
+  const Vec3 surface = touch.plane.normal;
   Polyhedron pushes;
   Vec3 last;
   while (pushes.size() < Polyhedron::most_planes) {
@@ -21,7 +24,7 @@ std::optional<Vec3> pushed_clear(Surroundings& around, const Vec3& place, Surrou
     if (!push || *push == last || safe_norm(*push) > farthest) break;
     last = *push;
     std::optional<Touch> next = around.crossing(place, place + last);
-    if (!next) next = around.deepest(place + last, test);
+    if (!next) next = around.deepest(place + last, test, surface);
     if (!next) return place + last;
     touch = *next;
   }
@@ -40,15 +43,17 @@ std::optional<Vec3> pushed_out(Surroundings& around, const Vec3& place, Surround
 
 std::optional<Vec3> probed_out(Surroundings& around, const Vec3& place, const Vec3& up) {
   constexpr auto sunk = Surroundings::Test::sunk;
-  const double enclosure = around.deepest(place, sunk) ? 0 : around.ground().enclosure(place);
+  const std::optional<Touch> deepest = around.deepest(place, sunk);
+  const double enclosure = deepest ? 0 : around.ground().enclosure(place);
   const Margins margins = around.margins();
   const double farthest =
       std::max({margins.size, 4 * margins.skin, margins.is_thin() ? slight_share * enclosure : 0});
+  const Vec3 first = deepest ? deepest->plane.normal : up;
   const Vec3 u = perpendicular(up);
   const Vec3 v = cross(up, u);
   std::optional<Vec3> best;
   for (double share = 0x1p-16; share <= 1 && !best; share *= 16) {
-    for (const Vec3& direction : {up, -up, u, -u, v, -v}) {
+    for (const Vec3& direction : {first, up, -up, u, -u, v, -v}) {
       const Vec3 push = share * farthest * direction;
       if (around.deepest(place + push, sunk) || around.ground().enclosure(place + push) > 0 ||
           (enclosure == 0 && around.crossing(place, place + push)))

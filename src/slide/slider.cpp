@@ -56,7 +56,7 @@ class Slider {
             slope_slack)),
         has_limit_(options.max_slope.has_value()),
         step_height_(options.step_height),
-        around_(shape, rotation, ground, up_, move) {}
+        around_(shape, rotation, ground, up_, move, step_height_) {}
 
   Slide run(const Vec3& move) {
     std::optional<Vec3> start = pushed_out(around_, {}, Test::sunk);
@@ -175,7 +175,8 @@ class Slider {
     const Vec3& normal = touch.plane.normal;
     const double rise = dot(normal, up_);
     if (rise >= least_rise_) return normal;
-    if (step_height_ == 0 || rise <= slope_slack || !is_in_step(touch, foot(place)))
+    if (step_height_ == 0 || touch.is_on_face || rise <= slope_slack ||
+        !is_in_step(touch, foot(place)))
       return std::nullopt;
     const double height = ledge_share * around_.margins().size;
     const Vec3 above = touch.point + height * (up_ - normalized(across(normal, up_)) / 4);

@@ -7,7 +7,7 @@
 #include "abut/bounding.hpp"
 #include "convex/filter/estimate.hpp"
 #include "runtime/cancel.hpp"
-#include "solid/placed_solid.hpp"
+#include "slide/facet_gap.hpp"
 
 namespace abut::detail::sliding {
 namespace {
@@ -18,11 +18,13 @@ constexpr double skin_share = 0x1p-26;
 /// Above the steps that single precision leaves between the tiles of a level.
 constexpr double lip_share = 0x1p-14;
 /// Obstacles this near a path are always at hand.
-constexpr double nearby_share = 0x1p-6;
+constexpr double nearby_share = 0x1p-7;
 // ...and of the largest number in play. The depth is four times what `estimate` may be off.
 constexpr double noise_share = 0x1p-46;
 constexpr double least_depth_share = 0x1p-39;
 constexpr double point_size_share = 0x1p-6;
+
+constexpr std::size_t usual_obstacles = 16;
 
 /// A path that only grazes needs about 20.
 constexpr int most_newton_steps = 64;
@@ -43,12 +45,27 @@ Proximity nearest_of(const BodyView& shape, const Obstacle& obstacle) {
   return bounds.is_bounded() ? found : proximity_of(shape, other);
 }
 
+Proximity nearest_to(const Vec3& point, const Obstacle& obstacle) {
+  static const Shape probe = Point{};
+  return nearest_of({probe, Pose{point}}, obstacle);
+}
+
 // The first stretch of a move for which the ground is gathered. Each one after it is longer.
 double first_leg(double size, const Vec3& move) {
   if (size == 0) return 1.0 / 16;
-  const double share = size / safe_norm(move);
+  if (max_abs(move) <= 4 * size) return 1;
+  const double share = size / max_abs(move);
   // One that is far longer than the shape would coarsen the margins.
-  return std::min(std::max(4 * share, std::min(1024 * share, 1.0 / 16)), 1.0);
+  return std::max(4 * share, std::min(1024 * share, 1.0 / 16));
+}
+
+// Zero for a facet without area.
+Vec3 face_of(const Triangle& facet) {
+  const auto& [a, b, c] = facet.points;
+  const double scale = unit_scale(std::max(max_abs(b - a), max_abs(c - a)));
+  const Vec3 normal = cross(scale * (b - a), scale * (c - a));
+  const double square = squared_norm(normal);
+  return square > least_square ? normal / std::sqrt(square) : Vec3{};
 }
 
 Bounds box_of(const Core& core, const Rotation& rotation) {
@@ -64,7 +81,7 @@ Bounds box_of(const Core& core, const Rotation& rotation) {
 }  // namespace
 
 Surroundings::Surroundings(const Shape& shape, const Rotation& rotation, Ground& ground,
-                           const Vec3& up, const Vec3& move)
+                           const Vec3& up, const Vec3& move, double step)
     : shape_(shape),
       core_(core_of(shape)),
       pose_{{}, rotation},
@@ -73,7 +90,10 @@ Surroundings::Surroundings(const Shape& shape, const Rotation& rotation, Ground&
       box_(box_of(core_, rotation)),
       own_size_(safe_norm(box_.max - box_.min) / 2) {
   widen_margins(core_.reach);
-  gather_for({}, first_leg(own_size_, move) * move);
+  obstacles_.reserve(usual_obstacles);
+  const Vec3 end = first_leg(own_size_, move) * move;
+  const Vec3 lift = abs(std::min(step, own_size_) * up);
+  gather(grown(swept(min({}, end) - lift, max({}, end) + lift), spare(end)));
 }
 
 double Surroundings::extent(const Vec3& direction) const {
@@ -97,14 +117,15 @@ Bounds Surroundings::swept(const Vec3& from, const Vec3& to) const {
   return grown({box_.min + min(from, to), box_.max + max(from, to)}, 4 * margins_.skin);
 }
 
+// However a move is deflected, it stays within half its length of its middle.
+double Surroundings::spare(const Vec3& move) const {
+  return 2 * nearby_share * own_size_ + 8 * margins_.skin +
+         std::min(safe_norm(move), own_size_) / 2;
+}
+
 void Surroundings::gather_for(const Vec3& from, const Vec3& to) {
-  for (;;) {
-    const double nearby = nearby_share * own_size_ + 4 * margins_.skin;
-    const Bounds needed = grown(swept(from, to), nearby);
-    if (contains(region_, needed)) return;
-    // However a move is deflected, it stays within half its length of its middle.
-    gather(grown(needed, nearby + std::min(safe_norm(to - from), own_size_) / 2));
-  }
+  while (!contains(region_, grown(swept(from, to), nearby_share * own_size_ + 4 * margins_.skin)))
+    gather(grown(swept(from, to), spare(to - from)));
 }
 
 void Surroundings::gather(const Bounds& region) {
@@ -124,7 +145,7 @@ void Surroundings::gather(const Bounds& region) {
       size = core.reach + max_abs(obstacle.pose.position.vec());
     } else {
       known.box = bounds_of(obstacle.corners);
-      known.face = unit_normal(obstacle.corners.points);
+      known.face = face_of(obstacle.corners);
       size = max_abs(known.box);
     }
     largest = std::max(largest, size + obstacle.scale);
@@ -146,35 +167,75 @@ Plane Surroundings::plane_along(std::size_t obstacle, const Vec3& normal) const 
   return {normal, -top - extent(-normal)};
 }
 
-// The last plane that was found, or before any, that of the face toward the shape.
+Vec3 Surroundings::face_toward(std::size_t obstacle, const Vec3& place) const {
+  const Obstacle& piece = obstacles_[obstacle];
+  const Vec3& face = known_[obstacle].face;
+  const bool is_behind =
+      !piece.shape && dot(face, place + centre(box_) - piece.corners.points[0]) < 0;
+  return is_behind ? -face : face;
+}
+
+// The last plane that was found, or before any, that of the face.
 const Plane& Surroundings::plane_at(std::size_t obstacle, const Vec3& place) {
   Known& known = known_[obstacle];
-  if (known.plane.normal == Vec3{} && known.face != Vec3{}) {
-    const Obstacle& piece = obstacles_[obstacle];
-    const Vec3 offset = place + centre(box_) - piece.corners.points[0];
-    const bool is_behind = !piece.shape && dot(known.face, offset) < 0;
-    known.plane = plane_along(obstacle, is_behind ? -known.face : known.face);
-  }
+  if (known.plane.normal == Vec3{} && known.face != Vec3{})
+    known.plane = plane_along(obstacle, face_toward(obstacle, place));
   return known.plane;
 }
 
-Touch Surroundings::measure(std::size_t obstacle, const Vec3& place) {
-  const Obstacle& piece = obstacles_[obstacle];
-  Known& known = known_[obstacle];
-  pose_.position = place;
-  const Proximity found = nearest_of({shape_, pose_}, piece);
-  known.plane = plane_along(obstacle, found.normal);
-  if (known.face != Vec3{}) {
-    // A face wins a tie with its edges. Where both sides tie, a shape is taken to lie on top.
-    const Vec3 upper = !piece.shape && dot(known.face, up_) < 0 ? -known.face : known.face;
-    for (const Vec3& side : {upper, -upper}) {
-      const Plane face = plane_along(obstacle, side);
-      if (face.gap(place) < known.plane.gap(place) - margins_.noise) continue;
-      known.plane = face;
-      break;
-    }
+// A face wins a tie with its edges. Where both its sides tie, a shape is taken to lie on top.
+Plane Surroundings::face_or(std::size_t obstacle, const Plane& other, const Vec3& place) const {
+  const Vec3& face = known_[obstacle].face;
+  if (face == Vec3{}) return other;
+  const Vec3 upper = !obstacles_[obstacle].shape && dot(face, up_) < 0 ? -face : face;
+  for (const Vec3& side : {upper, -upper}) {
+    const Plane plane = plane_along(obstacle, side);
+    if (plane.gap(place) >= other.gap(place) - margins_.noise) return plane;
   }
-  return {known.plane, found.point_b, piece.body};
+  return other;
+}
+
+// Spares the convex engine, if it can. The touch lacks its point if its plane only `will_do`.
+template <class WillDo>
+std::optional<Touch> Surroundings::glance(std::size_t obstacle, const Vec3& place,
+                                          const WillDo& will_do) const {
+  const Obstacle& piece = obstacles_[obstacle];
+  const Vec3& face = known_[obstacle].face;
+  if (piece.shape || face == Vec3{} || !floating::is_in_range(scale_)) return std::nullopt;
+  const PlacedCore shape = {core_, pose_.rotation.matrix(), place};
+  const Vec3 normal = face_toward(obstacle, place);
+  const Vec3 lowest = shape.support(-normal);
+  const double height = dot(normal, lowest - piece.corners.points[0]);
+  if (height - core_.ball >= margins_.level - std::abs(margins_.level) / 2 &&
+      is_over(lowest, piece.corners, face, 4 * margins_.skin))
+    return Touch{plane_along(obstacle, normal), lowest - height * normal, piece.body, true};
+
+  const std::optional<FacetGap> gap =
+      gap_to_facet(shape, piece.corners, lowest, margins_.noise, will_do);
+  if (!gap) return std::nullopt;
+  if (!gap->point) return Touch{gap->plane};
+  return Touch{face_or(obstacle, gap->plane, place), *gap->point, piece.body};
+}
+
+// Empty if a plane `will_do`. Either way the plane is kept.
+template <class WillDo>
+std::optional<Touch> Surroundings::measure(std::size_t obstacle, const Vec3& place,
+                                           const WillDo& will_do) {
+  std::optional<Touch> touch = glance(obstacle, place, will_do);
+  if (!touch) {
+    pose_.position = place;
+    const Proximity found = nearest_of({shape_, pose_}, obstacles_[obstacle]);
+    touch = {face_or(obstacle, plane_along(obstacle, found.normal), place), found.point_b,
+             obstacles_[obstacle].body};
+  }
+  known_[obstacle].plane = touch->plane;
+  return will_do(touch->plane) ? std::nullopt : touch;
+}
+
+std::optional<Touch> Surroundings::touch_within(std::size_t obstacle, const Vec3& place,
+                                                double reach) {
+  const auto is_beyond = [&](const Plane& plane) { return plane.gap(place) > reach; };
+  return is_beyond(plane_at(obstacle, place)) ? std::nullopt : measure(obstacle, place, is_beyond);
 }
 
 // The signed distance is convex along a path, so Newton's method never steps past the level.
@@ -184,18 +245,18 @@ auto Surroundings::entry(std::size_t obstacle, const Vec3& from, const Vec3& mov
   const double level = margins_.level;
   const double reached = level + std::abs(level) / 8;
   double time = 0;
+  const auto clears = [&](const Plane& each) {
+    return each.gap(from + time * move) > reached && each.gap(from + until * move) >= level;
+  };
+  if (clears(plane)) return std::nullopt;
   for (int step = 0;; ++step) {
-    const double gap = plane.gap(from + time * move);
-    const double slope = dot(plane.normal, move);
-    if (gap > reached) {
-      if (gap + slope * (until - time) >= level) return std::nullopt;
-      time += (gap - level) / -slope;
-    }
+    if (const double gap = plane.gap(from + time * move); gap > reached)
+      time = std::min(time + (gap - level) / std::abs(dot(plane.normal, move)), until);
     const Vec3 place = from + time * move;
-    const Touch touch = measure(obstacle, place);
-    if (dot(touch.plane.normal, move) >= -margins_.noise) return std::nullopt;
-    if (touch.plane.gap(place) <= reached || step == most_newton_steps)
-      return Entry{obstacle, time, touch};
+    const std::optional<Touch> touch = measure(obstacle, place, clears);
+    if (!touch || dot(plane.normal, move) >= -margins_.noise) return std::nullopt;
+    if (plane.gap(place) <= reached || step == most_newton_steps)
+      return Entry{obstacle, time, *touch};
   }
 }
 
@@ -230,32 +291,34 @@ std::optional<Plane> Surroundings::surface_over(const Entry& entry, const Vec3& 
     return obstacle != entry.obstacle &&
            !is_behind(obstacle, entry.touch.plane.normal, 2 * std::abs(margins_.level));
   };
-  const auto is_near = [&](std::size_t i) {
-    return overlap(known_[i].box, around) && plane_at(i, back).gap(back) <= reach;
-  };
-  const auto is_proven_near = [&](std::size_t i) {
-    return measure(i, back).plane.gap(back) <= reach;
-  };
   std::vector<std::size_t> near;
-  for (std::size_t i = 0; i < known_.size(); ++i) {
-    if (is_near(i) && stands_out(i) && is_proven_near(i)) near.push_back(i);
-  }
+  const auto list_those = [&](bool that_stand_out) {
+    for (std::size_t i = 0; i < known_.size(); ++i) {
+      if (overlap(known_[i].box, around) && plane_at(i, back).gap(back) <= reach &&
+          stands_out(i) == that_stand_out && touch_within(i, back, reach))
+        near.push_back(i);
+    }
+  };
+  list_those(true);
   if (near.empty()) return std::nullopt;
   const auto standing_out = std::ssize(near);
-  for (std::size_t i = 0; i < known_.size(); ++i) {
-    if (is_near(i) && !stands_out(i) && is_proven_near(i)) near.push_back(i);
-  }
+  list_those(false);
 
   std::optional<Plane> best;
   auto least = std::pair(standing_out, -infinity);
-  for (const std::size_t i : near) {
-    const Plane& plane = known_[i].plane;
-    if (!is_behind(entry.obstacle, plane.normal, margins_.lip)) continue;
-    const auto is_left = [&](std::size_t j) { return !is_behind(j, plane.normal, margins_.lip); };
-    const auto rank = std::pair(std::ranges::count_if(near, is_left), plane.gap(back));
-    if (rank >= least) continue;
+  const auto offer = [&](const Vec3& normal, double gap) {
+    if (normal == Vec3{} || !is_behind(entry.obstacle, normal, margins_.lip)) return;
+    const auto is_left = [&](std::size_t j) { return !is_behind(j, normal, margins_.lip); };
+    const auto rank = std::pair(std::ranges::count_if(near, is_left), gap);
+    if (rank >= least) return;
     least = rank;
-    best = plane_along(entry.obstacle, plane.normal);
+    best = plane_along(entry.obstacle, normal);
+  };
+  for (const std::size_t i : near) offer(known_[i].plane.normal, known_[i].plane.gap(back));
+  // A tip in a crack sees only the crack's edges, but the middle of the shape sees the surface.
+  if (least.first > 0 && core_.ball == 0 && !entry.touch.is_on_face) {
+    const Vec3 middle = place + pose_.rotation.matrix() * core_.centre;
+    for (const std::size_t i : near) offer(nearest_to(middle, obstacles_[i]).normal, reach);
   }
   return best;
 }
@@ -284,11 +347,12 @@ std::optional<Hit> Surroundings::cast(const Vec3& from, const Vec3& move) {
 }
 
 std::optional<Touch> Surroundings::crossing(const Vec3& from, const Vec3& to) {
+  if (safe_norm(to - from) < core_.ball + core_.inner_radius) return std::nullopt;
   const std::optional<Entry> found = first_entry(from, to - from, true);
   return found ? std::optional(found->touch) : std::nullopt;
 }
 
-std::optional<Touch> Surroundings::deepest(const Vec3& place, Test test) {
+std::optional<Touch> Surroundings::deepest(const Vec3& place, Test test, const Vec3& surface) {
   const Vec3 at = ground_.rounded(place);
   gather_for(at, at);
   const Bounds around = swept(at, at);
@@ -296,23 +360,22 @@ std::optional<Touch> Surroundings::deepest(const Vec3& place, Test test) {
   double least = test == Test::sunk ? margins_.level / 2 : margins_.noise;
   std::optional<Touch> found;
   for (std::size_t i = 0; i < known_.size(); ++i) {
-    if (!overlap(known_[i].box, around) || plane_at(i, at).gap(at) > least) continue;
-    const Touch touch = measure(i, at);
-    const double gap = touch.plane.gap(at);
-    if (gap > least || (test == Test::exact && !ground_.overlaps(i, place))) continue;
-    least = gap;
+    if (!overlap(known_[i].box, around)) continue;
+    const std::optional<Touch> touch = touch_within(i, at, least);
+    if (!touch || (test == Test::exact && !ground_.overlaps(i, place))) continue;
+    least = touch->plane.gap(at);
     found = touch;
+    if (surface == Vec3{}) continue;
+    if (const Plane top = plane_along(i, surface); top.gap(at) >= -margins_.lip) found->plane = top;
   }
   return found;
 }
 
 Vec3 Surroundings::normal_toward(const Vec3& point, double reach) const {
-  static const Shape probe = Point{};
-  const Pose pose = {point};
   Proximity nearest = {.distance = reach};
   for (std::size_t i = 0; i < known_.size(); ++i) {
     if (!overlap(known_[i].box, grown({point, point}, reach))) continue;
-    const Proximity found = nearest_of({probe, pose}, obstacles_[i]);
+    const Proximity found = nearest_to(point, obstacles_[i]);
     if (found.distance < nearest.distance) nearest = found;
   }
   return nearest.normal;

@@ -35,6 +35,8 @@ struct Touch {
   /// The obstacle's point there.
   Vec3 point;
   std::size_t body = 0;
+  /// The point is known to be on no edge.
+  bool is_on_face = false;
 };
 
 struct Hit : Touch {
@@ -48,8 +50,9 @@ struct Hit : Touch {
 /// The ground near a shape, gathered as the shape needs it. It refers to its arguments.
 class Surroundings {
  public:
+  /// It starts with what is near the move, and a step above and below that.
   Surroundings(const Shape& shape, const Rotation& rotation, Ground& ground, const Vec3& up,
-               const Vec3& move);
+               const Vec3& move, double step);
 
   [[nodiscard]] const Ground& ground() const { return ground_; }
   /// They grow with the size of what has been gathered.
@@ -59,7 +62,8 @@ class Surroundings {
 
   /// What first blocks a straight move.
   std::optional<Hit> cast(const Vec3& from, const Vec3& move);
-  /// The same for a short move, without the obstacles that the shape starts in.
+  /// What a push could take the shape through, but for what it starts in. One that is shorter than
+  /// the shape is thick takes it through nothing.
   std::optional<Touch> crossing(const Vec3& from, const Vec3& to);
 
   /// How near an obstacle must be to count, at a place that is to be returned.
@@ -71,7 +75,8 @@ class Surroundings {
     /// It overlaps by the exact test.
     exact,
   };
-  std::optional<Touch> deepest(const Vec3& place, Test test);
+  /// An obstacle that is only a lip on a surface with this normal is given with its top.
+  std::optional<Touch> deepest(const Vec3& place, Test test, const Vec3& surface = {});
 
   /// The direction to a point by the shape from the nearest obstacle within `reach`, or zero.
   [[nodiscard]] Vec3 normal_toward(const Vec3& point, double reach) const;
@@ -92,13 +97,21 @@ class Surroundings {
   };
 
   [[nodiscard]] Bounds swept(const Vec3& from, const Vec3& to) const;
+  [[nodiscard]] double spare(const Vec3& move) const;
   void gather_for(const Vec3& from, const Vec3& to);
   void gather(const Bounds& region);
   void widen_margins(double scale);
 
   [[nodiscard]] Plane plane_along(std::size_t obstacle, const Vec3& normal) const;
   const Plane& plane_at(std::size_t obstacle, const Vec3& place);
-  Touch measure(std::size_t obstacle, const Vec3& place);
+  [[nodiscard]] Vec3 face_toward(std::size_t obstacle, const Vec3& place) const;
+  [[nodiscard]] Plane face_or(std::size_t obstacle, const Plane& other, const Vec3& place) const;
+  template <class WillDo>
+  std::optional<Touch> glance(std::size_t obstacle, const Vec3& place, const WillDo& will_do) const;
+  template <class WillDo>
+  std::optional<Touch> measure(std::size_t obstacle, const Vec3& place, const WillDo& will_do);
+  std::optional<Touch> touch_within(std::size_t obstacle, const Vec3& place, double reach);
+
   std::optional<Entry> entry(std::size_t obstacle, const Vec3& from, const Vec3& move,
                              double until);
   std::optional<Entry> first_entry(const Vec3& from, const Vec3& move, bool skips_sunk);
@@ -114,7 +127,7 @@ class Surroundings {
   double own_size_;
   Margins margins_;
   double scale_ = 0;
-  Bounds region_ = empty_bounds;
+  Bounds region_;
   std::vector<Obstacle> obstacles_;
   std::vector<Known> known_;
 };

@@ -12,6 +12,7 @@ add_executable(same_bits main.cpp inputs.cpp workloads.cpp ../convex/fixed_pairs
 target_sources(same_bits PRIVATE fixed_worlds.cpp)
 target_sources(same_bits PRIVATE plane_workload.cpp)
 target_sources(same_bits PRIVATE fields.cpp)
+target_sources(same_bits PRIVATE slides.cpp ../slide/course.cpp)
 target_include_directories(same_bits PRIVATE ${root}/src ${root}/tests)
 target_link_libraries(same_bits PRIVATE abut::robot abut::sim hwy::hwy Threads::Threads)
 

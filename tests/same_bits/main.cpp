@@ -41,6 +41,7 @@ constexpr std::array records = {
     Record{"plane, periods", plane_and_periods, 0x8170b42d46832f91},
     Record{"deformations", deformations, 0x9c1483f5b5386418},
     Record{"robots", robots, 0x631445bb85d0bccc, false},
+    Record{"slides", slides, 0x8bdc2a56b22b7f2a},
     Record{"simulations", simulations, 0xcb8d5ca5e77292bd, false},
 };
 

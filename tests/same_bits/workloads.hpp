@@ -22,6 +22,7 @@ Workload fields(Threads threads);
 Workload sweeps(Threads threads);
 Workload plane_and_periods(Threads threads);
 Workload deformations(Threads threads);
+Workload slides(Threads threads);
 Workload robots(Threads threads);
 Workload simulations(Threads threads);
 

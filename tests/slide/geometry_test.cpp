@@ -109,6 +109,29 @@ TEST_P(Sliding, NoSeamCatchesOnATurnedFloorOrOneOfUnevenTiles) {
   }
 }
 
+TEST_P(Sliding, AShapeGetsOutOfARoughFloorWhoseSeamsItsSidesLieOn) {
+  Random random(2);
+  std::vector<Vec3> jitter(81);
+  for (Vec3& each : jitter) each = random.point(1e-6);
+  course.add(grid_mesh(8, 8, [&](double u, double v) {
+    return Vec3{8 * u - 4, 0, 4 - 8 * v} + jitter[static_cast<std::size_t>(72 * u + 8 * v)];
+  }));
+  for (const Shape& shape : {cube, Shape(Cone{0.5, 1}), Shape(Cylinder{0.5, 1})}) {
+    for (int i = -5; i <= 5; ++i) {
+      const Vec3 start = {0.5 * i, 0.499, 0.5};
+      EXPECT_TRUE(is_at(go(shape, {start}, {0, -1, 2}), {start.x, 0.5, 2.5}, 2e-5));
+    }
+  }
+}
+
+TEST_P(Sliding, ATipDoesNotCatchInAHairlineCrack) {
+  add_block({-9, -1, -9}, {-1e-6, 0, 9});
+  add_block({1e-6, -1, -9}, {9, 0, 9});
+  const Shape top = Cone{0.5, 1, {0, -1, 0}};
+  EXPECT_TRUE(is_at(go(top, {{0, 0.5, 0}}, {1, -9, 1}), {1, 0.5, 1}, 1e-4));
+  EXPECT_TRUE(is_at(go(top, {{0, 0.49, 0}}, {-1, -1, 1}), {-1, 0.5, 1}, 1e-4));
+}
+
 TEST_P(Sliding, AShapePassesAGapThatItFitsExactly) {
   add_floor();
   add_block({1, 0, 0.5}, {3, 3, 2});

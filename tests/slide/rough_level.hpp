@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <vector>
 
 #include "abut/mesh.hpp"
@@ -15,14 +17,16 @@ class Terrain {
  public:
   explicit Terrain(int side) : side_(side) {
     Random random(20);
-    const auto wave = [](int i, int period) { return std::abs(2.0 * (i % period) / period - 1); };
+    const auto wave = [](int i, int period) {
+      return std::abs(4096 * (i % period) / period - 2048);
+    };
     for (int z = 0; z <= side; ++z) {
       for (int x = 0; x <= side; ++x) {
-        const double hill = 2 * wave(x, 17) + 2 * wave(z + x / 3, 23);
+        const int hill = wave(x, 17) + wave(z + x / 3, 23);
         const int kind = (x / 6 + z / 6) % 4;
-        const double rubble = random.uniform(0, kind == 1 ? 1 : 0.2);
-        const double y = kind == 0 ? std::floor(hill) : std::floor(1024 * (hill + rubble)) / 1024;
-        vertices.push_back({1.0 * x, y, 1.0 * z});
+        const int rubble = random.integer(0, kind == 1 ? 1024 : 200);
+        const int y = kind == 0 ? hill - hill % 1024 : hill + rubble;
+        vertices.push_back({1.0 * x, y / 1024.0, 1.0 * z});
         if (x == side || z == side) continue;
         facets.push_back({corner(x, z), corner(x + 1, z + 1), corner(x + 1, z)});
         facets.push_back({corner(x, z), corner(x, z + 1), corner(x + 1, z + 1)});

@@ -1,6 +1,8 @@
 #pragma once
 
-#include <functional>
+#include <cmath>
+#include <cstdint>
+#include <vector>
 
 #include "shape/shape_data.hpp"
 #include "slide/course.hpp"
@@ -17,9 +19,9 @@ struct Wandering {
 };
 
 /// Random moves of every kind of shape in the pens of a course that holds the `fenced` terrain:
-/// steps, falls, jumps and dashes, with and without limits. `see` gets each answer.
-inline Wandering wander(const Course& course, const Terrain& terrain, int moves, std::uint64_t seed,
-                        const std::function<void(const Slide&)>& see = {}) {
+/// steps, falls, jumps and dashes, with and without limits.
+inline Wandering wander(const Course& course, const Terrain& terrain, int moves,
+                        std::uint64_t seed) {
   using namespace detail;
   constexpr int moves_each = 40;
   std::vector<Shape> shapes = bounded_shapes(0.5);
@@ -39,7 +41,6 @@ inline Wandering wander(const Course& course, const Terrain& terrain, int moves,
       const double length = i % 10 == 0 ? 8 : std::ldexp(1.0, random.integer(-6, 0));
       const Vec3 move = length * (random.point() - Vec3{0, 0.75, 0});
       const Slide found = course.slide(mover, move, options);
-      if (see) see(found);
       const Vec3 at = found.position + middle;
       tally.hits += found.hit ? 1 : 0;
       tally.overlaps += found.stuck || course.overlaps(mover) ? 1 : 0;
