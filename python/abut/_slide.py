@@ -1,6 +1,6 @@
 """A shape that moves as far as it can, and slides the rest along what it meets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from abut._result import Flag, Name, Result, Vector
 from abut._scene import Scene
 from abut._shapes import Shape
 
-NO_BODY = -1
+_NO_BODY = -1
 
 
 class Slide(Result):
@@ -41,18 +41,10 @@ def are_positions(pose: Any) -> bool:
     return getattr(pose, "shape", ())[1:] == (3,)
 
 
-def refuse_unused(**arguments: object) -> None:
-    """For those that mean nothing with this kind of ground."""
-    for name, value in arguments.items():
-        if value is not None:
-            kind = "a body" if name == "ground_pose" else "a scene"
-            raise InvalidInput(name, f"is only for ground that is {kind}")
-
-
 def _skipped(scene: Scene, skip: str | Sequence[str] | None) -> Data:
-    if skip is None or isinstance(skip, str) or not hasattr(skip, "__iter__"):
-        return np.int64(NO_BODY if skip is None else scene._number(skip, "skip")).tobytes()
-    return np.array([scene._number(name, "skip") for name in skip], np.int64)
+    if isinstance(skip, Iterable) and not isinstance(skip, str):
+        return np.array([scene._number(name, "skip") for name in skip], np.int64)
+    return np.int64(_NO_BODY if skip is None else scene._number(skip, "skip")).tobytes()
 
 
 def slide(
@@ -88,16 +80,18 @@ def slide(
         number(step_height, "step_height"),
     )
     if not isinstance(ground, Scene):
-        refuse_unused(skip=skip)
+        if skip is not None:
+            raise InvalidInput("skip", "is only for a scene")
         body = native_body(ground, "ground")
         found = Slide(_core.slide_over_body(*arguments, body, one_pose(ground_pose, "ground_pose")))
-        found._names = {NO_BODY: ""}
+        found._names = {_NO_BODY: ""}
         return found
-    refuse_unused(ground_pose=ground_pose)
+    if ground_pose is not None:
+        raise InvalidInput("ground_pose", "is not for a scene, whose bodies have their own")
     scene = ground._native.snapshot()
     found = Slide(_core.slide_over_scene(*arguments, scene, _skipped(ground, skip)))
     rows = np.frombuffer(found._data, np.int64).reshape(-1, Slide._size // 8)
     first = Slide._fields["body"].offset // 8
     met = set(rows[:, first : first + 2].ravel().tolist())
-    found._names = {body: "" if body == NO_BODY else scene.name(body) for body in met}
+    found._names = {body: "" if body == _NO_BODY else scene.name(body) for body in met}
     return found

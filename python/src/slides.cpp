@@ -1,8 +1,10 @@
 // Moves that start in contact, and that slide.
 
+#include "abut/fixed_slide.hpp"
 #include "abut/slide.hpp"
 #include "abut/sweep.hpp"
 #include "bindings.hpp"
+#include "fixed_bodies.hpp"
 #include "rows.hpp"
 #include "shared_scene.hpp"
 
@@ -54,10 +56,44 @@ void bind_double_slides(nb::module_& module) {
              });
 }
 
+void bind_fixed_slides(nb::module_& module) {
+  module.def("fixed_slide_over_body", [](const fixed::Shape& shape, nb::handle pose,
+                                         nb::handle move, unsigned threads, nb::handle up,
+                                         bool has_slope, std::int64_t max_slope,
+                                         std::int64_t step_height, nb::handle ground,
+                                         nb::handle ground_pose) {
+    const fixed::SlideOptions options = {
+        value_of<fixed::Vec3>(up, "up"), present(has_slope, Fixed64{max_slope}), {step_height}};
+    const fixed::BodyRef body = fixed_body_of(ground);
+    const auto query = [&](const fixed::Pose& from, const fixed::Vec3& by, const fixed::Pose& at) {
+      return with_no_body(fixed::slide(shape, from, by, body, at, options), false);
+    };
+    return answer(Cost::heavy, threads, query, Column<fixed::Pose>(pose, "pose"),
+                  Column<fixed::Vec3>(move, "move"),
+                  Column<fixed::Pose>(ground_pose, "ground_pose"));
+  });
+  module.def(
+      "fixed_slide_over_scene",
+      [](const SharedFixedScene& ground, const fixed::Shape& shape, nb::handle pose,
+         nb::handle move, unsigned threads, nb::handle up, bool has_slope, std::int64_t max_slope,
+         std::int64_t step_height, fixed::Groups groups, nb::handle skip) {
+        const fixed::SlideOptions options = {
+            value_of<fixed::Vec3>(up, "up"), present(has_slope, Fixed64{max_slope}), {step_height}};
+        const auto scene = ground.read();
+        const auto query = [&](const fixed::Pose& from, const fixed::Vec3& by, std::int64_t self) {
+          return with_no_body(
+              fixed::slide(shape, from, by, *scene, filter_of(groups, self), options), true);
+        };
+        return answer(Cost::heavy, threads, query, Column<fixed::Pose>(pose, "pose"),
+                      Column<fixed::Vec3>(move, "move"), Column<std::int64_t>(skip, "skip"));
+      });
+}
+
 }  // namespace
 
 void bind_slides(nb::module_& module) {
   bind_double_slides(module);
+  bind_fixed_slides(module);
   module.def("moves_into", [](const Body& a, const Body& b, nb::handle start_a, nb::handle end_a,
                               nb::handle start_b, nb::handle end_b, unsigned threads) {
     const auto query = [&](const Pose& a0, const Pose& a1, const Pose& b0, const Pose& b1) {

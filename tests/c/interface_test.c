@@ -745,6 +745,75 @@ static void deforming(void) {
   abut_mesh_free(hinge);
 }
 
+static void slides(void) {
+  const double half[3] = {9, 1, 9};
+  const double moves[6] = {2, -5, 0, 2, 5, 0};
+  const abut_pose poses[2] = {{{0, 3, 0}, {1, 0, 0, 0}}, {{0, 2, 0}, {1, 0, 0, 0}}};
+  const size_t selves[2] = {0, 0};
+  const abut_slide_options upside_down = {{0, -1, 0}, 0.5, 0.25, 1};
+  const abut_slide_options degrees = {{0, 0, 0}, 45, 0, 1};
+  abut_shape *ball = NULL, *box = NULL;
+  abut_body *mover = NULL, *ground = NULL;
+  abut_scene* scene = NULL;
+  abut_slide ends[2];
+  abut_bool goes_in = 1;
+  OK(abut_shape_sphere(1, &ball));
+  OK(abut_shape_box(half, &box));
+  OK(abut_body_from_shape(ball, &mover));
+  OK(abut_body_from_shape(box, &ground));
+  OK(abut_body_slide(ground, NULL, ball, poses, moves, 2, NULL, 1, ends));
+  CHECK(ends[0].position[0] == 2 && ends[0].position[1] < 2.000001 && ends[0].on_ground);
+  CHECK(ends[0].ground_normal[1] == 1 && ends[1].position[1] == 7 && !ends[1].hit);
+  CHECK(abut_body_slide(ground, NULL, ball, poses, moves, 2, &degrees, 1, ends) ==
+        ABUT_INVALID_INPUT);
+
+  OK(abut_scene_create(&scene));
+  OK(abut_scene_add(scene, "self", mover, poses, NULL, NULL));
+  OK(abut_scene_add(scene, "ground", ground, NULL, NULL, NULL));
+  OK(abut_scene_slide(scene, selves, ball, poses, moves, 2, &upside_down, 0, ends));
+  CHECK(ends[0].hit && ends[0].body == 1 && !ends[0].on_ground && !ends[0].stuck);
+
+  OK(abut_body_moves_into(mover, poses + 1, poses, ground, NULL, NULL, &goes_in));
+  CHECK(!goes_in);
+  OK(abut_body_moves_into(mover, poses + 1, NULL, ground, NULL, NULL, &goes_in));
+  CHECK(goes_in);
+  abut_scene_free(scene);
+  abut_body_free(mover);
+  abut_body_free(ground);
+  abut_shape_free(ball);
+  abut_shape_free(box);
+}
+
+static void fixed_slides(void) {
+  const abut_fixed one = ABUT_FIXED_ONE;
+  const abut_fixed half[3] = {9 * one, one, 9 * one};
+  const abut_fixed move[3] = {one + 1, -5 * one, 0};
+  const abut_fixed_pose above = {{0, 3 * one, 0}, {one, 0, 0, 0}};
+  const abut_fixed_slide_options walk = {{0, 0, 0}, one / 2, one / 4, 1};
+  const abut_fixed_filter others = {UINT64_MAX, 0, 1};
+  abut_fixed_shape *ball = NULL, *box = NULL;
+  abut_fixed_body* ground = NULL;
+  abut_fixed_scene* scene = NULL;
+  abut_fixed_slide end;
+  OK(abut_fixed_shape_sphere(one, &ball));
+  OK(abut_fixed_shape_box(half, &box));
+  OK(abut_fixed_body_from_shape(box, &ground));
+  OK(abut_fixed_body_slide(ground, NULL, ball, &above, move, 1, &walk, 1, &end));
+  CHECK(end.position[0] == one + 1 && end.position[1] > 2 * one && end.position[1] < 2 * one + 200);
+  CHECK(end.on_ground && end.normal[1] == one);
+
+  OK(abut_fixed_scene_create(&scene));
+  OK(abut_fixed_scene_add(scene, ground, NULL, 0, NULL));
+  OK(abut_fixed_scene_slide(scene, NULL, ball, &above, move, 1, NULL, 1, &end));
+  CHECK(end.hit);
+  OK(abut_fixed_scene_slide(scene, &others, ball, &above, move, 1, NULL, 1, &end));
+  CHECK(!end.hit && end.position[1] == -2 * one);
+  abut_fixed_scene_free(scene);
+  abut_fixed_body_free(ground);
+  abut_fixed_shape_free(ball);
+  abut_fixed_shape_free(box);
+}
+
 int main(int count, char** words) {
   CHECK(count >= 2 && strchr(abut_version(), '.') != NULL);
   structs_keep_their_sizes();
@@ -765,6 +834,8 @@ int main(int count, char** words) {
   fixed_arithmetic();
   fixed_queries();
   fixed_worlds();
+  slides();
+  fixed_slides();
   files(words[1]);
   null_is_refused_by_name();
   last_error_belongs_to_its_thread();

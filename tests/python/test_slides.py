@@ -6,6 +6,7 @@ import pickle
 import abut
 import numpy as np
 import pytest
+from abut import fixed
 
 BALL = abut.Sphere(radius=0.5)
 FLOOR = abut.Mesh([[-9, 0, -9], [-9, 0, 9], [9, 0, 9], [9, 0, -9]], [[0, 1, 2], [0, 2, 3]])
@@ -67,3 +68,29 @@ def test_a_sweep_from_contact_can_ask_whether_it_goes_in():
     assert set(abut.first_contact(BALL, FLOOR, motions).outcome) == {"contact_at_start"}
     assert abut.moves_into(BALL, FLOOR, motions).tolist() == [True, False, False]
     assert abut.moves_into(FLOOR, BALL, None, abut.Motion([0, 0.5, 0], [0, 0, 0])) is True
+
+
+def test_in_raw_values_it_goes_where_it_does_in_doubles():
+    ball = fixed.Sphere(fixed.ONE // 2)
+    floor = fixed.Mesh(fixed.from_float(FLOOR.vertices), FLOOR.faces)
+    moves = np.random.default_rng(2).uniform(-2, 2, (50, 3))
+    ends = fixed.slide(ball, floor, [0, fixed.ONE, 0], fixed.from_float(moves))
+    expected = abut.slide(BALL, FLOOR, [0, 1, 0], moves)
+    assert fixed.to_float(ends.position) == pytest.approx(expected.position, abs=1e-8)
+    assert ends.on_ground.tolist() == expected.on_ground.tolist()
+    assert np.array_equal(
+        fixed.slide(ball, floor, ends.position, [0, 0, 0]).position, ends.position
+    )
+    with pytest.raises(TypeError, match="^step_height"):
+        fixed.slide(ball, floor, None, [0, 0, 0], step_height=0.3)
+
+
+def test_a_scene_in_raw_values_is_filtered():
+    one, ball = fixed.ONE, fixed.Sphere(fixed.ONE)
+    scene = fixed.Scene()
+    ids = [scene.add(ball, [x * one, 0, 0], group=x % 2) for x in (0, 3, 6)]
+    end = fixed.slide(ball, scene, None, [9 * one, 0, 0], skip=ids[0], groups=0, max_slope=one)
+    assert (end.body, end.ground_body) == (ids[2], -1) and 0 < 4 * one - end.position[0] < 200
+    assert pickle.loads(pickle.dumps(end)) == end
+    ends = fixed.slide(ball, scene, [scene.pose(id) for id in ids], [2 * one, 0, 0], skip=ids)
+    assert ends.body.tolist() == [1, 2, -1]

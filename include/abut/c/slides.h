@@ -3,6 +3,7 @@
 
 // A shape that moves as far as it can, and slides the rest along what it meets: see docs/sweeps.md.
 
+#include "abut/c/fixed_worlds.h"
 #include "abut/c/scenes.h"
 
 #ifdef __cplusplus
@@ -49,6 +50,41 @@ ABUT_C_API abut_status abut_scene_slide(const abut_scene* ground, const size_t* 
                                         const double* moves, size_t count,
                                         const abut_slide_options* options, uint32_t threads,
                                         abut_slide* results);
+
+// The same in Q32.32.
+
+typedef struct abut_fixed_slide_options {
+  abut_fixed up[3];
+  abut_fixed max_slope;
+  abut_fixed step_height;
+  abut_bool has_max_slope;
+} abut_fixed_slide_options;
+
+typedef struct abut_fixed_slide {
+  abut_fixed position[3];
+  abut_fixed normal[3];
+  abut_fixed ground_normal[3];
+  size_t body;
+  size_t ground_body;
+  abut_bool hit;
+  abut_bool on_ground;
+  abut_bool stuck;
+} abut_fixed_slide;
+
+ABUT_C_API abut_status abut_fixed_body_slide(const abut_fixed_body* ground,
+                                             const abut_fixed_pose* ground_pose,
+                                             const abut_fixed_shape* shape,
+                                             const abut_fixed_pose* poses, const abut_fixed* moves,
+                                             size_t count, const abut_fixed_slide_options* options,
+                                             uint32_t threads, abut_fixed_slide* results);
+
+/// `filters` is NULL, or has one for each mover.
+ABUT_C_API abut_status abut_fixed_scene_slide(const abut_fixed_scene* ground,
+                                              const abut_fixed_filter* filters,
+                                              const abut_fixed_shape* shape,
+                                              const abut_fixed_pose* poses, const abut_fixed* moves,
+                                              size_t count, const abut_fixed_slide_options* options,
+                                              uint32_t threads, abut_fixed_slide* results);
 
 #ifdef __cplusplus
 }

@@ -47,6 +47,7 @@ from abut.fixed._numbers import (
 )
 from abut.fixed._scene import Scene, ScenePair
 from abut.fixed._shapes import *  # noqa: F403
+from abut.fixed._slide import Slide, slide
 
 __all__ = [
     "Anchor", "AnchorPair", "Contact", "MAX", "MIN", "Manifold", "ONE", "PI", "PatchContact",
@@ -59,6 +60,7 @@ __all__ += [
     "Mesh", "RayHit", "Scene", "ScenePair", "ShapeHit", "cast_ray", "cast_shape", "contacts",
     "read_mesh",
 ]  # fmt: skip
+__all__ += ["Slide", "slide"]
 __all__ += _shapes.__all__
 
 _publish(globals())
