@@ -9,4 +9,4 @@ endfunction()
 
 abut_add_example(mesh_queries "9 apart.*they touch.7 5 3 on the way")
 abut_add_example(convex_queries "distance -0.050.*standing on 4 points.*floor along .0.000, 1.000")
-abut_add_example(lockstep "in step .* 7492f88f5d3c155c")
+abut_add_example(lockstep "in step .* 3967af6f0279ed20")

@@ -87,3 +87,16 @@ def test_the_distance_follows_a_body_and_the_button_resolves_the_overlap(visit):
         page.mouse.move(*goal, steps=2)
         page.mouse.up()
         expect(value(page, "Distance")).not_to_have_text(distance(world.pose(0)))
+
+
+def test_the_keys_walk_a_capsule_on_to_the_stairs_of_the_level(visit):
+    with visit("testbed", "level") as page:
+        position = value(page, "Position")
+        expect(position).to_have_text("0.000, 0.900, 4.000")
+        for z in ("2.800", "1.600", "0.400", "-0.800"):
+            page.keyboard.press("i")
+            expect(position).to_have_text(f"0.000, 0.900, {z}")
+        page.get_by_role("button", name="away").click()
+        expect(position).to_contain_text("0.000, 1.")
+        page.keyboard.press("r")
+        expect(position).to_have_text("0.000, 0.900, 4.000")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 import abut
 from abut import sim
 from abut.view._assembly import load_assembly
+from abut.view._level import LEVEL, Level
 from abut.view._page import Page
 from abut.view._report import Report, find_pairs
 from abut.view._robot import RobotPlayer, load_path
@@ -53,7 +54,8 @@ def _declare_testbed(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default=names[0],
         metavar="SCENARIO",
-        help=f"a scene in JSON, queries in a .jsonl file, or one of {', '.join(names)}",
+        help=f"a scene in JSON, queries in a .jsonl file, one of {', '.join(names)}, "
+        f"or {LEVEL}, to walk through with the keys",
     )
     add("--bodies", type=_whole_number(1, 100_000), metavar="N", help="how many bodies move")
     add(
@@ -157,13 +159,20 @@ def _scenarios(options: argparse.Namespace) -> tuple[list[Scenario], str]:
         first = len(scenarios)
         scenarios += from_file(options.scenario, options.threads)
     else:
-        raise abut.Error(f"{options.scenario} is neither a file nor one of {', '.join(names)}")
+        raise abut.Error(
+            f"{options.scenario} is neither a file nor one of {', '.join([*names, LEVEL])}"
+        )
     scenarios[first] = posed(scenarios[first], [options.pose_a, options.pose_b])
     return scenarios, scenarios[first].name
 
 
 def _run(options: argparse.Namespace) -> None:
-    if options.command == "testbed":
+    if options.command == "testbed" and options.scenario == LEVEL:
+        if options.pose_a is not None or options.pose_b is not None:
+            raise abut.Error(f"--pose-a and --pose-b place a pair, and {LEVEL} is none")
+        with Page("abut testbed", options.port, up="+y") as page:
+            _serve(page, options, Level(page).advance)
+    elif options.command == "testbed":
         scenarios, first = _scenarios(options)
         with Page("abut testbed", options.port, up="+y") as page:
             testbed = Testbed(page, scenarios, first, options.threads)
