@@ -58,7 +58,11 @@ std::size_t Comparison::count(Change change) const {
 Baseline::Baseline(const std::string& path) {
   using nlohmann::json;
   try {
-    const json report = json::parse(read_text_file(path));
+    json report = json::parse(read_text_file(path));
+    for (const auto& [list, more] :
+         {std::pair("body_list", "surface_list"), std::pair("pairs", "surface_pairs")}) {
+      for (const json& entry : report.value(more, json::array())) report.at(list).push_back(entry);
+    }
     Identities bodies;
     for (const json& body : report.at("body_list"))
       bodies.add(body.value("guid", ""), body.at("name"), body.value("file", ""));

@@ -107,6 +107,11 @@ Json body_entry(const Assembly& assembly, BodyId id) {
   return json;
 }
 
+// The open surfaces beside solids come after them.
+std::size_t count_bodies(const Assembly& assembly) {
+  return std::ranges::count(assembly.members, false, &Member::is_surface);
+}
+
 std::string exit_in_words(const Finding& pair) {
   if (!pair.exit) return "";
   const auto [x, y, z] = move_of(*pair.exit);
@@ -128,7 +133,9 @@ Json exit_entry(const Finding& pair) {
 
 std::vector<BodyId> ClashReport::open_bodies() const {
   std::vector<BodyId> ids = assembly.scene.ids();
-  std::erase_if(ids, [&](BodyId id) { return assembly.scene.body(id).is_closed(); });
+  std::erase_if(ids, [&](BodyId id) {
+    return assembly.scene.body(id).is_closed() || assembly.members[id].is_surface;
+  });
   return ids;
 }
 
@@ -149,18 +156,33 @@ std::vector<Finding> ClashReport::ranked() const {
 
 std::string ClashReport::summary() const {
   std::array<std::size_t, severity_count> counts{};
-  for (const Finding& finding : findings) ++counts.at(static_cast<std::size_t>(finding.severity()));
-  const std::size_t bodies = assembly.members.size();
+  const std::size_t bodies = count_bodies(assembly);
+  std::size_t pairs = 0;
+  std::size_t surface_clashes = 0;
+  for (const Finding& finding : findings) {
+    if (finding.b >= bodies) {
+      surface_clashes += finding.is_clash() ? 1 : 0;
+    } else {
+      ++pairs;
+      ++counts.at(static_cast<std::size_t>(finding.severity()));
+    }
+  }
   const std::optional<double> unit = assembly.metres_per_unit;
   const std::string reach = within > 0 ? "within " + rounded(within) : "in contact";
   std::string text = fmt::format("{} {}{}, {} {}", bodies, bodies == 1 ? "body" : "bodies",
                                  unit ? " in " + unit_name(*unit) : "",
-                                 findings.empty() ? "no pair" : counted(findings.size(), "pair"),
+                                 pairs == 0 ? "no pair" : counted(pairs, "pair"),
                                  rules.greatest_clearance() > within ? "listed" : reach);
   std::string_view separator = ": ";
   for (std::size_t i = 0; i < severity_count; ++i) {
     if (counts[i] == 0) continue;
     text += fmt::format("{}{} {}", std::exchange(separator, ", "), counts[i], severity_names[i]);
+  }
+  if (bodies < assembly.members.size()) {
+    text +=
+        fmt::format("; {} beside them, in {} that {}",
+                    counted(assembly.members.size() - bodies, "open surface"),
+                    counted(surface_clashes, "pair"), surface_clashes == 1 ? "clashes" : "clash");
   }
   if (count_too_close() > 0) text += fmt::format("; {} within their clearance", count_too_close());
   if (comparison) {
@@ -238,11 +260,12 @@ void ClashReport::print_text() const {
 }
 
 void ClashReport::print_json() const {
-  print_opening({{"bodies", assembly.members.size()},
+  const std::size_t bodies = count_bodies(assembly);
+  print_opening({{"bodies", bodies},
                  {"within", within},
                  {"tolerance", tolerance},
                  {"metres_per_unit", assembly.metres_per_unit}});
-  print_list("pairs", findings, [&](const Finding& finding) {
+  const auto pair_entry = [&](const Finding& finding) {
     const Separation& found = finding.separation;
     const Member& a = assembly.members[finding.a];
     const Member& b = assembly.members[finding.b];
@@ -269,9 +292,18 @@ void ClashReport::print_json() const {
                 {"too_close", rules.is_too_close(finding)},
                 {"change", change_of(finding)},
                 {"exit", exit_entry(finding)}};
-  });
-  print_list("body_list", assembly.scene.ids(),
-             [&](BodyId id) { return body_entry(assembly, id); });
+  };
+  std::array<std::vector<const Finding*>, 2> pairs;
+  for (const Finding& finding : findings) pairs.at(finding.b < bodies ? 0 : 1).push_back(&finding);
+  const std::vector<BodyId> ids = assembly.scene.ids();
+  const auto pair_at = [&](const Finding* finding) { return pair_entry(*finding); };
+  const auto body_at = [&](BodyId id) { return body_entry(assembly, id); };
+  print_list("pairs", pairs[0], pair_at);
+  print_list("body_list", std::span(ids).first(bodies), body_at);
+  if (bodies < ids.size()) {
+    print_list("surface_pairs", pairs[1], pair_at);
+    print_list("surface_list", std::span(ids).subspan(bodies), body_at);
+  }
   if (comparison) {
     print_list("gone", comparison->gone, [](const std::array<std::string, 2>& names) {
       return Json{{"name_a", names[0]}, {"name_b", names[1]}};

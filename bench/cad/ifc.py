@@ -1,4 +1,7 @@
-"""The clashes of an IFC model above 1 mm, beside IfcClash's engine. Reading is not timed."""
+"""The clashes of an IFC model above 1 mm, beside IfcClash's engine.
+
+On neither side is the reading timed, nor the building of each element's tree.
+"""
 
 import importlib
 import sys

@@ -58,10 +58,12 @@ void compare(const char* path) {
     if (round_start > 0) refining += processor_seconds() - round_start;
     round_start = noun == "pairs" ? 0 : processor_seconds();
   };
-  const auto findings = find_clashes(assembly, {.progress = time_refining, .threads = {1}});
+  auto findings = find_clashes(assembly, {.progress = time_refining, .threads = {1}});
   const double total = processor_seconds();
+  std::erase_if(findings, [&](const auto& pair) { return assembly.members[pair.b].is_surface; });
 
   const std::vector<TopoDS_Shape> solids = matched(read_solids(path), assembly.scene);
+  const auto solids_read = std::ranges::count(assembly.members, false, &abut::Member::is_surface);
   const double start = processor_seconds();
   std::size_t clashes = 0;
   double worst = 0;
@@ -79,8 +81,8 @@ void compare(const char* path) {
       worst = std::max(worst, difference / common.Mass());
     }
   }
-  std::printf("%zu bodies, %zu pairs, %zu clashes; the other volumes agree to %.1f%%\n",
-              assembly.members.size(), findings.size(), clashes, 100 * worst);
+  std::printf("%td bodies, %zu pairs, %zu clashes; the other volumes agree to %.1f%%\n",
+              solids_read, findings.size(), clashes, 100 * worst);
   std::printf("abut %.2f s: reading and tessellating %.2f, refining %.2f, pairs %.2f\n", total,
               read, refining, total - read - refining);
   std::printf("Open CASCADE's booleans %.2f s\n", processor_seconds() - start);

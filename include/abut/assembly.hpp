@@ -52,6 +52,9 @@ struct Member {
   std::optional<cad::Color> color;
   cad::Element element;
   std::shared_ptr<const detail::FacetedPart> part;
+  /// An open surface that comes with the solids of a STEP product, and stands out of them. It is a
+  /// sheet, is not checked against those, and comes after all other bodies.
+  bool is_surface = false;
 
   [[nodiscard]] std::size_t file_facet(std::size_t facet) const {
     return file_facets.empty() ? facet : file_facets[facet];

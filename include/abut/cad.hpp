@@ -72,6 +72,9 @@ struct Instance {
   Matrix4 placement{};
   std::optional<Color> color;
   Element element;
+  /// Of an open surface in a STEP product: the instances of that product's solids, which come
+  /// earlier.
+  std::vector<std::size_t> beside;
 };
 
 /// What a file holds.

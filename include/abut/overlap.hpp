@@ -40,9 +40,7 @@ struct OverlapOptions {
   double precision = 1e-4;
   /// or when it has divided this many cells. With none, it only samples a few points.
   std::size_t most_cells = 200'000;
-  /// If neither surface goes deeper than this into the other body, the search ends there, which for
-  /// mated parts is far sooner. Both numbers are then those of the surfaces, and miss the middle of
-  /// two copies of a part, which only the volume shows.
+  /// It also ends once the intrusion is known to be at most this, which for mated parts is sooner.
   double negligible = 0;
 };
 

@@ -23,6 +23,7 @@ class Member(NamedTuple):
     """Where a body comes from. `label` adds its file's name if there are several.
 
     `file` counts the given paths. `color` is sRGB. IFC gives the rest, `classes` from its own up.
+    `is_surface` marks an open surface that stands out of the solids of its STEP product.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Member(NamedTuple):
     guid: str
     classes: list[str]
     storey: str
+    is_surface: bool = False
 
 
 @dataclass(frozen=True, eq=False)

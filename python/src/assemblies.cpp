@@ -27,7 +27,7 @@ Tuple fields_of(const Assembly& assembly) {
     const cad::Element& element = member.element;
     members.append(nb::make_tuple(text_of(member.name), text_of(assembly.label(id)), member.file,
                                   member.color, text_of(element.guid), texts_of(element.classes),
-                                  text_of(element.storey)));
+                                  text_of(element.storey), member.is_surface));
   }
   const std::optional<double> unit = assembly.metres_per_unit;
   return nb::make_tuple(SharedScene(assembly.scene), members, unit, unit ? unit_name(*unit) : "",

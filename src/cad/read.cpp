@@ -147,9 +147,9 @@ void read_step(const std::filesystem::path& path, const ReadingTurn& turn, Trans
   reader.SetGDTMode(false);
   reader.SetMatMode(false);
   reader.SetViewMode(false);
-  // Its parser takes nothing before the first keyword, not even a byte order mark.
+  // Its parser takes no byte order mark.
   std::ifstream text(path, std::ios::binary);
-  while (text.good() && text.peek() != 'I' && text.peek() != 'i') text.get();
+  while (text.good() && text.peek() != 'I' && text.peek() != 'i' && text.peek() != '/') text.get();
   if (reader.ChangeReader().ReadStream(path.c_str(), text) != IFSelect_RetDone)
     throw Error("it is damaged: " + turn.complaint());
   require_whole(*reader.Reader().WS(), turn);

@@ -72,8 +72,8 @@ std::vector<TopoDS_Shape> all_of(const TopoDS_Shape& shape, TopAbs_ShapeEnum kin
 // The bodies of one product.
 struct Content {
   std::vector<TopoDS_Shape> bodies;
-  // The open surfaces that lie beside solids. A designer draws them to cut or to guide.
-  std::size_t helper_surfaces = 0;
+  // The open surfaces that come with solids. Most only draw a thread.
+  std::vector<TopoDS_Shape> surfaces;
 };
 
 Content content_of(const TopoDS_Shape& shape, const Transferred& file) {
@@ -96,7 +96,7 @@ Content content_of(const TopoDS_Shape& shape, const Transferred& file) {
     const bool is_closed = surface.ShapeType() == TopAbs_SHELL && BRep_Tool::IsClosed(surface);
     if (has_solid && file.format == Format::step && !is_closed &&
         !file.broken_solids.contains(surface.TShape().get())) {
-      ++content.helper_surfaces;
+      content.surfaces.push_back(surface);
     } else {
       content.bodies.push_back(surface);
     }
@@ -134,8 +134,6 @@ class TreeWalk {
     for (const Instance& instance : model_.instances) names.push_back(instance.name);
     number_repeats(names);
     for (std::size_t i = 0; i < names.size(); ++i) model_.instances[i].name = names[i];
-    add_note("Open surfaces beside solids are taken as construction geometry, and not checked, in",
-             helpers_);
     if (!file_.has_unknown_entities) return add_note("It has no solid or surface for", empty_);
     for (const std::string& product : empty_)
       model_.left_out.push_back(product + ": it has no shape that Open CASCADE can read");
@@ -257,23 +255,31 @@ class TreeWalk {
   }
 
   void add_bodies(const Content& content, const Place& place) {
-    if (content.helper_surfaces > 0) helpers_.insert(place.product);
-    std::string name = place.path.empty() ? place.product : place.path;
-    for (std::size_t i = 0; i < content.bodies.size(); ++i) {
-      const TopoDS_Shape& body = content.bodies[i];
-      const TopoDS_Shape bare = body.Located({});
-      if (!parts_.IsBound(bare)) {
-        parts_.Bind(bare, static_cast<int>(model_.parts.size()));
-        model_.parts.push_back(make_part(bare));
-        part_colors_.push_back(color_of(body));
-      }
-      const std::size_t part = parts_(bare);
-      const bool is_numbered = content.bodies.size() > 1 || name.empty();
-      model_.instances.push_back(
-          {is_numbered ? joined(name, "body " + std::to_string(i + 1)) : name, part,
-           matrix_of(place.placement * body.Location().Transformation()),
-           part_colors_[part] ? part_colors_[part] : place.color});
+    const std::string name = place.path.empty() ? place.product : place.path;
+    const bool is_numbered = content.bodies.size() > 1 || name.empty();
+    std::vector<std::size_t> solids;
+    for (const TopoDS_Shape& body : content.bodies) {
+      solids.push_back(model_.instances.size());
+      add_body(body, is_numbered ? joined(name, "body " + std::to_string(solids.size())) : name,
+               place);
     }
+    for (std::size_t i = 0; i < content.surfaces.size(); ++i) {
+      add_body(content.surfaces[i], joined(name, "surface " + std::to_string(i + 1)), place);
+      model_.instances.back().beside = solids;
+    }
+  }
+
+  void add_body(const TopoDS_Shape& body, std::string name, const Place& place) {
+    const TopoDS_Shape bare = body.Located({});
+    if (!parts_.IsBound(bare)) {
+      parts_.Bind(bare, static_cast<int>(model_.parts.size()));
+      model_.parts.push_back(make_part(bare));
+      part_colors_.push_back(color_of(body));
+    }
+    const std::size_t part = parts_(bare);
+    model_.instances.push_back({std::move(name), part,
+                                matrix_of(place.placement * body.Location().Transformation()),
+                                part_colors_[part] ? part_colors_[part] : place.color});
   }
 
   Handle(XCAFDoc_ShapeTool) shapes_;
@@ -284,7 +290,6 @@ class TreeWalk {
   std::map<int, Content> contents_;
   TopTools_DataMapOfShapeInteger parts_;
   std::vector<std::optional<Color>> part_colors_;
-  std::set<std::string> helpers_;
   std::set<std::string> empty_;
 };
 

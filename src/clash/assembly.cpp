@@ -9,6 +9,7 @@
 #include "abut/bodies.hpp"
 #include "abut/io.hpp"
 #include "clash/cad_bodies.hpp"
+#include "io/faceted_part.hpp"
 #include "runtime/strict_floats.hpp"
 
 namespace abut {
@@ -73,10 +74,16 @@ class AssemblyLoader {
   void add(const std::string& path, std::size_t number, cad::Model model) {
     const double factor = conversion(path, model.metres_per_unit);
     detail::add_cad_model(std::move(model), {.path = path, .file = number}, factor, options_,
-                          assembly_);
+                          assembly_, surfaces_);
   }
 
   Assembly finish() {
+    for (detail::LooseSurface& surface : surfaces_) {
+      const BodyId id = assembly_.scene.add(std::to_string(assembly_.members.size()),
+                                            surface.member.part->mesh(), surface.pose);
+      for (const BodyId solid : surface.solids) assembly_.scene.exclude(solid, id);
+      assembly_.members.push_back(std::move(surface.member));
+    }
     if (assembly_.metres_per_unit && !options_.unit && !unstated_.empty()) {
       assembly_.notes.push_back(
           fmt::format("{} states no unit, and is taken to be in {}, as {} is.", unstated_,
@@ -126,6 +133,7 @@ class AssemblyLoader {
 
   const AssemblyOptions& options_;
   Assembly assembly_;
+  std::vector<detail::LooseSurface> surfaces_;
   // The first file that states a unit, and the first that does not.
   std::string stated_;
   std::string unstated_;

@@ -16,7 +16,7 @@ namespace {
 // A placement is a pose after a stretch, which is the identity unless it mirrors or scales.
 std::pair<Pose, Matrix3> split_placement(const Matrix4& rows, double scale) {
   const Matrix3 linear = linear_part(rows);
-  const Position position = scale * Vec3{rows[0][3], rows[1][3], rows[2][3]};
+  const Position position = scale * shift_part(rows);
   const Matrix3 gram = linear * transposed(linear);
   bool is_rigid = dot(linear[0], cross(linear[1], linear[2])) > 0;
   for (int i = 0; i < 3; ++i) is_rigid = is_rigid && max_abs(gram.at(i) - unit_axis(i)) < 1e-9;
@@ -32,48 +32,9 @@ struct Variant {
   std::string fault;
 };
 
-}  // namespace
-
-void add_cad_model(cad::Model model, const Member& origin, double scale,
+void report_losses(cad::Model& model, const std::string& path, bool has_bodies,
                    const AssemblyOptions& options, Assembly& assembly) {
-  const std::string& path = origin.path;
-  const double precision = scale * precision_of(model);
-  std::vector<Variant> variants;
-  std::map<std::pair<std::size_t, std::array<double, 9>>, std::size_t> numbers;
-  std::vector<std::pair<Pose, std::size_t>> placed;
-  for (const cad::Instance& instance : model.instances) {
-    const auto [pose, stretch] = split_placement(instance.placement, scale);
-    const auto [entry, is_new] = numbers.try_emplace(
-        {instance.part, std::bit_cast<std::array<double, 9>>(stretch)}, variants.size());
-    if (is_new)
-      variants.push_back({{model.parts.at(instance.part), stretch, precision, options.inside}});
-    placed.emplace_back(pose, entry->second);
-  }
-  in_slices(variants.size(), "parts", options.progress, options.threads, [&](std::size_t i) {
-    try {
-      variants[i].faceted = std::make_shared<FacetedPart>(variants[i].source);
-    } catch (const Error& error) {
-      variants[i].fault = error.what();
-    }
-  });
-  const std::size_t bodies_before = assembly.members.size();
-  for (std::size_t i = 0; i < placed.size(); ++i) {
-    cad::Instance& instance = model.instances[i];
-    const Variant& variant = variants[placed[i].second];
-    if (!variant.faceted) {
-      model.left_out.push_back(fmt::format("{}: {}", instance.name, variant.fault));
-      continue;
-    }
-    assembly.scene.add(std::to_string(assembly.members.size()), variant.faceted->mesh(),
-                       placed[i].first);
-    assembly.members.push_back({.name = std::move(instance.name),
-                                .path = path,
-                                .file = origin.file,
-                                .color = instance.color,
-                                .element = std::move(instance.element),
-                                .part = variant.faceted});
-  }
-  if (assembly.members.size() == bodies_before) {
+  if (!has_bodies) {
     throw FileError(path, std::nullopt,
                     model.left_out.empty() ? "it has no solid or surface"
                                            : "no part of it can be read: " + model.left_out[0]);
@@ -85,6 +46,62 @@ void add_cad_model(cad::Model model, const Member& origin, double scale,
   if (options.split) model.notes.emplace_back("Its parts are its bodies, whatever --split says.");
   for (const std::string& note : model.notes)
     assembly.notes.push_back(fmt::format("{}: {}", path, note));
+}
+
+}  // namespace
+
+void add_cad_model(cad::Model model, const Member& origin, double scale,
+                   const AssemblyOptions& options, Assembly& assembly,
+                   std::vector<LooseSurface>& surfaces) {
+  const std::string& path = origin.path;
+  const double precision = scale * precision_of(model);
+  std::vector<Variant> variants;
+  std::map<std::pair<std::size_t, std::array<double, 9>>, std::size_t> numbers;
+  std::vector<std::pair<Pose, std::size_t>> placed;
+  for (const cad::Instance& instance : model.instances) {
+    const auto [pose, stretch] = split_placement(instance.placement, scale);
+    const auto [entry, is_new] = numbers.try_emplace(
+        {instance.part, std::bit_cast<std::array<double, 9>>(stretch)}, variants.size());
+    const Inside inside = instance.beside.empty() ? options.inside : Inside::sheet;
+    if (is_new) variants.push_back({{model.parts.at(instance.part), stretch, precision, inside}});
+    placed.emplace_back(pose, entry->second);
+  }
+  in_slices(variants.size(), "parts", options.progress, options.threads, [&](std::size_t i) {
+    try {
+      variants[i].faceted = std::make_shared<FacetedPart>(variants[i].source);
+    } catch (const Error& error) {
+      variants[i].fault = error.what();
+    }
+  });
+  const std::size_t bodies_before = assembly.members.size();
+  std::map<std::size_t, BodyId> ids;
+  for (std::size_t i = 0; i < placed.size(); ++i) {
+    cad::Instance& instance = model.instances[i];
+    const Variant& variant = variants[placed[i].second];
+    if (!variant.faceted) {
+      model.left_out.push_back(fmt::format("{}: {}", instance.name, variant.fault));
+      continue;
+    }
+    Member member = {std::move(instance.name),
+                     path,
+                     {},
+                     origin.file,
+                     instance.color,
+                     std::move(instance.element),
+                     variant.faceted,
+                     !instance.beside.empty()};
+    if (member.is_surface) {
+      surfaces.push_back({std::move(member), placed[i].first});
+      for (const std::size_t solid : instance.beside) {
+        if (ids.contains(solid)) surfaces.back().solids.push_back(ids[solid]);
+      }
+      continue;
+    }
+    ids[i] = assembly.scene.add(std::to_string(assembly.members.size()), variant.faceted->mesh(),
+                                placed[i].first);
+    assembly.members.push_back(std::move(member));
+  }
+  report_losses(model, path, assembly.members.size() > bodies_before, options, assembly);
 }
 
 }  // namespace abut::detail

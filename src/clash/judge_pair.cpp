@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "math/bounds.hpp"
+#include "overlap/intrusion.hpp"
+#include "runtime/strict_floats.hpp"
 
 namespace abut::detail {
 
@@ -13,20 +14,24 @@ constexpr double wanted_accuracy = 0.05;
 
 // For the intrusion between parts from CAD, whose facets are not exact anyway.
 constexpr double cad_precision = 1e-3;
-// The search for the deepest point finds it long before it can prove that. These are the cells for
-// a first look, and for a last one before a pair is settled.
-constexpr std::size_t cells_to_look = 200;
-constexpr std::size_t cells_to_confirm = 2000;
-
-double surface_area(const Bounds& box) {
-  const Vec3 size = box.max - box.min;
-  return 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-}
+// For a first look, which only says how far to refine.
+constexpr double rough_precision = 0.5;
+constexpr std::size_t cells_to_look = 50;
 
 struct Side : PairMember {
   FacetedPart::Nearby nearby;
 
   [[nodiscard]] double precision() const { return part ? part->precision() : 0; }
+
+  [[nodiscard]] double resolution() const { return part ? part->resolution() : 0; }
+
+  // The face that gives an intrusion may be far from the other body, as from a nested one.
+  [[nodiscard]] double deflection_about(const Overlap& common) const {
+    if (!part) return 0;
+    const Body point = Shape(Segment{{{common.at, common.at}}});
+    return std::max(nearby.deflection,
+                    part->faces_near(pose, point, {}, common.intrusion).deflection);
+  }
 
   void find_faces_near(const Side& other, double reach) {
     if (part) nearby = part->faces_near(pose, other.body, other.pose, reach);
@@ -74,78 +79,101 @@ class PairCheck {
     return found_.separation.relation > BodyRelation::touching;
   }
 
-  PairVerdict judge_exact_bodies() {
-    found_.grazes = tolerance_ && only_grazes(a_.body, a_.pose, b_.body, b_.pose, *tolerance_);
-    if (insides_meet()) found_.overlap = overlap(a_.body, a_.pose, b_.body, b_.pose);
-    return {found_};
+  // Along the best of the bodies' axes. No common point is deeper in either.
+  [[nodiscard]] double boxes_overlap_by() const {
+    const auto in_frame_of = [](const Side& own, const Side& other) {
+      const Bounds box = own.body.bounds(Pose{});
+      const Bounds seen = other.body.bounds(compose(inverse(own.pose), other.pose));
+      const Vec3 depths = min(box.max - seen.min, seen.max - box.min);
+      return std::min({depths.x, depths.y, depths.z});
+    };
+    return std::min(in_frame_of(a_, b_), in_frame_of(b_, a_));
   }
 
-  // Whether it finds a point deeper than `depth`.
-  bool measure(std::size_t cells, double negligible, double depth) {
-    found_.overlap =
-        overlap(a_.body, a_.pose, b_.body, b_.pose, {cad_precision, cells, negligible});
-    return found_.overlap.intrusion > depth;
+  [[nodiscard]] Bounds common_box() const {
+    const std::array boxes = {a_.body.bounds(a_.pose), b_.body.bounds(b_.pose)};
+    return {max(boxes[0].min, boxes[1].min), min(boxes[0].max, boxes[1].max)};
   }
 
-  // Flat mates leave only rounding. Even a needle as thin as the file's precision has more volume.
-  bool shares_no_volume(double depth) {
-    if (!insides_meet()) return true;
-    if (!a_.body.is_closed() || !b_.body.is_closed() || measure(0, infinity, depth)) return false;
-    const double width = 2 * (a_.precision() + b_.precision());
-    return found_.overlap.volume <= width * width * depth;
+  void measure(const OverlapOptions& options) {
+    if (!insides_meet() || is_flush_) return;
+    found_.overlap = pair_ ? overlap_of(*pair_, found_.separation, options)
+                           : overlap(a_.body, a_.pose, b_.body, b_.pose, options);
   }
 
-  // To prove that mated parts hold no deep point inside takes long. But if neither surface goes
-  // deep, and the volume is no more than the facets explain, there is none.
-  bool still_grazes(double negligible, double depth) {
-    const Overlap& common = found_.overlap;
-    if (common.intrusion_bound > depth && measure(cells_to_confirm, negligible, depth))
-      return false;
-    const bool has_sheet = !a_.body.has_inside() || !b_.body.has_inside();
-    const bool has_solid = a_.body.has_inside() || b_.body.has_inside();
-    const double film = a_.nearby.volume + b_.nearby.volume +
-                        (a_.precision() + b_.precision()) * surface_area(common.bounds);
-    if (common.volume <= film && (tolerance_ ? !has_sheet : has_solid)) return true;
-    if (only_grazes(a_.body, a_.pose, b_.body, b_.pose, depth)) return true;
-    measure(OverlapOptions{}.most_cells, 0, depth);
-    return false;
+  [[nodiscard]] bool grazes(double tolerance) const {
+    return pair_ ? grazes_within(*pair_, tolerance)
+                 : !insides_meet() || only_grazes(a_.body, a_.pose, b_.body, b_.pose, tolerance);
   }
 
-  PairVerdict judge_contact() {
-    const double error = found_.error_bound;
-    if (error == 0) return judge_exact_bodies();
-    const double tolerance = tolerance_.value_or(0);
-    // The files' precision is the least tolerance, and what curved faces add to it is doubt.
-    const double precision = a_.precision() + b_.precision();
-    const double doubt = error - precision;
-    const bool can_be_sure = tolerance > 2 * error;
-    const double depth = std::max(tolerance, precision) + doubt;
-    const double negligible = can_be_sure ? tolerance - doubt : depth;
-    const bool is_flush = shares_no_volume(depth);
-    if (!is_flush && measure(cells_to_look, negligible, depth)) return judge_clash();
-
-    const bool is_curved = !a_.nearby.faces.empty() || !b_.nearby.faces.empty();
-    const bool in_doubt = is_curved && (!can_be_sure || found_.overlap.intrusion > negligible);
-    if (const auto finer = refine(can_be_sure ? 0 : tolerance / 8); finer && in_doubt)
-      return *finer;
-    if (!is_flush && !still_grazes(negligible, depth)) return judge_clash();
-    found_.grazes = true;
-    found_.in_doubt = in_doubt;
-    return {found_};
+  [[nodiscard]] bool is_within(double depth) const {
+    return found_.overlap.intrusion_bound <= depth + (pair_ ? 4 * pair_->rounding : 0);
   }
 
-  PairVerdict judge_clash() {
+  [[nodiscard]] double thinnest() const {
+    return std::min(found_.error_bound, a_.resolution() + b_.resolution());
+  }
+
+  // As `grazes`, but no wall is seen that is thinner than the finest facets' error. And without a
+  // tolerance, a sheet may lie on a solid.
+  [[nodiscard]] bool is_mate(double depth) const {
+    if (is_flush_ || !is_within(depth)) return is_flush_;
+    const int solids = (a_.body.has_inside() ? 1 : 0) + (b_.body.has_inside() ? 1 : 0);
+    if (!pair_ || solids < (tolerance_ ? 2 : 1)) return grazes(depth);
+    return solids == 1 || !reaches_middle_of_wall(*pair_, found_.overlap.intrusion_bound,
+                                                  thinnest() + 4 * pair_->rounding);
+  }
+
+  // The deflection at which the faces cost a clash little of its intrusion and volume.
+  [[nodiscard]] double enough_for_clash() const {
     const double error = found_.error_bound;
     const double lost_volume = a_.nearby.volume + b_.nearby.volume;
     const double share = wanted_accuracy *
                          std::min(found_.overlap.intrusion / error,
                                   lost_volume > 0 ? found_.overlap.volume / lost_volume : infinity);
-    if (const auto finer = refine(share * error / 4); finer && share < 1) return *finer;
-    const Overlap first = found_.overlap;
-    if (first.intrusion_bound > (1 + wanted_accuracy) * first.intrusion &&
-        !measure(cells_to_confirm, first.intrusion / 2, first.intrusion * (1 - cad_precision))) {
-      found_.overlap = first;
+    return share < 1 ? share * error / 4 : infinity;
+  }
+
+  PairVerdict judge_contact() {
+    const double error = found_.error_bound;
+    const double precision = a_.precision() + b_.precision();
+    if (insides_meet() && precision > 0 && boxes_overlap_by() <= precision) {
+      const Vec3& at = found_.separation.point_a;
+      found_.overlap = {0, precision, at, 0, at, common_box(), true};
+      is_flush_ = true;
+    } else if (insides_meet() && !a_.body.cloud() && !b_.body.cloud()) {
+      pair_.emplace(a_.body, a_.pose, b_.body, b_.pose);
     }
+    if (error == 0) {
+      measure({});
+      found_.grazes =
+          tolerance_ && !(found_.overlap.intrusion > 2 * *tolerance_) && grazes(*tolerance_);
+      return {found_};
+    }
+    const double tolerance = tolerance_.value_or(0);
+    // The files' precision is the least tolerance, and what curved faces add to it is doubt.
+    const double doubt = error - precision;
+    const bool can_be_sure = tolerance > 2 * error;
+    const double depth = std::max(tolerance - precision, precision) + doubt;
+    const double negligible = can_be_sure ? tolerance - error : depth;
+    const bool is_curved = !a_.nearby.faces.empty() || !b_.nearby.faces.empty();
+    const auto finer_faces = [&](bool is_unsure) {
+      if (found_.overlap.intrusion > depth) return refine(enough_for_clash());
+      return is_unsure || !can_be_sure ? refine(can_be_sure ? 0 : tolerance / 8) : std::nullopt;
+    };
+    if (a_.can_refine(0) || b_.can_refine(0)) {
+      measure({rough_precision, cells_to_look, negligible});
+      if (const auto finer = finer_faces(found_.overlap.intrusion > negligible)) return *finer;
+    }
+    measure({.precision = cad_precision, .negligible = thinnest()});
+    if (found_.overlap.intrusion <= depth && !is_within(depth))
+      measure({.precision = 0x1p-20, .negligible = depth});
+    if (const auto finer = finer_faces(!is_within(negligible))) return *finer;
+    found_.grazes = is_mate(depth);
+    found_.in_doubt = found_.grazes && is_curved && !(can_be_sure && is_within(negligible));
+    if (!found_.grazes)
+      found_.error_bound =
+          a_.deflection_about(found_.overlap) + b_.deflection_about(found_.overlap);
     return {found_};
   }
 
@@ -154,12 +182,17 @@ class PairCheck {
   double limit_;
   std::optional<double> tolerance_;
   Finding found_;
+  // Their boxes show that they overlap by no more than the files' precision.
+  bool is_flush_ = false;
+  // Otherwise, if the insides meet and neither is a cloud.
+  std::optional<OverlappingPair> pair_;
 };
 
 }  // namespace
 
 PairVerdict judge_pair(const PairMember& a, const PairMember& b, double limit,
                        std::optional<double> tolerance) {
+  const StrictFloats strict;
   return PairCheck(a, b, limit, tolerance).run();
 }
 

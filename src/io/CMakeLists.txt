@@ -1,6 +1,6 @@
 abut_add_library(abut_io io)
 target_sources(abut_io PRIVATE
-  cad_file.cpp cad_mesh.cpp faceted_part.cpp ifc.cpp
+  cad_file.cpp cad_mesh.cpp covered_surfaces.cpp faceted_part.cpp ifc.cpp
   collada.cpp collada_document.cpp collada_primitives.cpp curve_file.cpp detect.cpp draco.cpp
   gltf.cpp gltf_document.cpp input.cpp mesh_builder.cpp mesh_cache.cpp obj.cpp off.cpp ply.cpp ply_header.cpp
   polygon.cpp pose_file.cpp query_format.cpp read.cpp row.cpp scene_file.cpp scene_graph.cpp

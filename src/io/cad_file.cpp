@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "abut/version.hpp"
+#include "io/covered_surfaces.hpp"
 #include "io/ifc.hpp"
 #include "io/readers.hpp"
 #include "io/text.hpp"
@@ -58,9 +59,11 @@ std::optional<CadFile> read_cad_file(const std::filesystem::path& path,
     require_ending(path, *kind);
     if (options.progress) options.progress("files", 0, 1);
     if (kind == io::CadKind::ifc) return CadFile{MeshFormat::ifc, read_ifc(path, options)};
-    if (kind == io::CadKind::step)
-      return CadFile{MeshFormat::step, read_with_open_cascade(path, cad::Format::step)};
-    return CadFile{MeshFormat::iges, read_with_open_cascade(path, cad::Format::iges)};
+    const bool is_step = kind == io::CadKind::step;
+    cad::Model model =
+        read_with_open_cascade(path, is_step ? cad::Format::step : cad::Format::iges);
+    drop_covered_surfaces(model, options.threads);
+    return CadFile{is_step ? MeshFormat::step : MeshFormat::iges, std::move(model)};
   } catch (const Error& error) {
     throw FileError(path, std::nullopt, error.what());
   }

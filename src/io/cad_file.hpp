@@ -29,4 +29,8 @@ inline Matrix3 linear_part(const Matrix4& placement) {
   return {{{x[0], x[1], x[2]}, {y[0], y[1], y[2]}, {z[0], z[1], z[2]}}};
 }
 
+inline Vec3 shift_part(const Matrix4& placement) {
+  return {placement[0][3], placement[1][3], placement[2][3]};
+}
+
 }  // namespace abut::detail

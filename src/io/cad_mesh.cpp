@@ -74,7 +74,7 @@ class WholeModel final : public cad::Part {
     if (whole.facets.size() + part.facets.size() > max_facets)
       throw Error(fmt::format("its placed parts have more than {} facets", max_facets));
     const Matrix3 linear = linear_part(placement);
-    const Vec3 shift = {placement[0][3], placement[1][3], placement[2][3]};
+    const Vec3 shift = shift_part(placement);
     const bool mirrors = dot(linear[0], cross(linear[1], linear[2])) < 0;
     const auto base = static_cast<std::uint32_t>(whole.vertices.size());
     const auto first = static_cast<std::uint32_t>(whole.facets.size());

@@ -157,8 +157,10 @@ void refuse_foreign(Input& input) {
   const std::string start = lower_case(trimmed(head_of(input)).substr(0, 32));
   if (const std::optional<CadKind> kind = detect_cad(input)) {
     constexpr std::array names = {"a STEP model", "an IGES model", "an IFC model of a building"};
-    input.fail("it is {}, which can be read only as a mesh or an assembly, and not from a pipe",
-               names.at(static_cast<std::size_t>(*kind)));
+    input.fail(
+        "it is {}, which is read only as a mesh or an assembly, from a file and not a pipe, "
+        "and in plain ASCII or UTF-8 without a byte order mark",
+        names.at(static_cast<std::size_t>(*kind)));
   }
   for (const Foreign& foreign : foreign_files) {
     if (start.starts_with(foreign.start)) input.fail("it is {}", foreign.cause);
@@ -174,6 +176,8 @@ std::optional<CadKind> detect_cad(Input& input) {
   if (line.size() == 80 && (line.ends_with("S0000001") || line.ends_with("S      1")))
     return CadKind::iges;
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
+  while (trimmed(head).starts_with("/*") && contains(head, "*/"))
+    head.remove_prefix(head.find("*/") + 2);
   if (!lower_case(trimmed(head).substr(0, 12)).starts_with("iso-10303-21")) return std::nullopt;
   // IFC is written in the syntax of STEP, and names its schema in the header.
   head.remove_prefix(std::min(head.find("FILE_SCHEMA"), head.size()));
@@ -206,7 +210,9 @@ Content detect(Input& input) {
   if (!content) content = by_statements(lines);
   if (!content) content = by_extension(input.extension());
   if (!content) {
-    input.fail("it is neither a mesh (STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF) nor a curve");
+    input.fail(
+        "it is neither a mesh (STL, OBJ, PLY, OFF, COLLADA, glTF, 3MF, STEP, IGES, IFC) nor a "
+        "curve");
   }
   return *content;
 }

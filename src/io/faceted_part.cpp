@@ -43,12 +43,15 @@ FacetedPart::FacetedPart(Source source, std::vector<double> aims, cad::Tessellat
       aims_(std::move(aims)),
       faces_(std::move(tessellation.faces)),
       mesh_(stretched_mesh(tessellation, source_)),
-      deflection_(source_.precision) {
+      deflection_(source_.precision),
+      resolution_(source_.precision) {
   aims_.resize(faces_.size(), infinity);
   for (std::size_t number = 0; number < faces_.size(); ++number) {
     const double deflection = scale_ * faces_[number].deflection;
     if (deflection <= source_.precision) continue;
     deflection_ = std::max(deflection_, deflection);
+    if (faces_[number].is_curved)
+      resolution_ = std::max(resolution_, 2 * scale_ * finest_deflection);
     RoughFace& face = *rough_faces_.emplace_back(std::make_unique<RoughFace>());
     face.number = number;
     face.bounds = empty_bounds;

@@ -41,6 +41,8 @@ class FacetedPart {
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] double precision() const { return source_.precision; }
+  /// About the least deflection that refining gives, and at least the precision.
+  [[nodiscard]] double resolution() const { return resolution_; }
   /// Of its roughest face, and at least the precision.
   [[nodiscard]] double deflection() const { return deflection_; }
 
@@ -78,6 +80,7 @@ class FacetedPart {
   std::vector<cad::Face> faces_;
   Mesh mesh_;
   double deflection_;
+  double resolution_;
   std::vector<std::unique_ptr<RoughFace>> rough_faces_;
 };
 

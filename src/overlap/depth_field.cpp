@@ -78,6 +78,13 @@ std::vector<std::pair<double, std::uint32_t>> PlacedWalls::within(const Vec3& po
   return found;
 }
 
+bool PlacedWalls::reaches(const Corners<3>& triangle, double reach) const {
+  static const Pose unmoved;
+  const std::array<Facet, 1> facet = {{{0, 1, 2}}};
+  const BoxTree tree(triangle, facet, {1});
+  return any_pair_within<3>(*this, {triangle, facet, tree, unmoved.rotation.matrix(), {}}, reach);
+}
+
 DepthField::DepthField(BodyRef body, const Pose& at)
     : pose(at), shape(body.shape), bounds(world_bounds(body, at)) {
   if (shape) {
@@ -101,10 +108,16 @@ DepthProbe DepthField::probe(const Vec3& point, double reach) const {
         proximity_of({TriangleCore(Triangle{{point, point, point}}), unmoved}, {*shape, pose});
     return {-found.distance, found.point_b, {{found.point_b}, found.normal}};
   }
+  DepthProbe found = probe_within(point, reach);
+  if (winding_at(*walls, point) <= 0) found.depth = -found.depth;
+  return found;
+}
+
+DepthProbe DepthField::probe_within(const Vec3& point, double reach) const {
   std::optional<Wall> wall = walls->nearest(point, reach + rounding);
   if (!wall) wall = walls->nearest(point, infinity);
   const Vec3 offset = wall.value().offset_to(point);
-  return {winding_at(*walls, point) > 0 ? norm(offset) : -norm(offset), point - offset, *wall};
+  return {norm(offset), point - offset, *wall};
 }
 
 // Gilbert's method.

@@ -66,6 +66,9 @@ class PlacedWalls : public PlacedFacets<3> {
   [[nodiscard]] std::vector<std::pair<double, std::uint32_t>> within(const Vec3& point,
                                                                      double reach) const;
 
+  /// Whether any facet is within `reach` of a triangle.
+  [[nodiscard]] bool reaches(const Corners<3>& triangle, double reach) const;
+
   const Mesh& mesh;
 
  private:
@@ -84,6 +87,8 @@ class DepthField {
 
   /// For a solid or a shape. `reach` may say how near its surface is known to be.
   [[nodiscard]] DepthProbe probe(const Vec3& point, double reach = infinity) const;
+  /// The same for a mesh, with the point taken to be inside.
+  [[nodiscard]] DepthProbe probe_within(const Vec3& point, double reach) const;
 
   const Pose& pose;
   /// Of a shape.

@@ -9,8 +9,9 @@
 #include <queue>
 
 #include "mesh/nearby_facets.hpp"
-#include "overlap/minimax.hpp"
-#include "overlap/simplex_cell.hpp"
+#include "overlap/depth_cell.hpp"
+#include "overlap/facet_pieces.hpp"
+#include "overlap/opposed_facets.hpp"
 #include "runtime/cancel.hpp"
 
 namespace abut::detail {
@@ -23,28 +24,8 @@ constexpr double wall_taper = 0.2;
 constexpr double finest_wall_cell = 0x1p-12;
 
 constexpr std::size_t many_rivals = 32;
-// With so few in the region, it costs little to see whether they all face one way.
-constexpr std::size_t few_facets = 600;
-
-using FacetList = std::shared_ptr<const std::vector<std::uint32_t>>;
-
-struct DepthCell {
-  SimplexCell simplex;
-  // None of its points is deeper in the host.
-  double bound = infinity;
-  // Those that gave the bound.
-  std::array<const Wall*, most_minimax_functions> walls{};
-  std::size_t wall_count = 0;
-  // If given: the host's facets that can be nearest to one of its points in the common region.
-  FacetList rivals;
-  // Where the bound is reached, if the walls' distances are linear.
-  Vec3 peak;
-  std::size_t serial = 0;
-
-  bool operator<(const DepthCell& other) const {
-    return std::tie(bound, serial) < std::tie(other.bound, other.serial);
-  }
-};
+// With so few in the region, it costs little to see which of them can be nearest to a peak.
+constexpr std::size_t few_facets = 2000;
 
 // What the searches of both ways round share.
 struct DepthRecord {
@@ -70,21 +51,32 @@ class DepthSearch {
         intruder_(pair.bodies[intruder]),
         host_(pair.bodies[1 - intruder]),
         record_(record),
-        slack_(pair.rounding) {}
+        slack_(pair.rounding),
+        ceiling_(pair.boxed_depth(1 - intruder).bound) {}
+
+  // Two boxes whose edges are parallel have their deepest point there.
+  void sample_by_boxes() {
+    if (ceiling_ < infinity && ceiling_ > goal()) sample(pair_.boxed_depth(1 - side_).at, true);
+  }
 
   void search_facets() {
-    if (!host_.is_solid()) return;
-    if (intruder_.sheet) add_facets(*intruder_.sheet, facets_in_region(*intruder_.sheet));
-    if (intruder_.walls) {
-      const Mesh& skin = intruder_.walls->mesh;
-      add_facets(skin, pair_.meeting ? pair_.meeting->facets[side_] : facets_in_region(skin));
-    }
-    run();
+    if (!host_.is_solid() || is_over()) return;
+    if (intruder_.sheet) search_whole_facets(*intruder_.sheet);
+    if (!intruder_.walls) return;
+    if (!pair_.meeting) return search_whole_facets(intruder_.walls->mesh);
+    FacetClipper clipper(*pair_.meeting, side_, *intruder_.walls);
+    is_within_host_ = true;
+    search_pieces(pair_.meeting->facets[side_].size(),
+                  [&](std::size_t i) { clipper.add_pieces(i, pieces_); });
+    is_within_host_ = false;
   }
 
   // Inside a mesh, only a peak of the host's depth can beat the facets.
   void search_inside() {
-    if (!host_.is_solid() || !intruder_.is_solid() || record_.is_decided()) return;
+    if (!host_.is_solid() || !intruder_.is_solid() || is_over()) return;
+    const double reach = upper_;
+    ceiling_ = std::min(ceiling_, reach + pair_.widest_ball());
+    if (is_over()) return;
     seeks_peaks_ = intruder_.walls.has_value();
     if (seeks_peaks_ && host_.shape) {
       const Core& core = ShapeData::of(*host_.shape).prepared.core();
@@ -93,62 +85,107 @@ class DepthSearch {
     }
     if (pair_.meeting && pair_.meeting->volume > 0) sample(pair_.meeting->centroid, true);
     if (record_.cells_left == 0) return close(infinity);
-    add_region(std::max(record_.best.upper, record_.best.lower));
+    add_region(reach);
     run();
+    // Peaks that are no deeper were passed over.
+    if (seeks_peaks_ && host_.walls) close(goal() - 2 * slack_);
   }
 
   // For a host that is a mesh.
   bool finds_middle(double upper) {
     seeks_peaks_ = seeks_middle_ = true;
-    add_region(upper);
+    ceiling_ = std::min(ceiling_, upper + 4 * slack_);
+    if (upper <= goal() || is_over()) return false;
+    add_region(std::min(ceiling_, upper));
     run();
     return has_middle_ || record_.cells_left == 0;
   }
 
- private:
-  [[nodiscard]] std::vector<std::uint32_t> facets_in_region(const Mesh& mesh) const {
-    return facets_meeting(mesh, intruder_.pose, pair_.bounds);
+  // No point of the intruder is deeper in the host, unless the record is decided.
+  [[nodiscard]] double upper() const {
+    return ceiling_ <= goal() ? ceiling_ : std::min(upper_, ceiling_);
   }
 
-  [[nodiscard]] double goal() const { return seeks_middle_ ? 4 * slack_ : record_.goal(); }
+ private:
+  [[nodiscard]] double goal() const {
+    return seeks_middle_ ? std::max(4 * slack_, record_.negligible) : record_.goal();
+  }
+  [[nodiscard]] bool is_over() const {
+    return ceiling_ <= goal() || record_.is_decided() || has_middle_;
+  }
 
-  void close(double bound) { record_.best.upper = std::max(record_.best.upper, bound); }
+  void close(double bound) { upper_ = std::max(upper_, bound); }
 
-  // Neighbours mostly share a wall, or have walls that are neighbours.
-  void add_facets(const Mesh& mesh, const std::vector<std::uint32_t>& facets) {
-    if (facets.empty()) return;
+  void search_whole_facets(const Mesh& mesh) {
+    const std::vector<std::uint32_t> facets = facets_meeting(mesh, intruder_.pose, pair_.bounds);
     const PlacedFacets<3> placed = place(mesh, intruder_.pose);
-    const auto simplex_of = [&](std::uint32_t facet) {
-      const auto [a, b, c] = placed.corners(facet);
-      return SimplexCell{{a, b, c}};
-    };
-    if (record_.cells_left == 0) {
-      sample(simplex_of(facets[facets.size() / 2]).centroid(), false);
-      return close(infinity);
+    search_pieces(facets.size(), [&](std::size_t i) {
+      const auto [a, b, c] = placed.corners(facets[i]);
+      pieces_.push_back({{a, b, c}});
+    });
+  }
+
+  // `add_pieces(i)` puts those of the i-th facet in `pieces_`.
+  template <class AddPieces>
+  void search_pieces(std::size_t count, const AddPieces& add_pieces) {
+    std::optional<Wall> wall;
+    const std::size_t stride = record_.cells_left == 0 ? count : count / 16 + 4;
+    for (std::size_t i = count / 2 % std::max<std::size_t>(stride, 1); i < count && !is_over();
+         i += stride) {
+      add_pieces(i);
+      if (!pieces_.empty()) wall = sample(pieces_.back().middle(), false).wall;
+      pieces_.clear();
     }
-    Wall wall;
-    for (std::size_t i = 0; i < facets.size(); i += facets.size() / 16 + 1)
-      wall = sample(simplex_of(facets[i]).centroid(), false).wall;
-    for (std::size_t i = 0; i < facets.size() && !record_.is_decided(); ++i) {
-      cancellation_point(i);
-      const SimplexCell simplex = simplex_of(facets[i]);
-      const Vec3 centroid = simplex.centroid();
-      const auto bound_by_wall = [&] {
-        return simplex.greatest([&](const Vec3& corner) { return wall.distance(corner); });
-      };
-      double bound = bound_by_wall();
-      while (bound > goal() && step_nearer(wall, centroid)) bound = bound_by_wall();
-      if (bound > goal() && (host_.shape || wall.distance(centroid) > goal())) {
-        const DepthProbe probe = sample(centroid, false, std::abs(wall.distance(centroid)));
-        wall = probe.wall;
-        bound = std::min(bound_by_wall(), probe.depth + simplex.radius_about(centroid));
-      }
-      if (bound <= goal()) {
-        close(bound);
-      } else {
-        push({simplex, bound, {&walls_.emplace_back(wall)}, 1});
+    if (count > 0 && record_.cells_left == 0) return close(infinity);
+    for (std::size_t i = 0; i < count && !is_over(); ++i) {
+      add_pieces(i);
+      while (!pieces_.empty()) {
+        cancellation_point(++serial_);
+        FacetPiece piece = pieces_.back();
+        pieces_.pop_back();
+        if (piece.beside != no_facet) wall = host_.walls->wall(piece.beside);
+        if (!wall) wall = sample(piece.middle(), false).wall;
+        cover(piece, *wall);
       }
     }
+    run();
+  }
+
+  // Neighbours mostly share a wall, or have walls that are neighbours. What no wall nearby bounds
+  // well enough is left to the best-first search.
+  void cover(FacetPiece& piece, Wall& wall) {
+    double bound = infinity;
+    for (bool is_probed = false;;) {
+      const auto distance = [&](const Vec3& corner) { return wall.distance(corner); };
+      bound = std::min(bound, piece.greatest(distance));
+      if (bound <= goal()) return close(bound);
+      const Vec3 middle = piece.middle();
+      const bool is_near = distance(middle) <= goal();
+      if ((is_near && cut_at_fences(piece, wall)) || step_nearer(wall, middle)) continue;
+      if (is_probed || (is_near && !host_.shape)) break;
+      const DepthProbe probe = sample(middle, false, std::abs(distance(middle)));
+      const auto offset = [&](const Vec3& corner) { return squared_norm(corner - middle); };
+      bound = std::min(bound, probe.depth + std::sqrt(piece.greatest(offset)));
+      wall = probe.wall;
+      is_probed = true;
+    }
+    const Wall* kept = &walls_.emplace_back(wall);
+    for (std::size_t i = 2; i < piece.count; ++i) {
+      const SimplexCell part = {{piece.points[0], piece.points[i - 1], piece.points[i]}};
+      add_part({part, bound, {kept}, 1}, part);
+    }
+  }
+
+  // Keeps what is over the wall, where its distance is linear, and leaves the rest to its
+  // neighbours.
+  bool cut_at_fences(FacetPiece& piece, const Wall& wall) {
+    if (!host_.walls || wall.normal == Vec3{} || wall.size() < 2 * goal()) return false;
+    const std::size_t before = pieces_.size();
+    for (std::size_t edge = 0; edge < 3; ++edge) {
+      if (const std::optional<FacetPiece> rest = piece.cut_off(wall.fence(edge), slack_ / 2))
+        pieces_.emplace_back(*rest).beside = host_.skin->facet_across(wall.facet, edge);
+    }
+    return pieces_.size() > before;
   }
 
   // To a facet at the wall's nearest corner.
@@ -175,47 +212,48 @@ class DepthSearch {
     const double size = max_abs(pair_.bounds.max - pair_.bounds.min);
     finest_ = seeks_middle_ ? finest_wall_cell * size : 0;
     DepthCell root;
-    if (seeks_peaks_ && host_.walls) {
-      const bool is_thin = seeks_middle_ || size > 32 * reach_;
-      if (is_thin ||
-          pair_.meeting->facets[0].size() + pair_.meeting->facets[1].size() < few_facets) {
-        std::vector<std::uint32_t> facets = facets_in_reach();
-        if (face_one_way(facets)) return;
-        if (is_thin)
-          root.rivals = std::make_shared<const std::vector<std::uint32_t>>(std::move(facets));
-      }
+    const bool is_thin = seeks_middle_ || size > 32 * reach_;
+    if (seeks_peaks_ && host_.walls &&
+        (is_thin || pair_.meeting->facets[1 - side_].size() < few_facets)) {
+      root.rivals = std::make_shared<const std::vector<std::uint32_t>>(possible_rivals());
+      if (root.rivals->empty()) return;
+      // In a plump region, long lists cost more than they spare.
+      if (!seeks_middle_ && size < 16 * reach_ && root.rivals->size() > 6 * many_rivals)
+        root.rivals = nullptr;
     }
-    for (const SimplexCell& simplex : cells_of(pair_.bounds)) {
+    for (const SimplexCell& simplex : pair_.cells()) {
       root.simplex = simplex;
       push(root);
     }
   }
 
-  // Ascending: the host's that are within `reach_` of the intruder.
-  [[nodiscard]] std::vector<std::uint32_t> facets_in_reach() const {
-    const PlacedWalls& walls = *host_.walls;
-    if (!pair_.meeting) {
-      static const Pose unmoved;
-      auto facets = facets_meeting(walls.mesh, host_.pose, grown(pair_.bounds, reach_));
-      std::erase_if(facets, [&](std::uint32_t facet) {
-        return compare_distance({TriangleCore({walls.corners(facet)}), unmoved},
-                                {*intruder_.shape, intruder_.pose}, reach_) > 0;
-      });
-      return facets;
-    }
-    std::vector<std::uint32_t> facets = pair_.meeting->facets[1 - side_];
-    std::vector<bool> is_taken(walls.facets.size());
-    for (const std::uint32_t facet : facets) is_taken[facet] = true;
-    search_pairs(walls.placed, intruder_.walls->placed, SearchOrder::depth_first, {reach_},
-                 [&](std::uint32_t i, std::uint32_t j) {
-                   if (is_taken[i] || distance_within(walls.corners(i), intruder_.walls->corners(j),
-                                                      reach_) > reach_)
-                     return;
-                   is_taken[i] = true;
-                   facets.push_back(i);
-                 });
-    std::ranges::sort(facets);
-    return facets;
+  [[nodiscard]] SoughtPeaks sought() const {
+    return seeks_middle_ ? SoughtPeaks{wall_taper / 2} : SoughtPeaks{0x1p-10, goal() - 2 * slack_};
+  }
+
+  // Ascending: the host's facets that can be nearest to a peak in the intruder.
+  [[nodiscard]] std::vector<std::uint32_t> possible_rivals() const {
+    static const Pose unmoved;
+    const Skin& skin = *host_.skin;
+    const double depth = ceiling_ * (1 + 0x1p-7) + 4 * slack_;
+    std::vector<std::uint32_t> facets = opposed_facets(
+        skin,
+        pair_.meeting ? skin.facets_about(grown(pair_.meeting->own_bounds[1 - side_], reach_))
+                      : facets_meeting(*skin.mesh, host_.pose, grown(pair_.bounds, reach_)),
+        depth, sought());
+    if (facets.empty()) return facets;
+    std::vector<std::uint32_t> met =
+        pair_.meeting ? pair_.meeting->facets[1 - side_] : std::vector<std::uint32_t>{};
+    std::ranges::sort(met);
+    const auto is_far = [&](std::uint32_t facet) {
+      if (std::ranges::binary_search(met, facet)) return false;
+      const Corners<3> corners = host_.walls->corners(facet);
+      if (intruder_.walls) return !intruder_.walls->reaches(corners, reach_);
+      return compare_distance({TriangleCore({corners}), unmoved},
+                              {*intruder_.shape, intruder_.pose}, reach_) > 0;
+    };
+    if (std::erase_if(facets, is_far) == 0) return facets;
+    return opposed_facets(skin, std::move(facets), depth, sought());
   }
 
   void push(DepthCell cell) {
@@ -225,7 +263,7 @@ class DepthSearch {
 
   void run() {
     for (; !queue_.empty() && queue_.top().bound > goal(); --record_.cells_left) {
-      if (record_.cells_left == 0 || record_.is_decided() || has_middle_) break;
+      if (record_.cells_left == 0 || is_over()) break;
       cancellation_point();
       DepthCell cell = queue_.top();
       queue_.pop();
@@ -238,7 +276,11 @@ class DepthSearch {
   // Offers the point as the deepest. One that `may_be_outside` the intruder is first moved on to
   // it.
   DepthProbe sample(const Vec3& point, bool may_be_outside, double reach = infinity) {
-    const DepthProbe probe = host_.probe(point, reach);
+    DepthProbe probe =
+        is_within_host_ ? host_.probe_within(point, reach) : host_.probe(point, reach);
+    // The fans over the holes of a skin may cross it, and then its pieces are not to be trusted.
+    if (is_within_host_ && probe.depth > record_.best.lower && winding_at(*host_.walls, point) <= 0)
+      probe.depth = -probe.depth;
     deepest_anywhere_ = std::max(deepest_anywhere_, probe.depth);
     if (probe.depth <= record_.best.lower || seeks_middle_) return probe;
     if (may_be_outside && intruder_.walls && winding_at(*intruder_.walls, point) <= 0) return probe;
@@ -268,38 +310,22 @@ class DepthSearch {
     return true;
   }
 
-  // It keeps only the walls that the bound needs, which are at most four.
-  static void tighten(DepthCell& cell) {
-    std::array<CornerValues, most_minimax_functions> distances;
-    for (std::size_t f = 0; f < cell.wall_count; ++f) {
-      for (std::size_t i = 0; i < cell.simplex.count; ++i)
-        distances[f][i] = cell.walls[f]->distance(cell.simplex.points[i]);
-    }
-    const Minimax game = minimax(std::span(distances).first(cell.wall_count), cell.simplex.count);
-    cell.bound = std::min(cell.bound, game.bound);
-    cell.peak = cell.simplex.at(game.corner_weights);
-    const std::size_t before = std::exchange(cell.wall_count, 0);
-    for (std::size_t f = 0; f < before; ++f) {
-      if (game.function_weights[f] > 0) cell.walls[cell.wall_count++] = cell.walls[f];
-    }
-  }
-
   void examine(DepthCell& cell) {
     const bool is_solid = cell.simplex.count == 4;
     const Vec3 centroid = cell.simplex.centroid();
     const double radius = cell.simplex.radius_about(centroid);
-    if (cell.rivals && !narrow_rivals(cell, centroid, radius)) return;
     const double reach =
         cell.wall_count > 0 ? std::abs(cell.walls[0]->distance(centroid)) : infinity;
     const DepthProbe middle = sample(centroid, is_solid, reach);
     cell.bound = std::min(cell.bound, middle.depth + radius);
     add_wall(cell, middle.wall);
-    tighten(cell);
+    cell.tighten();
     if (cell.bound <= goal()) return close(cell.bound);
     if (seeks_middle_ && middle.depth - radius > reach_) return;
     if (is_solid && seeks_peaks_ && !seeks_middle_ && lacks_peak(cell, middle, radius)) return;
     const DepthProbe own = is_solid ? probe_if_outside(centroid) : DepthProbe{};
     if (own.depth < -radius - slack_) return;
+    if (cell.rivals && !narrow_rivals(cell, centroid, radius, middle.depth)) return;
 
     // Among small facets, a plump cell soon shows that it has no peak.
     const double lower = record_.best.lower;
@@ -322,7 +348,7 @@ class DepthSearch {
       peak = sample(probed, is_solid, std::abs(cell.walls[0]->distance(probed)));
       if (seeks_middle_ && is_middle(cell, probed, peak.depth)) has_middle_ = true;
       if (!add_wall(cell, peak.wall)) break;
-      tighten(cell);
+      cell.tighten();
     }
     if (cell.bound <= goal() || radius <= std::max(finest_, slack_)) return close(cell.bound);
     // The samples of so small a cell have shown that it holds no middle.
@@ -347,7 +373,7 @@ class DepthSearch {
 
   void add_part(DepthCell cell, const SimplexCell& part) {
     cell.simplex = part;
-    tighten(cell);
+    cell.tighten();
     if (cell.bound <= goal()) return close(cell.bound);
     push(std::move(cell));
   }
@@ -398,16 +424,8 @@ class DepthSearch {
     return worst;
   }
 
-  // Depth rises along any direction that leads in from all the nearest facets.
-  [[nodiscard]] bool face_one_way(std::span<const std::uint32_t> facets) const {
-    std::vector<Vec3> normals;
-    for (const std::uint32_t facet : facets) {
-      if (host_.skin->normals[facet] != Vec3{}) normals.push_back(host_.skin->normals[facet]);
-    }
-    return !balance_of(normals, seeks_middle_ ? wall_taper / 2 : 0x1p-10);
-  }
-
-  // The same for the directions from the facets, which turn by little within a small cell.
+  // As `face_one_way`, for the directions from the facets, which turn by little within a small
+  // cell.
   [[nodiscard]] bool lie_one_way(std::span<const std::uint32_t> facets, const Vec3& centroid,
                                  double radius) const {
     std::vector<Vec3> directions;
@@ -421,38 +439,34 @@ class DepthSearch {
     return !balance_of(directions, turn + (seeks_middle_ ? wall_taper / 2 : 0));
   }
 
-  // Whether, all over the cell, the rival's plane is farther than a nearest facet can be.
-  [[nodiscard]] bool is_outrun(const DepthCell& cell, const Wall& rival) const {
+  // False if the cell holds no peak. A rival is out if, all over the cell, its plane is farther
+  // than a nearest facet can be.
+  bool narrow_rivals(DepthCell& cell, const Vec3& centroid, double radius, double depth) const {
     const SimplexCell& simplex = cell.simplex;
-    const CuttingPlane plane = rival.plane();
-    const double gap = std::max(-simplex.highest(plane), simplex.lowest(plane));
-    if (gap > std::min(cell.bound, seeks_middle_ ? reach_ : infinity) + slack_) return true;
-    const auto outruns = [&](const Wall* wall) {
-      return simplex.greatest([&](const Vec3& corner) {
-        return wall->distance(corner) + plane.height(corner);
-      }) < -slack_;
-    };
-    return gap > 0 && std::ranges::any_of(std::span(cell.walls).first(cell.wall_count), outruns);
-  }
-
-  // False if the cell holds no peak.
-  bool narrow_rivals(DepthCell& cell, const Vec3& centroid, double radius) const {
-    std::vector<double> distances;
-    double reach = seeks_middle_ ? reach_ + radius : infinity;
-    for (const std::uint32_t facet : *cell.rivals) {
-      distances.push_back(host_.walls->wall(facet).distance(centroid));
-      reach = std::min(reach, distances.back() + 2 * radius + slack_);
-    }
+    const double deepest =
+        std::min(cell.bound, ceiling_) * (seeks_middle_ ? 1 + 0x1p-7 : 1) + slack_;
+    const double reach = std::min(deepest + radius, std::abs(depth) + 2 * radius + slack_);
+    const auto distances = cell.wall_distances();
     std::vector<std::uint32_t> near;
-    for (std::size_t i = 0; i < distances.size(); ++i) {
-      const std::uint32_t facet = (*cell.rivals)[i];
-      if (distances[i] <= reach && !is_outrun(cell, host_.walls->wall(facet)))
+    near.reserve(cell.rivals->size());
+    for (const std::uint32_t facet : *cell.rivals) {
+      const Wall rival = host_.walls->wall(facet);
+      CornerValues depths;
+      for (std::size_t i = 0; i < 4; ++i) depths[i] = -rival.plane().height(simplex.points[i]);
+      const double gap = std::max(std::ranges::min(depths), -std::ranges::max(depths));
+      const auto outruns = [&](const CornerValues& other) {
+        return std::ranges::equal(other, depths,
+                                  [&](double a, double b) { return a < b - slack_; });
+      };
+      if (gap <= deepest && rival.distance(centroid) <= reach &&
+          std::ranges::none_of(std::span(distances).first(cell.wall_count), outruns))
         near.push_back(facet);
     }
-    if (face_one_way(near) || lie_one_way(near, centroid, radius)) return false;
-    const bool pays = seeks_middle_ || radius > 4 * record_.best.lower;
-    cell.rivals =
-        pays ? std::make_shared<const std::vector<std::uint32_t>>(std::move(near)) : nullptr;
+    const bool is_same = near.size() == cell.rivals->size();
+    if ((!is_same && hold_no_peak(*host_.skin, near, sought())) ||
+        lie_one_way(near, centroid, radius))
+      return false;
+    if (!is_same) cell.rivals = std::make_shared<const std::vector<std::uint32_t>>(std::move(near));
     return true;
   }
 
@@ -472,7 +486,7 @@ class DepthSearch {
   }
 
   [[nodiscard]] bool is_middle(const DepthCell& cell, const Vec3& point, double depth) const {
-    if (depth <= 4 * slack_) return false;
+    if (depth <= goal()) return false;
     std::vector<Vec3> directions;
     for (const std::uint32_t facet : *cell.rivals) {
       const Vec3 offset = host_.walls->wall(facet).offset_to(point);
@@ -489,12 +503,17 @@ class DepthSearch {
   const DepthField& host_;
   DepthRecord& record_;
   double slack_;
+  // Bounds on the depth: of the whole common region, and of the cells that are done with.
+  double ceiling_;
+  double upper_ = 0;
+  std::vector<FacetPiece> pieces_;
   std::priority_queue<DepthCell> queue_;
   std::deque<Wall> walls_;
   std::size_t serial_ = 0;
   double deepest_anywhere_ = 0;
   double reach_ = 0;
   double finest_ = 0;
+  bool is_within_host_ = false;
   bool seeks_peaks_ = false;
   bool seeks_middle_ = false;
   bool has_middle_ = false;
@@ -512,21 +531,10 @@ bool reaches_middle_of_shape(const OverlappingPair& pair, std::size_t host, doub
   DepthSearch search(pair, 1 - host, record);
   search.search_facets();
   search.search_inside();
-  return std::max(record.best.lower, record.best.upper) > threshold + 2 * pair.rounding;
+  return std::max(record.best.lower, search.upper()) > threshold + 2 * pair.rounding;
 }
 
 }  // namespace
-
-OverlappingPair::OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b)
-    : bodies{DepthField(a, pose_a), DepthField(b, pose_b)},
-      bounds{max(bodies[0].bounds.min, bodies[1].bounds.min),
-             min(bodies[0].bounds.max, bodies[1].bounds.max)},
-      rounding(bodies[0].rounding + bodies[1].rounding) {
-  if (!bodies[0].walls || !bodies[1].walls) return;
-  meeting = meeting_of(*bodies[0].skin, pose_a, *bodies[1].skin, pose_b);
-  if (!bodies[0].sheet && !bodies[1].sheet && meeting->bounds != empty_bounds)
-    bounds = meeting->bounds;
-}
 
 Intrusion intrusion_of(const OverlappingPair& pair, const OverlapOptions& options,
                        double threshold) {
@@ -536,12 +544,12 @@ Intrusion intrusion_of(const OverlappingPair& pair, const OverlapOptions& option
   // Facets that lie flush could take all the cells, and the deepest point be inside.
   const std::size_t kept = options.most_cells / 4;
   record.cells_left -= kept;
+  for (DepthSearch& search : searches) search.sample_by_boxes();
   for (DepthSearch& search : searches) search.search_facets();
   record.cells_left += kept;
-  if (options.negligible == 0 || record.best.lower > options.negligible) {
-    for (DepthSearch& search : searches) search.search_inside();
-  }
+  for (DepthSearch& search : searches) search.search_inside();
   Intrusion& found = record.best;
+  found.upper = std::max(searches[0].upper(), searches[1].upper());
   // No point of the region is deeper in a bounded body than half its width.
   double widest = 0;
   for (const DepthField& body : pair.bodies)
@@ -550,10 +558,10 @@ Intrusion intrusion_of(const OverlappingPair& pair, const OverlapOptions& option
   return found;
 }
 
-bool reaches_middle_of_wall(const OverlappingPair& pair, double upper) {
+bool reaches_middle_of_wall(const OverlappingPair& pair, double upper, double negligible) {
   return std::ranges::any_of(std::array<std::size_t, 2>{0, 1}, [&](std::size_t host) {
     if (pair.bodies[host].shape) return reaches_middle_of_shape(pair, host, upper);
-    DepthRecord record = {{}, 0, infinity, pair.rounding, OverlapOptions{}.most_cells};
+    DepthRecord record = {{}, 0, infinity, pair.rounding, OverlapOptions{}.most_cells, negligible};
     return DepthSearch(pair, 1 - host, record).finds_middle(upper);
   });
 }

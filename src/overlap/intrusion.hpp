@@ -1,23 +1,9 @@
 #pragma once
 
 #include "abut/overlap.hpp"
-#include "overlap/depth_field.hpp"
-#include "overlap/meeting.hpp"
+#include "overlap/overlapping_pair.hpp"
 
 namespace abut::detail {
-
-/// Two bodies whose insides meet. It refers to its arguments.
-struct OverlappingPair {
-  OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b);
-
-  std::array<DepthField, 2> bodies;
-  /// If both are meshes with an inside.
-  std::optional<Meeting> meeting;
-  /// It holds the common region.
-  Bounds bounds;
-  /// Lengths below this are noise.
-  double rounding;
-};
 
 struct Intrusion {
   double lower = 0;
@@ -33,7 +19,15 @@ Intrusion intrusion_of(const OverlappingPair& pair, const OverlapOptions& option
                        double threshold = infinity);
 
 /// Whether the common region of two solids, whose intrusion is at most `upper`, may hold a point
-/// that is equally near to sides of one of them that face opposite ways.
-bool reaches_middle_of_wall(const OverlappingPair& pair, double upper);
+/// that is equally near to sides of one of them that face opposite ways, and in a mesh deeper than
+/// `negligible`. It is exported for abut::io.
+ABUT_API bool reaches_middle_of_wall(const OverlappingPair& pair, double upper,
+                                     double negligible = 0);
+
+// `overlap` and `only_grazes`, without looking for the relation again. Exported for abut::io.
+
+ABUT_API Overlap overlap_of(const OverlappingPair& pair, const Separation& apart,
+                            const OverlapOptions& options);
+ABUT_API bool grazes_within(const OverlappingPair& pair, double tolerance);
 
 }  // namespace abut::detail

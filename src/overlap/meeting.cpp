@@ -70,21 +70,6 @@ Vec3 piercing_point(Vec3 from, Vec3 to, const Corners<3>& facet) {
   return share >= 1 ? to : from + std::max(share, 0.0) * (to - from);
 }
 
-// An edge of one facet passes through a facet of the other skin.
-struct Piercing {
-  Vec3 point;
-  std::uint8_t owner = 0;
-  std::uint8_t edge = 0;
-  // What the other skin's winding number gains along the edge.
-  std::int8_t step = 0;
-};
-
-struct FacetCrossing {
-  std::array<std::uint32_t, 2> facets;
-  // The segment, as it runs round the part of the first facet that is inside.
-  std::array<Piercing, 2> ends;
-};
-
 class MeetingFinder {
  public:
   MeetingFinder(const Skin& a, const Pose& pose_a, const Skin& b, const Pose& pose_b)
@@ -106,6 +91,9 @@ class MeetingFinder {
       const Vec3 centroid = origin_ + moment_ / (4 * volume_) / scale_;
       found_.centroid = min(max(centroid, found_.bounds.min), found_.bounds.max);
     }
+    const double rounding = placed_[0].placed.rounding + placed_[1].placed.rounding;
+    found_.volume_error = rounding * area_ / scale_ / scale_;
+    found_.crossings = std::move(crossings_);
     return std::move(found_);
   }
 
@@ -150,7 +138,17 @@ class MeetingFinder {
     const Vec3 v = scale_ * (c - a);
     const double volume = weight * dot(corner, cross(u, v));
     volume_ += volume;
+    area_ += std::abs(weight) * max_abs(u) * max_abs(v);
     moment_ = moment_ + volume * (3 * corner + u + v);
+  }
+
+  void add_corner(const Vec3& point) {
+    found_.bounds = merged(found_.bounds, point);
+    for (const std::size_t own : {0, 1}) {
+      const Vec3 local =
+          transposed_times(placed_[own].placed.rotation, point - placed_[own].position);
+      found_.own_bounds[own] = merged(found_.own_bounds[own], local);
+    }
   }
 
   void add_skin(std::size_t own) {
@@ -164,7 +162,7 @@ class MeetingFinder {
       add_tetrahedron(way_of(own), corners[0], ends[0].point, ends[1].point);
       for (const Piercing& end : ends) {
         if (end.owner != own) continue;
-        found_.bounds = merged(found_.bounds, end.point);
+        add_corner(end.point);
         state.steps[end.edge] = static_cast<std::int16_t>(state.steps[end.edge] + end.step);
         // The other two edges run through the first corner, and so span nothing.
         if (end.edge == 1) add_tetrahedron(end.step, corners[0], end.point, corners[2]);
@@ -185,6 +183,8 @@ class MeetingFinder {
     for (pending_ = {seed}; !pending_.empty();) {
       const std::uint32_t vertex = pending_.back();
       pending_.pop_back();
+      if (windings_[vertex] != 0)
+        add_corner(placed.placed.rotation * placed.vertices[vertex] + placed.position);
       for (const std::uint32_t facet : skins_[own]->facets_at(vertex)) {
         const FacetState& state = states_[facet];
         if (!state.is_seen && (state.is_crossed || windings_[vertex] != 0))
@@ -203,12 +203,12 @@ class MeetingFinder {
         static_cast<std::size_t>(std::ranges::find(vertices, known) - vertices.begin());
     for (std::size_t k = first; k < first + 3; ++k) {
       const std::int16_t winding = windings_[vertices[k % 3]];
-      if (winding != 0) found_.bounds = merged(found_.bounds, corners[k % 3]);
       const std::uint32_t next = vertices[(k + 1) % 3];
       if (windings_[next] != unknown) continue;
       windings_[next] = static_cast<std::int16_t>(winding + states_[facet].steps[k % 3]);
       pending_.push_back(next);
     }
+    found_.windings[own].push_back(windings_[vertices[0]]);
     add_tetrahedron(windings_[vertices[1]], corners[0], corners[1], corners[2]);
   }
 
@@ -224,6 +224,8 @@ class MeetingFinder {
   double scale_ = 1;
   double volume_ = 0;
   Vec3 moment_;
+  // About as much as the area of the triangles that have been added.
+  double area_ = 0;
   Meeting found_;
 };
 

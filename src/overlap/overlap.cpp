@@ -35,21 +35,10 @@ bool crosses_with_sheet(const DepthField& body, BodyRef other, const Pose& pose)
 
 }  // namespace
 
-Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
-                const OverlapOptions& options) {
-  const StrictFloats strict;
-  require_length(options.precision, "precision");
-  if (a.cloud || b.cloud) {
-    const auto members = nearest_members({a, pose_a}, {b, pose_b}, 0);
-    if (!members) return {};
-    const auto& [p, q] = *members;
-    return overlap(p.body, p.pose, q.body, q.pose, options);
-  }
-  const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, 0);
-  if (!insides_meet(apart)) return {};
-  const OverlappingPair pair(a, pose_a, b, pose_b);
-  const Vec3& common =
-      apart->relation == BodyRelation::b_inside_a ? apart->point_b : apart->point_a;
+Overlap detail::overlap_of(const OverlappingPair& pair, const Separation& apart,
+                           const OverlapOptions& options) {
+  const auto& [a, b] = pair.sources;
+  const Vec3& common = apart.relation == BodyRelation::b_inside_a ? apart.point_b : apart.point_a;
   if (is_unbounded(a) && is_unbounded(b))
     return {infinity, infinity, common, infinity, common, pair.bounds, true};
   const Intrusion intrusion = intrusion_of(pair, options);
@@ -64,6 +53,32 @@ Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
           .overlaps = true};
 }
 
+bool detail::grazes_within(const OverlappingPair& pair, double tolerance) {
+  const auto& [a, b] = pair.sources;
+  if (tolerance == 0 || (is_unbounded(a) && is_unbounded(b))) return false;
+  if (!pair.bodies[0].is_solid() || !pair.bodies[1].is_solid() ||
+      crosses_with_sheet(pair.bodies[0], b, pair.bodies[1].pose) ||
+      crosses_with_sheet(pair.bodies[1], a, pair.bodies[0].pose))
+    return false;
+  const double upper = intrusion_of(pair, {.precision = 1}, tolerance).upper;
+  return upper <= tolerance + 2 * pair.rounding && !reaches_middle_of_wall(pair, upper);
+}
+
+Overlap overlap(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b,
+                const OverlapOptions& options) {
+  const StrictFloats strict;
+  require_length(options.precision, "precision");
+  if (a.cloud || b.cloud) {
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, 0);
+    if (!members) return {};
+    const auto& [p, q] = *members;
+    return overlap(p.body, p.pose, q.body, q.pose, options);
+  }
+  const std::optional<Separation> apart = separation_within(a, pose_a, b, pose_b, 0);
+  if (!insides_meet(apart)) return {};
+  return overlap_of(OverlappingPair(a, pose_a, b, pose_b), *apart, options);
+}
+
 bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, double tolerance) {
   const StrictFloats strict;
   require_length(tolerance, "tolerance");
@@ -75,15 +90,7 @@ bool only_grazes(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b, d
              !only_grazes(p.body, p.pose, q.body, q.pose, tolerance);
     });
   }
-  if (!insides_meet(apart)) return true;
-  if (tolerance == 0 || (is_unbounded(a) && is_unbounded(b))) return false;
-  const OverlappingPair pair(a, pose_a, b, pose_b);
-  if (!pair.bodies[0].is_solid() || !pair.bodies[1].is_solid() ||
-      crosses_with_sheet(pair.bodies[0], b, pose_b) ||
-      crosses_with_sheet(pair.bodies[1], a, pose_a))
-    return false;
-  const double upper = intrusion_of(pair, {.precision = 1}, tolerance).upper;
-  return upper <= tolerance + 2 * pair.rounding && !reaches_middle_of_wall(pair, upper);
+  return !insides_meet(apart) || grazes_within(OverlappingPair(a, pose_a, b, pose_b), tolerance);
 }
 
 std::vector<Overlap> overlap_batch(BodyRef a, std::span<const Pose> poses_a, BodyRef b,

@@ -194,6 +194,36 @@ void Skin::link_facets() {
   }
 }
 
+std::uint32_t Skin::facet_across(std::uint32_t facet, std::size_t edge) const {
+  const std::span<const Facet> facets = mesh->facets();
+  std::array ends = {facets[facet][edge], facets[facet][(edge + 1) % 3]};
+  if (facets_at(ends[1]).size() < facets_at(ends[0]).size()) std::swap(ends[0], ends[1]);
+  for (const std::uint32_t other : facets_at(ends[0])) {
+    if (other != facet && std::ranges::count(facets[other], ends[1]) > 0) return other;
+  }
+  return facet;
+}
+
+std::vector<std::uint32_t> Skin::facets_about(const Bounds& box) const {
+  const MeshData& data = MeshData::of(*mesh);
+  const BoundsTree& tree = facet_tree_.get([&] {
+    std::vector<BoundsTree::Item> items(data.facets.size());
+    std::vector<Bounds> boxes(items.size());
+    for (std::uint32_t i = 0; i < items.size(); ++i) {
+      boxes[i] = bounds_of(data.triangle(i));
+      items[i] = {centre(boxes[i]), i};
+    }
+    return BoundsTree(std::move(items), boxes);
+  });
+  std::vector<std::uint32_t> found;
+  const auto meets = [&](const Bounds& other) { return overlap(other, box); };
+  tree.search(box.min, meets, [&](const BoundsTree::Item& item) {
+    if (meets(bounds_of(data.triangle(item.index)))) found.push_back(item.index);
+  });
+  std::ranges::sort(found);
+  return found;
+}
+
 std::optional<Shape> Skin::convex_shape() const {
   const MeshData& data = MeshData::of(*mesh);
   if (seeds.size() > 1 || data.vertices.size() > max_hull_points) return std::nullopt;

@@ -26,6 +26,12 @@ struct Skin {
                                     fan_starts_[vertex + 1] - fan_starts_[vertex]);
   }
 
+  /// The facet across an edge of another, or that one again if there is none.
+  [[nodiscard]] std::uint32_t facet_across(std::uint32_t facet, std::size_t edge) const;
+
+  /// Ascending: the facets whose bounds meet a box in the mesh's frame.
+  [[nodiscard]] std::vector<std::uint32_t> facets_about(const Bounds& box) const;
+
   /// The solid as a shape, or null if it is not convex to within 2^-40 of its size. It must have a
   /// mesh.
   [[nodiscard]] const Shape* hull_if_convex() const;
@@ -46,6 +52,7 @@ struct Skin {
   std::vector<std::uint32_t> fan_starts_;
   std::vector<std::uint32_t> fans_;
   Lazy<std::optional<Shape>> hull_;
+  Lazy<BoundsTree> facet_tree_;
 };
 
 /// Unit, and square to the longest edge however thin the triangle is. Zero if it is no wider than

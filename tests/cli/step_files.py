@@ -112,7 +112,8 @@ class StepFile:
         self.add(f"SHAPE_DEFINITION_REPRESENTATION({subject},{shape})")
         return definition, shape
 
-    def part(self, name, height, outline, *holes):
+    def part(self, name, height, outline, *holes, sleeve=None):
+        """`sleeve` is a Circle, for an open surface of the same height."""
         faces, bottom, top = [], [], []
         for loop in (outline, *holes):
             is_outer = loop is outline
@@ -125,7 +126,11 @@ class StepFile:
         faces.append(self._face(top, f"PLANE('',{self.frame((0, 0, height))})"))
         shell = self.add(f"CLOSED_SHELL('',{_list(faces)})")
         solid = self.add(f"MANIFOLD_SOLID_BREP('',{shell})")
-        return self._product(name, "ADVANCED_BREP_SHAPE_REPRESENTATION", [solid])
+        if sleeve is None:
+            return self._product(name, "ADVANCED_BREP_SHAPE_REPRESENTATION", [solid])
+        sheet = self.add(f"OPEN_SHELL('',{_list(self._round_wall(sleeve, height, True)[2])})")
+        surface = self.add(f"SHELL_BASED_SURFACE_MODEL('',({sheet}))")
+        return self._product(name, "SHAPE_REPRESENTATION", [solid, surface])
 
     def reference(self, name, file):
         """A product whose shape is in another file."""

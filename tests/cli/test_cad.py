@@ -93,6 +93,22 @@ class CurvedParts(ProgramTest):
             (pair,) = self.pairs(str(file))
             self.assertEqual((pair["grazes"], pair["in_doubt"]), (grazes, False))
 
+    def test_an_overlap_that_may_exceed_the_tolerance_clashes(self):
+        file = StepFile()
+        block = file.part("block", 10, rectangle(0, 0, 10, 10))
+        file.assembly("stack", (block, (0, 0, 0)), (block, (1, 1, 9.5), 20))
+        for tolerance, grazes in (("0.5", False), ("0.5003", True)):
+            (pair,) = self.pairs(str(file), "--tolerance", tolerance)
+            self.assertEqual(pair["grazes"], grazes)
+
+    def test_foils_that_cross_clash_at_any_tolerance(self):
+        file = StepFile()
+        foil = file.part("foil", 10, rectangle(-9, -0.01, 9, 0.01))
+        sleeve = file.part("sleeve", 4, Circle(5), Circle(4.98))
+        file.assembly("cross", (foil, (0, 0, 0)), (sleeve, (0, 0, 3), 7))
+        (pair,) = self.pairs(str(file), "--tolerance", "0.1")
+        self.assertFalse(pair["grazes"])
+
     def test_another_unit_and_any_threads_give_the_same_pair(self):
         (pair,) = self.pairs(pin_in_plate(5.1))
         self.assertEqual(self.pairs(pin_in_plate(5.1), "--threads", "1"), [pair])
@@ -146,10 +162,32 @@ class Files(ProgramTest):
         self.assertEqual([body["name"] for body in report["body_list"]], [*inner, "Bo's pin"])
         self.assertEqual(report["metres_per_unit"], 0.001)
 
+    def test_an_open_surface_beside_a_solid_is_checked(self):
+        def joint(sleeve):
+            file = StepFile()
+            ring = file.part("ring", 10, Circle(9), Circle(5))
+            pin = file.part("pin", 20, Circle(4), sleeve=Circle(sleeve))
+            file.assembly("joint", (ring, (0, 0, 0)), (pin, (0, 0, -5), 7))
+            return "clash", self.write("joint.step", str(file)), "--fail-on"
+
+        for drawn_thread in (3.5, 4):
+            report = self.answer(*joint(drawn_thread), "any")
+            self.assertEqual((report["bodies"], report.get("surface_list")), (2, None))
+        self.assertEqual(self.answer(*joint(4.5), "any,open")["surface_pairs"], [])
+        run = self.run_abut(*joint(6), "overlapping", "--json")
+        report = json.loads(run.stdout)
+        (pair,) = report["surface_pairs"]
+        self.assertEqual((run.returncode, report["bodies"], report["pairs"]), (1, 2, []))
+        self.assertEqual((pair["b"], pair["name_b"], pair["volume"]), (2, "pin/surface 1", 0))
+        self.assertAlmostEqual(pair["intrusion"], 1, delta=pair["error_bound"] + 0.001)
+        self.output(*joint(6), "new", "--baseline", self.write("old.json", run.stdout))
+
     def test_as_windows_saves_it(self):
         clean = self.answer("clash", self.write("a.stp", pin_in_plate(5.1)))
         saved = self.write("a.stp", "\ufeff" + pin_in_plate(5.1).replace("\n", "\r\n"))
         self.assertEqual(self.answer("clash", saved), clean)
+        remarked = self.write("a.stp", "/* It is for the rig. */\n" + pin_in_plate(5.1))
+        self.assertEqual(self.answer("clash", remarked), clean)
 
     def test_debians_parts_are_one_body_each(self):
         for name in ("step/screw.step", "step/linkrods.step", "iges/hammer.iges"):
@@ -200,6 +238,9 @@ class PublicModels(ProgramTest):
         report = self.answer("clash", REAL / "arm/arm.step")
         self.assertEqual(report["bodies"], 117)
         found = clashes(report)
+        for pair in report["pairs"]:
+            most = max(1.002 * pair["intrusion"], pair["error_bound"] + 1e-9)
+            self.assertLessEqual(pair["intrusion_bound"], most, pair)
         for line in (REAL / "arm/overlaps.jsonl").read_text().splitlines():
             known = json.loads(line)
             box = list(zip(known["low"], known["high"], strict=True))

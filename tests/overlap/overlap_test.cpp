@@ -163,6 +163,35 @@ TEST(Overlap, NoSampleOfTwoRingsIsDeeperThanTheBound) {
   }
 }
 
+// The deepest points are on no surface, and their nearest are on edges that jut into the solid.
+TEST(Overlap, APeakBetweenCavities) {
+  std::vector<Triangle> block = triangles_of(box_mesh({-9, -9, -9}, {9, 9, 9}));
+  for (const double x : {-2.0, 1.0}) {
+    for (const double y : {-2.0, 1.0}) {
+      for (const Triangle& wall : triangles_of(inside_out(box_mesh({x, y, -4}, {x + 1, y + 1, 4}))))
+        block.push_back(wall);
+    }
+  }
+  const Mesh plug = box_mesh({-1.25, -1.5, -4}, {1.5, 1.25, 4});
+  const Mesh capped = joined({Mesh(block), inside_out(box_mesh({-3, -3, 4.5}, {3, 3, 5})),
+                              inside_out(box_mesh({-3, -3, -5}, {3, 3, -4.5}))});
+  expect_overlap(capped, plug, std::sqrt(2.0), 8 * (2.75 * 2.75 - 0.75 * 0.75));
+}
+
+TEST(Overlap, MatesAndPressFitsNeedFewCells) {
+  const Mesh bore = tube_mesh(7, 9, 5, 150);
+  const Pose turned = {{}, {1, 0, 0, 0.01}};
+  for (const double excess : {0.0, 0.05}) {
+    const Overlap found = overlap(tube_mesh(0, 7 + excess, 9, 150), turned, bore, {}, {1e-3, 100});
+    EXPECT_NEAR(found.intrusion, excess, 0.0016);
+    EXPECT_LE(found.intrusion_bound, 1.00101 * found.intrusion);
+  }
+  const Overlap flush = overlap(tube_mesh(3, 8, 1, 50), {{0, 0, 6 - 1e-9}}, bore, turned,
+                                {.most_cells = 8, .negligible = 1e-6});
+  EXPECT_TRUE(flush.overlaps);
+  EXPECT_LE(flush.intrusion_bound, 1.001e-6);
+}
+
 TEST(Overlap, ACapOnWorkKeepsTheBounds) {
   const Mesh ring = torus_mesh(1, 0.4, 10);
   const Pose pose = {{0.3, 0.2, 0.1}, {4, 3, 2, 1}};

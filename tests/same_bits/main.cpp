@@ -35,7 +35,7 @@ constexpr std::array records = {
     Record{"Q32.32 contacts", fixed_contacts, 0x95e13e700f05b5c5, false},
     Record{"Q32.32 upright", fixed_upright, 0xf3128af49786439f, false},
     Record{"Q32.32 worlds", fixed_worlds, 0xac7937756be9a9cf},
-    Record{"overlaps", overlaps, 0x04e314819ba39b9e},
+    Record{"overlaps", overlaps, 0xeec288d64df95dfe},
     Record{"fields", fields, 0xb3ca2773a54c6ced},
     Record{"sweeps", sweeps, 0x1f4ead42c147f633},
     Record{"plane, periods", plane_and_periods, 0x8170b42d46832f91},

@@ -1,0 +1,79 @@
+#include "overlap/overlapping_pair.hpp"
+
+namespace abut::detail {
+
+OverlappingPair::OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b)
+    : sources{a, b},
+      bodies{DepthField(a, pose_a), DepthField(b, pose_b)},
+      bounds{max(bodies[0].bounds.min, bodies[1].bounds.min),
+             min(bodies[0].bounds.max, bodies[1].bounds.max)},
+      rounding(bodies[0].rounding + bodies[1].rounding) {
+  if (!bodies[0].walls || !bodies[1].walls) return;
+  meeting = meeting_of(*bodies[0].skin, pose_a, *bodies[1].skin, pose_b);
+  is_enclosed_ = !bodies[0].sheet && !bodies[1].sheet && meeting->bounds != empty_bounds;
+  if (is_enclosed_) bounds = meeting->bounds;
+}
+
+OverlappingPair::BoxedDepth OverlappingPair::boxed_depth(std::size_t host) const {
+  if (!is_enclosed_) return {};
+  const Bounds& region = meeting->own_bounds[host];
+  const Bounds& box = bodies[host].walls->placed.tree.bounds;
+  const auto nearest_in = [](const Bounds& within, const Vec3& point) {
+    return min(max(point, within.min), within.max);
+  };
+  const Vec3 deepest = nearest_in(region, centre(box));
+  const Vec3 depths = min(deepest - box.min, box.max - deepest);
+  const double depth = std::max(std::min({depths.x, depths.y, depths.z}), 0.0);
+  // Off the region's faces, where rounding would decide whether it is inside.
+  const Vec3 at =
+      nearest_in(grown(region, -rounding), nearest_in(grown(box, -depth), centre(region)));
+  return {depth, to_world(bodies[host].pose, at)};
+}
+
+double OverlappingPair::widest_ball() const {
+  if (!meeting) return infinity;
+  double radius = infinity;
+  for (const Bounds& box : meeting->own_bounds) {
+    const Vec3 half = (box.max - box.min) / 2;
+    radius = std::min({radius, half.x, half.y, half.z});
+  }
+  if (!(radius > 0)) return 0;
+  // Newton's steps to the cube root stay above it. A ball has more than 4 r³.
+  const double cube = (meeting->volume + meeting->volume_error) / 4;
+  for (int step = 0; step < 64 && cube > 0 && radius * radius * radius > 1.01 * cube; ++step)
+    radius = (2 * radius + cube / radius / radius) / 3;
+  return radius;
+}
+
+std::vector<SimplexCell> OverlappingPair::cells() const {
+  const auto volume_of = [](const Bounds& box) {
+    const Vec3 size = box.max - box.min;
+    return size.x * size.y * size.z;
+  };
+  Bounds box = bounds;
+  const Pose* frame = nullptr;
+  for (std::size_t i = 0; i < 2 && is_enclosed_; ++i) {
+    if (volume_of(meeting->own_bounds[i]) < volume_of(box))
+      std::tie(box, frame) = std::pair(meeting->own_bounds[i], &bodies[i].pose);
+  }
+  // Needles take many halvings to get short, so a long box is sliced first.
+  const int axis = longest_axis(box);
+  const double start = coordinate(box.min, axis);
+  const double length = coordinate(box.max, axis) - start;
+  const double width = max_abs(with_coordinate(box.max - box.min, axis, 0));
+  constexpr int most_slices = 64;
+  int slices = 1;
+  while (slices < most_slices && length > 3 * slices * width) slices *= 2;
+  std::vector<SimplexCell> cells;
+  for (int i = 0; i < slices; ++i) {
+    for (SimplexCell cell :
+         cells_of({with_coordinate(box.min, axis, start + length * i / slices),
+                   with_coordinate(box.max, axis, start + length * (i + 1) / slices)})) {
+      for (Vec3& corner : cell.points) corner = frame ? to_world(*frame, corner) : corner;
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
+}  // namespace abut::detail
