@@ -207,45 +207,60 @@ std::array<double, 2> Border::range(const PlacedFacets<3>& mesh, const Vec3& cen
   const Vec3 origin = transposed_times(placed.rotation, centre - placed.centre) / placed.tree.unit;
   const double reach = (radius + 4 * placed.rounding) / placed.tree.unit;
   const FacePoint point = beside(centre);
-  // The runs of edges that count as their chords.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> chords;
-  double dipoles = 0;
-  double spread = 0;
-  for (std::uint32_t i = 0; i < nodes_.size() && spread < 2 * pi;) {
-    const Node& node = nodes_[i];
-    const Vec3 offset = node.centre - origin;
-    const double distance = norm(offset);
-    const double d = distance - node.radius - reach;
-    const double slope =
-        std::min(node.length, node.is_whole ? 2 * node.fans / d : infinity) / (d * d);
-    const double error = 2 * node.fans * node.radius / (d * d * d);
-    const bool is_far = d > node.radius && error <= reach * slope;
-    if (is_far) {
-      dipoles += dot(node.area, offset) / (distance * distance * distance);
-      spread += reach * slope + error;
-      if (!node.is_whole) chords.emplace_back(node.first, node.last);
-    } else if (node.next == i + 1) {
-      for (std::uint32_t k = node.first; k < node.last; ++k) {
-        const auto at = [&](std::uint32_t place) {
-          return in_tree(placed.tree, mesh.vertices[path_[place]]) - origin;
-        };
-        spread += edge_spread(at(k), at(k + 1), reach);
-        chords.emplace_back(k, k + 1);
+  struct Range {
+    double middle;
+    double spread;
+    // Most of the spread is the dipoles' error.
+    bool is_rough = false;
+  };
+  const auto look = [&](double allowance) -> Range {
+    // The runs of edges that count as their chords.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> chords;
+    double dipoles = 0;
+    double spread = 0;
+    double errors = 0;
+    for (std::uint32_t i = 0; i < nodes_.size() && spread < 2 * pi;) {
+      const Node& node = nodes_[i];
+      const Vec3 offset = node.centre - origin;
+      const double distance = norm(offset);
+      const double d = distance - node.radius - reach;
+      const double slope =
+          std::min(node.length, node.is_whole ? 2 * node.fans / d : infinity) / (d * d);
+      const double error = 2 * node.fans * node.radius / (d * d * d);
+      const bool is_far = d > node.radius && error <= reach * slope + allowance;
+      if (is_far) {
+        dipoles += dot(node.area, offset) / (distance * distance * distance);
+        spread += reach * slope + error;
+        errors += error;
+        if (!node.is_whole) chords.emplace_back(node.first, node.last);
+      } else if (node.next == i + 1) {
+        for (std::uint32_t k = node.first; k < node.last; ++k) {
+          const auto at = [&](std::uint32_t place) {
+            return in_tree(placed.tree, mesh.vertices[path_[place]]) - origin;
+          };
+          spread += edge_spread(at(k), at(k + 1), reach);
+          chords.emplace_back(k, k + 1);
+        }
       }
+      i = is_far ? node.next : i + 1;
     }
-    i = is_far ? node.next : i + 1;
-  }
-  if (!(spread < 2 * pi)) return {-infinity, infinity};
-  double middle = dipoles / (4 * pi);
-  std::optional<Sighting> end;
-  for (std::size_t k = 0; k < chords.size(); ++k) {
-    const auto [from, to] = chords[k];
-    const bool follows = end && chords[k - 1].second == from;
-    const Sighting start = follows ? *end : Sighting(mesh, point, path_[from]);
-    middle += edge_winding(point, start, end.emplace(mesh, point, path_[to]));
-  }
-  if (std::isnan(middle)) return {-infinity, infinity};
-  return {middle - spread / (4 * pi), middle + spread / (4 * pi)};
+    if (!(spread < 2 * pi)) return {0, infinity, 2 * errors > spread};
+    double middle = dipoles / (4 * pi);
+    std::optional<Sighting> end;
+    for (std::size_t k = 0; k < chords.size(); ++k) {
+      const auto [from, to] = chords[k];
+      const bool follows = end && chords[k - 1].second == from;
+      const Sighting start = follows ? *end : Sighting(mesh, point, path_[from]);
+      middle += edge_winding(point, start, end.emplace(mesh, point, path_[to]));
+    }
+    if (std::isnan(middle)) return {0, infinity};
+    return {middle, spread / (4 * pi), 2 * errors > spread};
+  };
+  // Far edges may first count roughly, which mostly suffices to keep clear of every half.
+  Range found = look(0.1);
+  if (found.is_rough && found.spread >= std::abs(found.middle - std::floor(found.middle) - 0.5))
+    found = look(0);
+  return {found.middle - found.spread, found.middle + found.spread};
 }
 
 double Border::winding(const PlacedFacets<3>& mesh, const FacePoint& point,
