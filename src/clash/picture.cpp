@@ -24,7 +24,7 @@ constexpr Vec3 common_color = {235, 25, 50};
 constexpr Vec3 paper_color = {255, 255, 255};
 
 // Where a ray enters or leaves a body.
-struct RayHit {
+struct PixelHit {
   std::uint32_t ray = 0;
   double depth = 0;
   std::uint8_t side = 0;
@@ -63,7 +63,7 @@ double edge_area(const Vec3& from, const Vec3& to, double x, double y) {
   return (from.x - x) * (to.y - y) - (from.y - y) * (to.x - x);
 }
 
-void add_hits(const std::array<Vec3, 3>& corners, std::uint8_t side, std::vector<RayHit>& hits) {
+void add_hits(const std::array<Vec3, 3>& corners, std::uint8_t side, std::vector<PixelHit>& hits) {
   const auto& [a, b, c] = corners;
   const Vec3 normal = cross(b - a, c - a);
   if (!std::isnormal(normal.z)) return;
@@ -89,13 +89,13 @@ void add_hits(const std::array<Vec3, 3>& corners, std::uint8_t side, std::vector
 
 // What one ray shows: the first surface of each body, and that of the common region.
 struct RaySight {
-  std::array<const RayHit*, 3> firsts{};
+  std::array<const PixelHit*, 3> firsts{};
 
   // `hits` are one ray's, nearest first. Mated faces leave slivers, which are under `least_depth`.
-  RaySight(std::span<const RayHit> hits, double least_depth) {
+  RaySight(std::span<const PixelHit> hits, double least_depth) {
     std::array<int, 2> windings{};
     for (std::size_t i = 0; i < hits.size(); ++i) {
-      const RayHit& hit = hits[i];
+      const PixelHit& hit = hits[i];
       if (!firsts.at(hit.side)) firsts.at(hit.side) = &hit;
       windings.at(hit.side) += hit.enters ? 1 : -1;
       if (!firsts[2] && windings[0] != 0 && windings[1] != 0 && i + 1 < hits.size() &&
@@ -106,13 +106,13 @@ struct RaySight {
   }
 };
 
-Vec3 lit(const Vec3& color, const RayHit& hit) {
+Vec3 lit(const Vec3& color, const PixelHit& hit) {
   const double facing = std::abs(dot(hit.normal, normalized({0.3, 0.6, 0.75})));
   return (0.6 + 0.4 * facing) * color;
 }
 
 // Whether two neighbouring rays see a fold, a step or a rim between them.
-bool is_outline(const RayHit* one, const RayHit* other) {
+bool is_outline(const PixelHit* one, const PixelHit* other) {
   if (!one || !other) return one != other;
   const double steepest = std::min(std::abs(one->normal.z), std::abs(other->normal.z));
   return std::abs(dot(one->normal, other->normal)) < 0.85 ||
@@ -123,7 +123,7 @@ Vec3 color_of_ray(const RaySight& ray, const RaySight& left, const RaySight& abo
   constexpr std::array<double, 3> opacities = {0.3, 0.3, 0.95};
   Vec3 color = paper_color;
   for (std::size_t layer = 0; layer < 3; ++layer) {
-    const RayHit* hit = ray.firsts.at(layer);
+    const PixelHit* hit = ray.firsts.at(layer);
     const Vec3 own = layer < 2 ? body_colors.at(layer) : common_color;
     if (is_outline(hit, left.firsts.at(layer)) || is_outline(hit, above.firsts.at(layer))) {
       color = 0.55 * own;
@@ -134,8 +134,8 @@ Vec3 color_of_ray(const RaySight& ray, const RaySight& left, const RaySight& abo
   return color;
 }
 
-std::vector<cad::Color> develop(std::vector<RayHit> hits, double least_depth) {
-  std::ranges::sort(hits, {}, [](const RayHit& hit) {
+std::vector<cad::Color> develop(std::vector<PixelHit> hits, double least_depth) {
+  std::ranges::sort(hits, {}, [](const PixelHit& hit) {
     return std::tuple(hit.ray, hit.depth, hit.enters, hit.side);
   });
   std::vector<RaySight> rays;
@@ -143,7 +143,8 @@ std::vector<cad::Color> develop(std::vector<RayHit> hits, double least_depth) {
   std::vector<Vec3> sums(picture_width * picture_height);
   auto next = hits.begin();
   for (std::size_t ray = 0; ray < ray_columns * ray_rows; ++ray) {
-    const auto end = std::find_if(next, hits.end(), [&](const RayHit& h) { return h.ray != ray; });
+    const auto end =
+        std::find_if(next, hits.end(), [&](const PixelHit& h) { return h.ray != ray; });
     rays.emplace_back(std::span(std::exchange(next, end), end), least_depth);
     const std::size_t row = ray / ray_columns;
     const std::size_t column = ray % ray_columns;
@@ -195,7 +196,7 @@ Picture draw_pair(const Assembly& assembly, const Finding& pair, Framing framing
   const std::array poses = {assembly.scene.pose(pair.a), assembly.scene.pose(pair.b)};
   const Bounds view = view_of(pair, poses, framing);
   const Camera camera(view);
-  std::vector<RayHit> hits;
+  std::vector<PixelHit> hits;
   for (std::uint8_t side = 0; side < 2; ++side) {
     const Mesh mesh = mesh_to_draw(pair.bodies.at(side), poses.at(side), view);
     std::vector<Vec3> seen;
