@@ -61,7 +61,7 @@ class Declarations(unittest.TestCase):
         marshal = "System.Runtime.InteropServices.Marshal"
         prints = "".join(f"System.Console.WriteLine({marshal}.{value});\n" for value in values)
         source = f"class A {{ static void Main() {{\n{prints}}} }}"
-        build = ["mcs", "-langversion:7.2", "-warnaserror", "a.cs", CSHARP]
+        build = ["mcs", "-warnaserror", "a.cs", CSHARP]
         self.assertEqual(output("a.cs", source, build, ["mono", "a.exe"]), layout_in_c())
 
     def test_the_generator_names_what_it_cannot_carry_over(self):

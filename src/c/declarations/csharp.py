@@ -1,5 +1,6 @@
-"""Writes the C interface as P/Invoke declarations. No struct needs copying, nor `unsafe`."""
+"""Writes the C interface as P/Invoke declarations. All structs are blittable, and none unsafe."""
 
+import re
 from dataclasses import replace
 from html import escape
 
@@ -16,7 +17,7 @@ KEYWORDS = {
 }  # fmt: skip
 
 HEAD = """\
-// abut for C# 7.2 in a 64-bit process, made from abut.h. It loads the shared library abut_c.
+// abut for C# in a 64-bit process, made from abut.h. It loads the shared library abut_c.
 using System;
 using System.Runtime.InteropServices;
 
@@ -83,9 +84,17 @@ def row_struct(name: str, element: str, size: int) -> list[str]:
     ]
 
 
-def parameter(variable: Variable, rows: Rows, takes_null: bool) -> str:
+def is_single_input(variable: Variable) -> bool:
+    """One value that C reads through a pointer."""
+    is_one = not (variable.is_list or variable.is_text or variable.type == "void")
+    return is_one and variable.is_const and bool(variable.stars == 1 or variable.sizes)
+
+
+def parameter(variable: Variable, rows: Rows, single_input: str) -> str:
     kind = type_of(variable, rows)
-    if variable.is_text:
+    if is_single_input(variable):
+        kind = single_input.format(kind)
+    elif variable.is_text:
         kind = "[MarshalAs(UnmanagedType.LPUTF8Str)] string"
     elif variable.stars == 2:
         kind = "out IntPtr"
@@ -94,9 +103,7 @@ def parameter(variable: Variable, rows: Rows, takes_null: bool) -> str:
     elif variable.is_list:
         kind = f"{kind}[]" if variable.is_const else f"[In, Out] {kind}[]"
     elif variable.stars or variable.sizes:
-        kind = (
-            f"out {kind}" if not variable.is_const else f"{kind}[]" if takes_null else f"in {kind}"
-        )
+        kind = f"out {kind}"
     return f"{kind} {name_of(variable)}"
 
 
@@ -106,24 +113,37 @@ def summary(declaration: Declaration, indent: str) -> list[str]:
 
 
 def overloads(function: Declaration, rows: Rows) -> list[str]:
-    """The second takes each single input as an array of one, which may be null."""
+    """One takes the single inputs as values, and one as arrays of one, which may be null.
+
+    Neither uses `in`, with which Mono's compiler passes a temporary wrongly.
+    """
     head = function.head
     result = "IntPtr" if head.stars else type_of(head, rows)
-    lines = []
-    for parameters in dict.fromkeys(
-        ", ".join(parameter(member, rows, takes_null) for member in function.members)
-        for takes_null in (False, True)
-    ):
-        lines += ["", *summary(function, "  ")]
-        declared = f"public static extern {result} {head.name}"
-        if head.is_text:
-            call = f"{head.name}_address({', '.join(map(name_of, function.members))})"
-            lines.append(f"  public static string {head.name}({parameters}) =>")
-            lines.append(f"      Marshal.PtrToStringUTF8({call});")
-            declared = f"static extern IntPtr {head.name}_address"
-        lines.append(f'  [DllImport(Library, EntryPoint = "{head.name}", ExactSpelling = true)]')
-        lines.append(f"  {declared}({parameters});")
-    return lines
+    values, references, arrays = (
+        [parameter(member, rows, form) for member in function.members]
+        for form in ("{}", "ref {}", "{}[]")
+    )
+    imported = f'  [DllImport(Library, EntryPoint = "{head.name}", ExactSpelling = true)]'
+    opening = ["", *summary(function, "  ")]
+    direct = [
+        *opening,
+        imported,
+        f"  public static extern {result} {head.name}({', '.join(arrays)});",
+    ]
+    if values == arrays and not head.is_text:
+        return direct
+
+    shown = "string" if head.is_text else result
+    passed = (re.sub(r"^(ref |out )?.* ", r"\1", declared) for declared in references)
+    call = f"{head.name}_in_c({', '.join(passed)})"
+    return [
+        *opening,
+        f"  public static {shown} {head.name}({', '.join(values)}) =>",
+        f"      Marshal.PtrToStringUTF8({call});" if head.is_text else f"      {call};",
+        imported,
+        f"  static extern {result} {head.name}_in_c({', '.join(references)});",
+        *([] if head.is_text else direct),
+    ]
 
 
 def csharp_declarations(interface: Interface) -> str:
