@@ -5,7 +5,8 @@
 namespace abut::detail::sliding {
 namespace {
 
-/// A thin shape is sunk slightly while it is within this share of a mesh's radius of the outside.
+/// A shape in a mesh is let out through this share of its size, or if it is thin, of the mesh's.
+/// One that is deeper in may be meant to be there, as in a room.
 constexpr double slight_share = 1.0 / 16;
 
 // The deepest obstacle goes first: its normal is the ground's own, and frees its neighbours too.
@@ -46,8 +47,8 @@ std::optional<Vec3> probed_out(Surroundings& around, const Vec3& place, const Ve
   const std::optional<Touch> deepest = around.deepest(place, sunk);
   const double enclosure = deepest ? 0 : around.ground().enclosure(place);
   const Margins margins = around.margins();
-  const double farthest =
-      std::max({margins.size, 4 * margins.skin, margins.is_thin() ? slight_share * enclosure : 0});
+  const double inside = slight_share * std::max(margins.size, margins.is_thin() ? enclosure : 0);
+  const double farthest = std::max(enclosure > 0 ? inside : margins.size, 4 * margins.skin);
   const Vec3 first = deepest ? deepest->plane.normal : up;
   const Vec3 u = perpendicular(up);
   const Vec3 v = cross(up, u);

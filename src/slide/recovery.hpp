@@ -11,7 +11,7 @@ namespace abut::detail::sliding {
 std::optional<Vec3> pushed_out(Surroundings& around, const Vec3& place, Surroundings::Test test);
 
 /// For when the obstacles' normals are no guide: the shape is in a seam, or inside a mesh and clear
-/// of its facets. It tries a few directions, for about the shape's size.
+/// of its facets. It tries a few directions, for at most the shape's size.
 std::optional<Vec3> probed_out(Surroundings& around, const Vec3& place, const Vec3& up);
 
 }  // namespace abut::detail::sliding

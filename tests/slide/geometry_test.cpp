@@ -194,9 +194,11 @@ TEST_P(Sliding, ASunkShapeIsPushedOutTheShortestWay) {
 TEST_P(Sliding, AShapeThatCannotBeFreedSaysSoAndPassesThroughNothing) {
   course.add(cube_mesh(-5, 5));
   Mover inside(Capsule{0.25, 1}, {});
-  const Slide found = course.slide(inside, {1, -9, 0});
-  EXPECT_TRUE(found.stuck);
-  EXPECT_TRUE(is_at(found, {1, -4.25, 0}));
+  for (const double z : {1, 2}) {
+    const Slide found = course.slide(inside, {9, -9, 1});
+    EXPECT_TRUE(found.stuck);
+    EXPECT_TRUE(is_at(found, {4.75, -4.25, z}));
+  }
 
   course = Course(GetParam());
   for (const double y : {-0.4, 0.4})
