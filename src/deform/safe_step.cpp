@@ -29,6 +29,7 @@ class FirstTouch {
 
   void offer(const MovingPair& pair, const Place& place) {
     if (!may_touch(pair, until())) return;
+    cancellation_point();
     std::unique_lock lock(mutex_);
     const double limit = place < place_ ? std::nextafter(time_, infinity) : time_;
     lock.unlock();

@@ -25,13 +25,18 @@ HWY_INLINE Floats3 unit_or(const Floats3& a, const Floats3& fallback) {
   return select(square > least, all(1) / hn::Sqrt(hn::Max(square, least)) * a, fallback);
 }
 
-// Orthonormal to a few roundings for any input: u follows `along`, and v what `across` adds to it.
-HWY_INLINE Frames frames_along(const Floats3& along, const Floats3& across) {
-  const Floats3 u = unit_or(along, all({1, 0, 0}));
+HWY_INLINE Floats3 axis_along(const Floats3& along) { return unit_or(along, all({1, 0, 0})); }
+
+// Orthonormal to a few roundings for any `across`: v follows what that adds to the axis u.
+HWY_INLINE Frames frames_about(const Floats3& u, const Floats3& across) {
   const Floats3 any = cross(u, select(hn::Abs(u.x) < all(0.7F), all({1, 0, 0}), all({0, 1, 0})));
   // The first product may be all rounding error; the second makes it perpendicular anyway.
   const Floats3 v = cross(unit_or(cross(u, across), any), u);
   return frames_of(u, unit_or(select(dot(v, v) > all(0.25F), v, any), any));
+}
+
+HWY_INLINE Frames frames_along(const Floats3& along, const Floats3& across) {
+  return frames_about(axis_along(along), across);
 }
 
 // The extent of points along some frames' axes, measured from a first point to keep errors local.
@@ -70,8 +75,15 @@ class Extents {
 
 }  // namespace
 
-void fit_each_facet(const SlotTriangles& corners, BoxNode& node) {
-  for (std::size_t slot = 0; slot < node_width; slot += lane_count) {
+// Each pass is one long chain of roots and quotients, short enough to overlap with the next leaf's.
+void fit_each_facet(std::span<const SlotTriangles> leaves, std::span<BoxNode* const> nodes) {
+  const auto for_each_vector = [&](const auto& pass) HWY_ATTR {
+    for (std::size_t i = 0; i < leaves.size(); ++i) {
+      for (std::size_t slot = 0; slot < node_width; slot += lane_count)
+        pass(leaves[i], *nodes[i], slot);
+    }
+  };
+  for_each_vector([](const SlotTriangles& corners, BoxNode& node, std::size_t slot) HWY_ATTR {
     const Floats3 a = load(corners[0], slot);
     const Floats3 b = load(corners[1], slot);
     const Floats3 c = load(corners[2], slot);
@@ -81,13 +93,21 @@ void fit_each_facet(const SlotTriangles& corners, BoxNode& node) {
     const Floats3 start = select(a_is_apex, b, a);
     const Floats3 base = select(a_is_apex, c - b, longer);
     const Floats3 apex = select(a_is_apex, a, select(b_beats_c, b, c));
-    const Frames frames = frames_along(base, apex - start);
-    Extents extents(frames, a);
-    extents.add(b);
-    extents.add(c);
+    const Floats3 u = axis_along(base);
+    store(u, node.axis_u, slot);
+    store(apex - start, node.axis_v, slot);
+    hn::StoreU(dot(u, apex - start - all(0.5F) * base), floats, &node.apex[slot]);
+  });
+  for_each_vector([](const SlotTriangles&, BoxNode& node, std::size_t slot) HWY_ATTR {
+    store(frames_about(load(node.axis_u, slot), load(node.axis_v, slot)).v, node.axis_v, slot);
+  });
+  for_each_vector([](const SlotTriangles& corners, BoxNode& node, std::size_t slot) HWY_ATTR {
+    Extents extents(frames_of(load(node.axis_u, slot), load(node.axis_v, slot)),
+                    load(corners[0], slot));
+    extents.add(load(corners[1], slot));
+    extents.add(load(corners[2], slot));
     extents.store_boxes(node, slot);
-    hn::StoreU(dot(frames.u, apex - start - all(0.5F) * base), floats, &node.apex[slot]);
-  }
+  });
 }
 
 // Replaces eight rough pairs of axes by eight boxes around all the facets.
@@ -196,8 +216,8 @@ BoxNode trial_frames(std::span<const FloatTriangle> facets) {
 
 }  // namespace
 
-void fit_facet_boxes(const SlotTriangles& facets, BoxNode& node) {
-  HWY_DYNAMIC_DISPATCH(fit_each_facet)(facets, node);
+void fit_facet_boxes(std::span<const SlotTriangles> leaves, std::span<BoxNode* const> nodes) {
+  HWY_DYNAMIC_DISPATCH(fit_each_facet)(leaves, nodes);
 }
 
 void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
@@ -206,7 +226,7 @@ void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node) {
     const FloatTriangle& facet = facets[std::min(slot, facets.size() - 1)];
     for (std::size_t i = 0; i < 3; ++i) set_slot(corners[i], slot, facet[i]);
   }
-  fit_facet_boxes(corners, node);
+  fit_facet_boxes({&corners, 1}, std::array{&node});
 }
 
 void fit_group_boxes(const GroupGuides& guides, const PointColumns& points, BoxNode& node) {

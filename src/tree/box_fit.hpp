@@ -35,7 +35,8 @@ inline void copy_box(const BoxNode& from, std::size_t from_slot, BoxNode& to, st
 
 /// Gives each of up to eight facets the box in its own slot.
 void fit_facet_boxes(std::span<const FloatTriangle> facets, BoxNode& node);
-void fit_facet_boxes(const SlotTriangles& facets, BoxNode& node);
+/// The same for several nodes, which is faster.
+void fit_facet_boxes(std::span<const SlotTriangles> leaves, std::span<BoxNode* const> nodes);
 
 /// Fits one slot's box around all the facets.
 void fit_group_box(std::span<const FloatTriangle> facets, BoxNode& node, std::size_t slot);

@@ -31,6 +31,7 @@ class Planner {
   void run() {
     plan_.leaves.reserve(facets_.size() / node_width + 1);
     plan_.branches.reserve(tree_.nodes.size() - facets_.size() / node_width + 1);
+    plan_.points.reserve(3 * facets_.size() / 2);
     add_node(0);
     plan_.used.reserve(places_.size());
     for (std::uint32_t i = 0; i < places_.size(); ++i) {
@@ -178,13 +179,15 @@ bool has_decayed(const RefitPlan& plan, const BoxTree& tree, std::span<const dou
 void refit_leaves(std::span<const RefitPlan::Leaf> leaves, const PointColumns& points,
                   BoxTree& tree, std::span<double> costs) {
   std::array<SlotTriangles, 16> facets;
+  std::array<BoxNode*, facets.size()> nodes;
   for (std::size_t first = 0; first < leaves.size(); first += facets.size()) {
-    const auto run = leaves.subspan(first, std::min(facets.size(), leaves.size() - first));
-    for (std::size_t i = 0; i < run.size(); ++i) gather(run[i].corners, points, facets[i]);
-    for (std::size_t i = 0; i < run.size(); ++i)
-      fit_facet_boxes(facets[i], tree.nodes[run[i].node]);
-    for (std::size_t i = 0; i < run.size(); ++i)
-      costs[first + i] = facet_costs(tree.nodes[run[i].node]);
+    const std::size_t count = std::min(facets.size(), leaves.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      gather(leaves[first + i].corners, points, facets[i]);
+      nodes[i] = &tree.nodes[leaves[first + i].node];
+    }
+    fit_facet_boxes(std::span(facets).first(count), nodes);
+    for (std::size_t i = 0; i < count; ++i) costs[first + i] = facet_costs(*nodes[i]);
   }
 }
 
