@@ -76,6 +76,14 @@ std::shared_ptr<const MeshData> make_data(std::vector<Vec3> vertices, std::vecto
   return std::make_shared<const MeshData>(std::move(vertices), std::move(facets), options);
 }
 
+// It leaves its nodes' memory to the next refit.
+struct DeformedData : MeshData {
+  using MeshData::MeshData;
+  ~DeformedData() {
+    if (inherited_plan) inherited_plan->exchange_spare(std::move(tree.nodes));
+  }
+};
+
 }  // namespace
 
 std::vector<Vec3> detail::checked_positions(const Mesh& mesh, std::vector<Vec3> positions,
@@ -184,8 +192,8 @@ Mesh Mesh::with_vertices(std::vector<Vec3> vertices, Threads threads) const {
     plan = nullptr;
   }
   Mesh deformed = *this;
-  deformed.data_ = std::make_shared<const MeshData>(data, std::move(vertices), std::move(*tree),
-                                                    std::move(plan));
+  deformed.data_ = std::make_shared<const DeformedData>(data, std::move(vertices), std::move(*tree),
+                                                        std::move(plan));
   return deformed;
 }
 

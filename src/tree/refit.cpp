@@ -206,7 +206,9 @@ std::optional<BoxTree> refitted(const BoxTree& before, const RefitPlan& plan,
                                 std::span<const Vec3> vertices, Threads threads) {
   constexpr std::size_t leaf_grain = facet_grain / node_width;
   if (plan.leaves.size() <= 4 * leaf_grain) threads = {1};
-  BoxTree tree = before;
+  BoxTree tree(Envelope{});
+  tree.nodes = plan.exchange_spare({});
+  tree = before;
   fit_frame(tree, vertices, std::span(plan.used), threads);
 
   const std::size_t count = plan.points.size();

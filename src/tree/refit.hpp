@@ -1,6 +1,9 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include "tree/box_fit.hpp"
 
@@ -36,6 +39,17 @@ struct RefitPlan {
   /// The vertices of each leaf in turn, so that those of any group are together.
   std::vector<std::uint32_t> points;
   std::vector<Branch> branches;
+
+  /// Keeps one tree's nodes that are no longer needed, and gives those that it had. Fresh pages
+  /// from the system would cost a refit more than all its work.
+  std::vector<BoxNode> exchange_spare(std::vector<BoxNode> nodes) const {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(spare_, std::move(nodes));
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::vector<BoxNode> spare_;
 };
 
 /// `before`, which is the plan's tree or a refit of it, with boxes round the facets where
