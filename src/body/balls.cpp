@@ -4,6 +4,7 @@
 
 #include "abut/bounding.hpp"
 #include "abut/error.hpp"
+#include "body/ball_filter.hpp"
 #include "body/shape_pair.hpp"
 #include "cloud/cloud_data.hpp"
 #include "runtime/cancel.hpp"
@@ -20,11 +21,13 @@ Bounds own_bounds(BodyRef body) {
   return body.mesh ? body.mesh->bounds() : bounds(*body.shape);
 }
 
-// Finds the balls of a cloud that are near another body. It refers to both.
+// Finds the balls of a cloud that are near another body. It refers to its arguments.
 class BallSearch {
  public:
-  BallSearch(const Member& cloud, const Member& other, MeshAs mesh_as)
-      : cloud_(CloudData::of(*cloud.body.cloud)),
+  BallSearch(const Member& cloud, const Member& other, MeshAs mesh_as,
+             const BallFilter* may_reach = nullptr)
+      : may_reach_(may_reach),
+        cloud_(CloudData::of(*cloud.body.cloud)),
         cloud_pose_(cloud.pose),
         other_(other),
         box_(own_bounds(other.body)),
@@ -96,16 +99,21 @@ class BallSearch {
           cancellation_point(rounds++);
           const Vec3 point = to_world(cloud_pose_, centre(node));
           const double extent = safe_norm(node.max - node.min) / 2 + error_;
-          if (!is_by_box(point, extent, reach)) return false;
+          if (!is_by_box(point, extent, reach) || !passes(node, reach)) return false;
+          if (may_reach_ && reach >= 0) return true;
           // A node far larger than the body is cheaper to open than to test again.
           return extent > size + std::abs(reach) || is_by_body(point, extent, reach);
         },
         [&](const BoundsTree::Item& item) {
           const Vec3 point = to_world(cloud_pose_, item.centre);
-          if (is_by_box(point, error_, reach)) visit(item.index, point);
+          if (is_by_box(point, error_, reach) && passes({item.centre, item.centre}, reach))
+            visit(item.index, point);
         });
   }
 
+  [[nodiscard]] bool passes(const Bounds& box, double reach) const {
+    return !may_reach_ || reach == infinity || (*may_reach_)(box, std::max(reach, 0.0));
+  }
   [[nodiscard]] double beyond_box(const Vec3& point) const {
     const Pose& pose = other_.pose;
     const Vec3 local = transposed_times(pose.rotation.matrix(), point - pose.position.vec());
@@ -132,6 +140,7 @@ class BallSearch {
     return facet.is_found() ? facet.reach : infinity;
   }
 
+  const BallFilter* may_reach_;
   const CloudData& cloud_;
   const Pose& cloud_pose_;
   const Member& other_;
@@ -163,6 +172,14 @@ std::optional<std::array<Member, 2>> nearest_members(const Member& a, const Memb
   const std::optional<Member> first = second ? narrowed(a, *second) : std::nullopt;
   if (!first || !second) return std::nullopt;
   return std::array{*first, *second};
+}
+
+std::optional<std::uint32_t> nearest_ball(BodyRef body, const Pose& pose, const PointCloud& cloud,
+                                          const Pose& cloud_pose, double limit,
+                                          const BallFilter& may_reach) {
+  const std::optional<Member> found =
+      BallSearch({cloud, cloud_pose}, {body, pose}, MeshAs::solid, &may_reach).nearest(limit);
+  return found ? found->ball : std::nullopt;
 }
 
 SurfacePoint surface_point_of(const PointCloud& cloud, const Pose& pose, const Vec3& point) {

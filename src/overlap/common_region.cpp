@@ -36,8 +36,13 @@ void add_parts_within(const PlacedSolid& own, const Bounds& region, const Placed
 }  // namespace
 
 std::optional<Mesh> common_region(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b) {
-  refuse_clouds("common_region", a, b);
   const StrictFloats strict;
+  if (a.cloud || b.cloud) {
+    const auto members = nearest_members({a, pose_a}, {b, pose_b}, 0);
+    if (!members) return std::nullopt;
+    const auto& [p, q] = *members;
+    return common_region(p.body, p.pose, q.body, q.pose);
+  }
   if (!closer_than(a, pose_a, b, pose_b, 0)) return std::nullopt;
   const OverlappingPair pair(a, pose_a, b, pose_b);
   const PairSkins skins(pair, 32);

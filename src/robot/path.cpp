@@ -46,6 +46,8 @@ struct WatchedPair {
   double sealed_until = 0;
   // How far to look for the other surface, beyond the clearance. Zero before the first look.
   double look = 0;
+  // The room at a hole when the way ahead was last sampled.
+  double room_at_look = infinity;
 };
 
 class MoveProof {
@@ -216,22 +218,27 @@ class MoveProof {
       const auto [room, work] = posture_.room_by_holes(pair, 2 * enough + rounding, finest);
       steps_ += work / cells_for_a_step;
       watched.sealed_until = std::max(watched.sealed_until, until(room));
-      if (room == 0 && watched.clear_until <= time_ && watched.sealed_until <= time_)
-        return enters_soon(watched) ? SweepOutcome::contact : SweepOutcome::undecided;
+      const double size =
+          posture_.robot.parts[pair.a].cover.radius + posture_.cover_of_b(pair).radius;
+      if (room == 0 && std::max(watched.clear_until, watched.sealed_until) <= time_)
+        return collides_within(watched, size) ? SweepOutcome::contact : SweepOutcome::undecided;
+      // To close in on a hole down to the tolerance takes seconds.
+      if (room < std::min({size / 256, found / 4, watched.room_at_look / 2})) {
+        watched.room_at_look = room;
+        if (collides_within(watched, size / 8)) return SweepOutcome::contact;
+      }
     }
     const double sealed_until = watched.speed > 0 ? watched.sealed_until : infinity;
     watched.clear_until = std::max(watched.clear_until, std::min(apart_until, sealed_until));
     return SweepOutcome::clear;
   }
 
-  // For a pair at a hole that the proof cannot pass.
-  bool enters_soon(const WatchedPair& watched) {
+  // Whether a few samples find that the pair collides before it has gone this far.
+  bool collides_within(const WatchedPair& watched, double length) {
     const double now = time_;
-    const double soon = (posture_.robot.parts[watched.pair.a].cover.radius +
-                         posture_.cover_of_b(watched.pair).radius) /
-                        watched.speed;
+    const double soon = length / watched.speed;
     bool enters = false;
-    for (int halvings = 12; halvings >= 0 && !enters; --halvings) {
+    for (int halvings = 8; halvings >= 0 && !enters; --halvings) {
       move_to(std::min(now + soon / (1 << halvings), 1.0));
       enters = posture_.collides(watched.pair);
     }

@@ -1,6 +1,7 @@
 #include "robot/posture.hpp"
 
 #include "abut/mesh_distance.hpp"
+#include "body/ball_filter.hpp"
 #include "cloud/cloud_data.hpp"
 #include "math/quaternion.hpp"
 #include "math/trigonometry.hpp"
@@ -136,23 +137,43 @@ bool Posture::collides(PartPair pair) const {
                         pose_of_b(pair));
 }
 
+std::optional<Proximity> Posture::proximity_near(PartPair pair, double limit) const {
+  const RobotData::Part& a = robot.parts[pair.a];
+  const Body& b = body_of_b(pair);
+  const Pose pose_a = part_pose(pair.a);
+  const Pose pose_b = pose_of_b(pair);
+  if (const PointCloud* cloud = b.cloud()) {
+    const Frame relative = seen_from(Frame::of(pose_b), part_frame(pair.a));
+    const auto may_reach = [&](const Bounds& box, double reach) {
+      const double most = reach + rounding(pair);
+      return gap_between(a.cover, relative, cover_of(box, 0), most, most).width <= most;
+    };
+    const auto ball = nearest_ball(a.body, pose_a, *cloud, pose_b, limit, std::cref(may_reach));
+    if (!ball) return std::nullopt;
+    const PointCloud alone({cloud->points()[*ball]}, cloud->radius());
+    Proximity found = proximity(a.body, pose_a, alone, pose_b);
+    found.facet_b = *ball;
+    return found;
+  }
+  // An obstacle's box says little of its mesh, and a search with a limit is the quicker.
+  if (obstacle(pair) && b.mesh() && limit < infinity) {
+    const double reach = std::max(limit, 0.0) + rounding(pair);
+    if (!closer_than(a.body, pose_a, b, pose_b, reach) && reach > 0) return std::nullopt;
+  }
+  return proximity(a.body, pose_a, b, pose_b);
+}
+
 std::optional<robot::Pair> Posture::pair_within(PartPair pair, double limit) const {
+  const std::optional<Proximity> found = proximity_near(pair, limit);
+  if (!found || found->distance > limit || found->distance == infinity) return std::nullopt;
   const RobotData::Part& a = robot.parts[pair.a];
   const ObstacleData::Obstacle* other = obstacle(pair);
-  // An obstacle's box says little of its mesh or cloud, and a search with a limit is the quicker.
-  if (other && !other->body.shape() && limit < infinity) {
-    const double reach = std::max(limit, 0.0) + rounding(pair);
-    if (!closer_than(a.body, part_pose(pair.a), other->body, other->pose, reach) && reach > 0)
-      return std::nullopt;
-  }
-  const Proximity found = proximity(a.body, part_pose(pair.a), body_of_b(pair), pose_of_b(pair));
-  if (found.distance > limit || found.distance == infinity) return std::nullopt;
   const std::size_t links = nodes_.size() - 1;
   return robot::Pair{.a = a.node - 1,
                      .b = other ? links + pair.b - centres_.size() : node_of_b(pair) - 1,
                      .part_a = a.number,
                      .part_b = other ? 0 : robot.parts[pair.b].number,
-                     .proximity = found};
+                     .proximity = *found};
 }
 
 double Posture::surface_gap(PartPair pair, double limit) const {

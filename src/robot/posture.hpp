@@ -115,6 +115,8 @@ class Posture {
   [[nodiscard]] Frame part_frame(std::uint32_t part) const;
   [[nodiscard]] Pose part_pose(std::uint32_t part) const;
   [[nodiscard]] Pose pose_of_b(PartPair pair) const;
+  /// Empty only if the signed distance is above `limit`.
+  [[nodiscard]] std::optional<Proximity> proximity_near(PartPair pair, double limit) const;
 
   std::span<PlacedNode> nodes_;
   std::span<Vec3> centres_;

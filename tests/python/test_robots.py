@@ -189,6 +189,18 @@ def run_command(path):
     return run.returncode, json.loads(run.stdout) if run.stdout else run.stderr
 
 
+def test_the_program_draws_a_clash_with_a_cloud(tmp_path):
+    (tmp_path / "scan.xyz").write_text("0 0 1\n3 0 0\n")
+    ball = {"shape": {"type": "sphere", "radius": 1}}
+    scene = {"version": 1, "bodies": [{"cloud": "scan.xyz", "radius": 0.25}, ball]}
+    (tmp_path / "s.json").write_text(json.dumps(scene))
+    words = "s.json", "--json", "--exit", "--export", "s.glb", "--html", "s.html"
+    run = run_python("-m", "abut", "clash", *words, cwd=tmp_path)
+    (pair,) = json.loads(run.stdout)["pairs"]
+    assert pair["intrusion"] == pytest.approx(0.25, rel=1e-3)
+    assert (tmp_path / "s.glb").exists() and (tmp_path / "s.html").exists()
+
+
 def test_the_command_judges_paths(tmp_path):
     path = tmp_path / "path.csv"
     path.write_text(run_python(FOLDER / "plan.py").stdout)

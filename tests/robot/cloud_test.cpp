@@ -136,7 +136,7 @@ TEST(PointCloud, OverlapsByItsDeepestBall) {
   EXPECT_TRUE(only_grazes(cloud, {}, cube, {}, 0.3));
   EXPECT_FALSE(only_grazes(cloud, {}, cube, {}, 0.2));
   EXPECT_THROW(static_cast<void>(shortest_exit(cloud, {}, cube, {})), InvalidInput);
-  EXPECT_THROW(static_cast<void>(common_region(cube, {}, cloud, {})), InvalidInput);
+  EXPECT_NEAR(common_region(cube, {}, cloud, {}).value().bounds().min.x, 0.75, 1e-2);
 }
 
 TEST(PointCloud, WithoutABallIsNearNothing) {

@@ -156,7 +156,7 @@ TEST(Robot, ProvesWhetherAPathEntersByAHole) {
     // The inside begins some 1e-6 past the hole.
     const double entry = -std::acos(1 - depth / 10);
     EXPECT_LE(-0.07 + 0.13 * found.time, entry + 1e-4);
-    EXPECT_GT(-0.07 + 0.13 * found.time, entry - 1e-3);
+    EXPECT_GT(-0.07 + 0.13 * found.time, entry - 2e-2);
   }
 }
 

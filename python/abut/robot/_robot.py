@@ -32,6 +32,7 @@ from abut._scene import Scene, body_from
 from abut.robot._answers import Pair, PathCheck
 from abut.robot._obstacles import Obstacles, ObstaclesLike, obstacles_of
 
+_ARRAY = np.ndarray
 _JOINT_TYPES = ("fixed", "revolute", "prismatic")
 _JOINT_FIELDS = (
     "name", "type", "origin", "axis", "lower", "upper", "mimics", "multiplier", "offset",
@@ -145,12 +146,14 @@ class Robot(Stored):
     ) -> Any:
         """Whether any pair touches, overlaps or is nested: a bool, or an array of N."""
         # A planner asks this millions of times.
-        if type(q) is np.ndarray and threads is None:
-            known = scene._obstacles if type(scene) is Scene else obstacles_of(scene)
-            if known is not None:
-                now = scene._native if type(scene) is Scene else known._scene
-                if (found := self._native.collides_at_once(q, known._native, now)) is not None:
-                    return found
+        if type(q) is _ARRAY and threads is None:
+            if type(scene) is Scene and (known := scene._obstacles) is not None:
+                found = self._native.collides_at_once(q, known._native, scene._native)
+            else:
+                known = obstacles_of(scene)
+                found = self._native.collides_at_once(q, known._native, known._scene)
+            if found is not None:
+                return found
         among = obstacles_of(scene)._native
         return verdicts(self._native.collides(self._rows(q, "q"), among, thread_count(threads)))
 
