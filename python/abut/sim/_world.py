@@ -1,7 +1,7 @@
 """The simulator's world."""
 
 import struct
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,7 @@ from abut._arguments import (
     whole_number,
 )
 from abut._errors import InvalidInput
-from abut._mesh import Body, Mesh, native_body
+from abut._mesh import Mesh, native_body
 from abut._pickling import State, Stored
 from abut._pose import Pose, PoseLike, one_pose
 from abut._scene import body_from
@@ -91,7 +91,7 @@ class World(Stored):
 
     def _hold(self, native: _core.World) -> Self:
         self._native = native
-        self._bodies: dict[int, Body] = {}
+        self._bodies: dict[int, Mesh | Shape] = {}
         return self
 
     @classmethod
@@ -238,10 +238,10 @@ class World(Stored):
         """A batch of all bodies in the order of `ids`, so `states.position` has shape (N, 3)."""
         return BodyState(self._native.states())
 
-    def body(self, id: int) -> Body:
+    def body(self, id: int) -> Mesh | Shape:
         """A body's mesh or shape."""
         if _id(id) not in self._bodies:
-            self._bodies[id] = body_from(self._native.body(_id(id)), {})
+            self._bodies[id] = cast(Mesh | Shape, body_from(self._native.body(_id(id)), {}))
         return self._bodies[id]
 
     def _body_state(self, id: int) -> BodyState:
