@@ -9,10 +9,15 @@
 
 namespace abut {
 
+class Mesh;
+
 /// The world box of a posed shape. It holds the exact shape, and is larger than it need be by at
 /// most 1e-14 of the shape's size and the rounding of world coordinates. That of a half-space is
 /// infinite.
 [[nodiscard]] ABUT_API Bounds bounds(const Shape& shape, const Pose& pose = {});
+
+/// The least world box that holds a posed mesh. `Body::bounds` is quicker and looser.
+[[nodiscard]] ABUT_API Bounds bounds(const Mesh& mesh, const Pose& pose = {});
 
 /// Throws InvalidInput if there is no point, or a coordinate is not finite or is beyond
 /// `max_coordinate`.

@@ -35,13 +35,16 @@ def _points(thing: Mesh | PointCloud | ArrayLike) -> Floats:
 def bounds(thing: Body | ArrayLike, pose: PoseLike = None) -> Bounds:
     """The world box of a body or of points of shape (N, 3), at a pose.
 
-    A shape's box holds the exact shape, and a half-space's is infinite. A shape takes N poses too.
+    A shape's box holds the exact shape, and a half-space's is infinite. A shape or a mesh takes N
+    poses too.
     """
     if isinstance(thing, Shape):
         return bounds_from(_core.shape_bounds(thing._native, pose_data(pose, "pose")))
     if isinstance(thing, PointCloud):
         low, high = bounds(_points(thing), pose)
         return Bounds(low - thing.radius, high + thing.radius)
+    if isinstance(thing, Mesh):
+        return bounds_from(_core.mesh_bounds(thing._native, pose_data(pose, "pose")))
     points = _points(thing)
     placed = points if pose is None else _core.to_world(one_pose(pose), points)
     return bounds_from(_core.point_bounds(placed))

@@ -158,6 +158,11 @@ void bind_boxes(nb::module_& module) {
         Cost::light, 1, [&](const Pose& at) { return bounds(shape, at); },
         Column<Pose>(pose, "pose"));
   });
+  module.def("mesh_bounds", [](const Mesh& mesh, nb::handle pose) {
+    return answer(
+        Cost::light, 1, [&](const Pose& at) { return bounds(mesh, at); },
+        Column<Pose>(pose, "pose"));
+  });
   module.def("point_bounds",
              [](nb::handle points) { return bytes_of(bounds(values_of<Vec3>(points, "points"))); });
   module.def("fit_shape", [](const Shape& shape) { return parts_of(fit_box(shape)); });

@@ -1,3 +1,2 @@
-target_sources(abut PRIVATE
-  mesh.cpp mesh_distance.cpp nearby_facets.cpp search_memory.cpp submesh.cpp)
-target_sources(abut PRIVATE fixed_mesh.cpp self_search.cpp)
+target_sources(abut PRIVATE fixed_mesh.cpp mesh.cpp mesh_bounds.cpp mesh_distance.cpp
+  nearby_facets.cpp search_memory.cpp self_search.cpp submesh.cpp)

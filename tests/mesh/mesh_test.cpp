@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include "abut/bounding.hpp"
 #include "abut/mesh.hpp"
 #include "abut/predicates.hpp"
 #include "support/meshes.hpp"
+#include "support/random.hpp"
 
 namespace abut::test {
 namespace {
@@ -12,6 +14,16 @@ TEST(Mesh, MeasuresOnlyWhatFacetsUse) {
   EXPECT_EQ(mesh.bounds(), (Bounds{{1, 1, 1}, {4, 5, 1}}));
   EXPECT_EQ(mesh.area(), 6);
   EXPECT_EQ(mesh.vertices().size(), 4);
+}
+
+TEST(Mesh, PosedBoundsAreThoseOfAllItsPosedVertices) {
+  Random random(1);
+  for (const Mesh& mesh : {torus_mesh(1, 0.3, 12), cube_mesh().moved({{1e6, 0, 0}})}) {
+    for (int i = 0; i < 20; ++i) {
+      const Pose pose = i == 0 ? Pose{} : random.pose(i * i * i);
+      EXPECT_EQ(bounds(mesh, pose), mesh.moved(pose).bounds());
+    }
+  }
 }
 
 TEST(Mesh, TrianglesShareEqualCorners) {
