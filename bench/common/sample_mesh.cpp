@@ -53,7 +53,8 @@ Mesh subdivided(const Mesh& mesh) {
 }  // namespace
 
 Mesh sample_mesh(const std::string& name, int subdivisions) {
-  Mesh mesh = test::at_unit_size(read_mesh(ABUT_SAMPLE_MESHES "/" + name + ".off"));
+  Mesh mesh = test::at_unit_size(read_mesh(
+      name.find('.') != std::string::npos ? name : ABUT_SAMPLE_MESHES "/" + name + ".off"));
   for (int i = 0; i < subdivisions; ++i) mesh = subdivided(mesh);
   return mesh;
 }

@@ -6,8 +6,8 @@
 
 namespace abut::bench {
 
-/// A mesh of libcgal-demo at unit size, with each facet split into four `subdivisions` times.
-/// New vertices are lifted toward a smooth surface, so the small facets are not coplanar.
+/// A file, or a mesh of libcgal-demo, at unit size, with each facet split into four `subdivisions`
+/// times. New vertices are lifted toward a smooth surface, so the small facets are not coplanar.
 Mesh sample_mesh(const std::string& name, int subdivisions);
 
 }  // namespace abut::bench

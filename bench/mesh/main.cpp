@@ -1,9 +1,10 @@
 // Mesh distance, intersection and tree building beside Coal and FCL. Prints Markdown.
-// usage: bench_mesh [POSES_A_CELL]
+// usage: bench_mesh [POSES_A_CELL [MESH MESH]...], where a mesh is a file
 
 #include <array>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -90,8 +91,9 @@ class Benchmark {
     const std::array meshes = {sample_mesh(pair.a, pair.subdivisions),
                                sample_mesh(pair.b, pair.subdivisions)};
     const std::size_t facets = meshes[0].facets().size() + meshes[1].facets().size();
-    const std::string name =
-        std::string(pair.a) + " / " + pair.b + (pair.subdivisions > 0 ? ", subdivided" : "");
+    const std::string name = std::filesystem::path(pair.a).stem().string() + " / " +
+                             std::filesystem::path(pair.b).stem().string() +
+                             (pair.subdivisions > 0 ? ", subdivided" : "");
     std::fprintf(stderr, "%s: %zu and %zu facets\n", name.c_str(), meshes[0].facets().size(),
                  meshes[1].facets().size());
 
@@ -199,7 +201,10 @@ int main(int argc, char** argv) try {
   std::printf(
       "| meshes | bytes a facet | batch, 2 threads over 1 | building, 2 threads over 1 |\n| --- | "
       "---: | ---: | ---: |\n");
-  for (const auto& pair : abut::bench::mesh_pairs) benchmark.run(pair);
+  for (int i = 2; i + 1 < argc; i += 2) benchmark.run({argv[i], argv[i + 1], 0});
+  if (argc <= 2) {
+    for (const auto& pair : abut::bench::mesh_pairs) benchmark.run(pair);
+  }
   return benchmark.report() ? 0 : 1;
 } catch (const abut::Error& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -125,6 +125,12 @@ void add_pair_rows(const Rows& rows, const Twin& first, const Twin& second) {
   add(
       "closer_than", [](auto&&... x) { return closer_than(x...); }, abut_body_closer_than,
       abut_bool{}, limit);
+  rows.add<abut_overlap>(
+      "overlap", [&](At s) { return overlap(first.body, rest, second.body, s.pose); },
+      [&](At s, auto* out) {
+        return abut_body_overlap(first.c_body, &c_rest, second.c_body, &s.c_pose,
+                                 OverlapOptions().precision, out);
+      });
   add(
       "distance_gradient", [](auto&&... x) { return distance_gradient(x...); },
       abut_body_distance_gradient, abut_gradient{});
@@ -142,6 +148,12 @@ void add_pair_rows(const Rows& rows, const Twin& first, const Twin& second) {
                                        &s.c_pose, nullptr, out);
       });
   if (!b.shape()) return;
+  rows.add<abut_slide>(
+      "slide", [&](At s) { return slide(*b.shape(), s.pose, s.ray.direction, a); },
+      [&](At s, auto* out) {
+        return abut_body_slide(first.c_body, &c_rest, second.c_shape, &s.c_pose, &s.c_ray[3], 1,
+                               nullptr, 1, out);
+      });
   rows.add<std::size_t>(
       "contacts", [&](At s) { return contacts(a, rest, b, s.pose); },
       [&](At s, auto* count) {
@@ -215,8 +227,34 @@ void add_probe_rows(const Rows& rows, const Twin& twin) {
         return abut_body_cast_rays(twin.c_body, &c_rest, s.c_ray.data(), 1, 1e9, 1, out);
       });
   rows.add<std::array<double, 6>>(
-      "bounds", [&](At s) { return body.bounds(s.pose); },
+      "bounds",
+      [&](At s) { return body.mesh() ? bounds(*body.mesh(), s.pose) : body.bounds(s.pose); },
       [&](At s, auto* out) { return abut_body_bounds(twin.c_body, &s.c_pose, out->data()); });
+}
+
+// Each of these reads the whole body, so one pose will do.
+void add_whole_body_rows(const Twin& twin) {
+  const Rows rows({rest});
+  rows.add<abut_mass_properties>(
+      "mass_properties", [&](At) { return mass_properties(twin.body); },
+      [&](At, auto* out) { return abut_body_mass_properties(twin.c_body, &c_rest, out); });
+  constexpr double step = 1.0 / 32;
+  const Grid grid = {{-0.5, -0.5, -0.5}, {step, step, step}, {33, 33, 33}};
+  const abut_grid c_grid = {{-0.5, -0.5, -0.5}, {step, step, step}, {33, 33, 33}};
+  std::vector<double> values(node_count(grid));
+  std::vector<std::uint8_t> mask(values.size());
+  rows.add(
+      "signed_distance_grid",
+      [&](At) { signed_distance_grid(twin.body, rest, grid, limit, values, one_thread); },
+      [&](At, auto*) {
+        return abut_body_signed_distance_grid(twin.c_body, &c_rest, &c_grid, limit, 1,
+                                              values.data());
+      });
+  rows.add(
+      "inside_grid", [&](At) { inside_grid(twin.body, rest, grid, mask, one_thread); },
+      [&](At, auto*) {
+        return abut_body_inside_grid(twin.c_body, &c_rest, &c_grid, 1, mask.data());
+      });
 }
 
 // A at rest, and a ring of copies of B, the first of which moves.
@@ -275,7 +313,10 @@ int main(int argc, char** argv) try {
   const Twin b(argv[3]);
   add_pair_rows(rows, a, b);
   a.body.shape() ? add_shape_rows(rows, a, b) : add_mesh_rows(rows, a, b);
-  if (b.body.shape()) add_probe_rows(rows, a);
+  if (b.body.shape()) {
+    add_probe_rows(rows, a);
+    add_whole_body_rows(a);
+  }
   add_scene_rows(rows, a, b);
 } catch (const abut::Error& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -13,6 +13,8 @@ import abut
 import numpy as np
 
 LIMIT = 0.05
+# The origin, spacing and shape of a grid round a body.
+GRID = [-0.5] * 3, 1 / 32, (33, 33, 33)
 # How often the program is given each pose, so that starting it counts for little.
 REPEATS = 32
 
@@ -81,7 +83,7 @@ def pair_rows(case: Case) -> Iterator[Row]:
 
     yield pair(abut.proximity, program=query_command(case))
     yield from map(pair, (abut.intersects, abut.collides, abut.separation))
-    yield pair(abut.distance_gradient)
+    yield from map(pair, (abut.distance_gradient, abut.overlap))
     for query in (abut.closer_than, abut.separation_within, abut.only_grazes):
         yield pair(query, LIMIT)
     if isinstance(a, abut.Mesh):
@@ -98,6 +100,12 @@ def pair_rows(case: Case) -> Iterator[Row]:
         )
     if isinstance(b, abut.Shape):
         yield Row("contacts", lambda at: abut.contacts(a, b, None, at), poses)
+        yield Row(
+            "slide",
+            lambda at: abut.slide(b, a, at, -at[..., :3], threads=1),
+            [*case.rows],
+            case.rows,
+        )
 
     starts = abut.pose_rows(4 * case.rows[:, :3])
     yield Row(
@@ -122,6 +130,13 @@ def probe_rows(case: Case) -> Iterator[Row]:
         yield Row("crossing", lambda ray: abut.crossing(ray, body), rays)
     poses = [abut.Pose.from_row(row) for row in case.rows]
     yield Row("bounds", lambda at: abut.bounds(body, at), poses)
+    yield Row("mass_properties", lambda at: abut.mass_properties(body, at), poses[:2])
+    yield Row(
+        "signed_distance_grid",
+        lambda grid: abut.signed_distance_grid(body, *grid, LIMIT, threads=1),
+        [GRID],
+    )
+    yield Row("inside_grid", lambda grid: abut.inside_grid(body, *grid, threads=1), [GRID])
 
 
 def scene_rows(case: Case) -> Iterator[Row]:

@@ -9,11 +9,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import abut
 import numpy as np
+from families import family_rows
 from rows import Case, Row, all_rows, write_poses
 
 BUILD, PEERS = map(Path, sys.argv[1:3])
@@ -110,7 +112,7 @@ def print_case(name: str, folder: Path) -> None:
     native = {query: times for query, *times in map(str.split, lines)}
 
     print(f"\n| {name}, µs | C++ | C | Python | batch | program |\n| --- |" + " ---: |" * 5)
-    for row in all_rows(case):
+    for row in chain(all_rows(case), family_rows(case) if isinstance(b, abut.Mesh) else ()):
         times = [*map(float, native.get(row.name, [])), None, None][:2] + other_columns(row)
         cells = ("" if taken is None else f"{float(f'{1e6 * taken:.3g}'):g}" for taken in times)
         print(f"| `{row.name}` | {' | '.join(cells)} |", flush=True)
