@@ -25,7 +25,7 @@ constexpr double finest_wall_cell = 0x1p-12;
 
 constexpr std::size_t many_rivals = 32;
 // With so few in the region, it costs little to see which of them can be nearest to a peak.
-constexpr std::size_t few_facets = 2000;
+constexpr std::size_t few_facets = 100;
 
 // What the searches of both ways round share.
 struct DepthRecord {
@@ -212,14 +212,12 @@ class DepthSearch {
     const double size = max_abs(pair_.bounds.max - pair_.bounds.min);
     finest_ = seeks_middle_ ? finest_wall_cell * size : 0;
     DepthCell root;
-    const bool is_thin = seeks_middle_ || size > 32 * reach_;
+    // In a plump region, a long list of rivals costs more than it spares.
+    const bool is_thin = seeks_middle_ || size > 16 * reach_;
     if (seeks_peaks_ && host_.walls &&
         (is_thin || pair_.meeting->facets[1 - side_].size() < few_facets)) {
       root.rivals = std::make_shared<const std::vector<std::uint32_t>>(possible_rivals());
       if (root.rivals->empty()) return;
-      // In a plump region, long lists cost more than they spare.
-      if (!seeks_middle_ && size < 16 * reach_ && root.rivals->size() > 6 * many_rivals)
-        root.rivals = nullptr;
     }
     for (const SimplexCell& simplex : pair_.cells()) {
       root.simplex = simplex;
