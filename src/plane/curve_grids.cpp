@@ -11,15 +11,6 @@ using namespace detail;
 
 namespace {
 
-// The grid's rows must run along its first axis, so for C's order x and y are exchanged.
-Vec3 as_stored(const Vec3& point, GridOrder order) {
-  return order == GridOrder::c ? Vec3{point.y, point.x, 0} : Vec3{point.x, point.y, 0};
-}
-
-Bounds as_stored(const Bounds& box, GridOrder order) {
-  return {as_stored(box.min, order), as_stored(box.max, order)};
-}
-
 Nodes plane_nodes(const Grid& grid) {
   Grid flat = grid;
   flat.origin.z = 0;
@@ -27,30 +18,24 @@ Nodes plane_nodes(const Grid& grid) {
   flat.shape[2] = 1;
   flat.first[2] = 0;
   flat.axes[2] = {};
-  // Before any exchange, so that a fault names the right axis.
-  Nodes nodes(flat);
-  if (grid.order != GridOrder::c) return nodes;
-  std::swap(flat.origin.x, flat.origin.y);
-  std::swap(flat.spacing.x, flat.spacing.y);
-  std::swap(flat.shape[0], flat.shape[1]);
-  std::swap(flat.first[0], flat.first[1]);
-  std::swap(flat.axes[0], flat.axes[1]);
-  flat.order = GridOrder::fortran;
   return Nodes(flat);
 }
 
-// The least and the greatest x at which a segment may meet a line along X.
-std::array<double, 2> span_on_row(const Vec3& p, const Vec3& q, double y) {
+// The least and the greatest coordinate at which a segment may meet a row along X or Y.
+std::array<double, 2> span_on_row(const Corners<2>& segment, const Vec3& start, int axis) {
+  const auto seen = [&](const Vec3& v) { return axis == 0 ? Vec2{v.x, v.y} : Vec2{v.y, v.x}; };
+  const Vec2 p = seen(segment[0]);
+  const Vec2 q = seen(segment[1]);
   if (p.y == q.y) return {std::min(p.x, q.x), std::max(p.x, q.x)};
-  const double x = p.x + (y - p.y) / (q.y - p.y) * (q.x - p.x);
+  const double x = p.x + (seen(start).y - p.y) / (q.y - p.y) * (q.x - p.x);
   const double error = 0x1p-48 * (std::abs(p.x) + std::abs(q.x)) + 0x1p-1020;
   return {x - error, x + error};
 }
 
 class CurveBody final : public GridBody {
  public:
-  CurveBody(const Curve& curve, const Pose2& pose, GridOrder order)
-      : CurveBody(curve, pose, order, PlacedCurve(curve, pose).segments().placed) {}
+  CurveBody(const Curve& curve, const Pose2& pose)
+      : CurveBody(curve, pose, PlacedCurve(curve, pose).segments().placed) {}
 
   // Between the places where segments meet a row, one node stands for all.
   void mark_inside(const Nodes& nodes, Marks& marks) const override {
@@ -60,16 +45,15 @@ class CurveBody final : public GridBody {
       const Bounds row = {nodes.point(node), nodes.point({node[0], node[1], block.end[2] - 1})};
       doubtful.assign(1, {block.end[2], block.end[2]});
       const auto visit = [&](std::uint32_t segment) {
-        const auto [p, q] = whole_.segments().corners(segment);
-        const Bounds ends = {as_stored(p, order_), as_stored(q, order_)};
-        if (!overlap(merged({ends.min, ends.min}, ends.max), row)) return;
-        const auto [low, high] = span_on_row(ends.min, ends.max, row.min.y);
+        const Corners<2> ends = whole_.segments().corners(segment);
+        if (!overlap(bounds_of(ends), row)) return;
+        const auto [low, high] = span_on_row(ends, row.min, nodes.axis(2));
         doubtful.push_back(nodes.between(block, 2, low, high));
       };
-      search_region(whole_.segments().placed, as_stored(row, order_), std::cref(visit));
+      search_region(whole_.segments().placed, row, std::cref(visit));
       std::ranges::sort(doubtful);
       const auto mark_until = [&](std::size_t end) {
-        const Vec2 point = in_plane(as_stored(nodes.point(node), order_));
+        const Vec2 point = in_plane(nodes.point(node));
         if (region_.locate(whole_, point) == Location::inside)
           std::fill_n(&marks[node], end - node[2], 1);
         node[2] = end;
@@ -89,31 +73,29 @@ class CurveBody final : public GridBody {
   }
 
  private:
-  CurveBody(const Curve& curve, const Pose2& pose, GridOrder order, const PlacedTree& placed)
-      : GridBody(as_stored(world_bounds(placed), order), 0x1p46 * placed.rounding),
+  CurveBody(const Curve& curve, const Pose2& pose, const PlacedTree& placed)
+      : GridBody(world_bounds(placed), 0x1p46 * placed.rounding),
         region_(CurveRegion::of(curve)),
         whole_(curve, pose),
-        boundary_(region_.boundary ? *region_.boundary : curve, pose),
-        order_(order) {}
+        boundary_(region_.boundary ? *region_.boundary : curve, pose) {}
 
-  [[nodiscard]] double distance_to(const PlacedCurve& curve, const Vec3& point,
-                                   double reach) const {
-    const ClosestPair found = closest_facet(curve.segments(), as_stored(point, order_), reach);
+  [[nodiscard]] static double distance_to(const PlacedCurve& curve, const Vec3& point,
+                                          double reach) {
+    const ClosestPair found = closest_facet(curve.segments(), point, reach);
     return found.is_found() ? found.reach : infinity;
   }
 
   const CurveRegion& region_;
   PlacedCurve whole_;
   PlacedCurve boundary_;
-  GridOrder order_;
 };
 
 std::vector<std::unique_ptr<GridBody>> curve_bodies(std::span<const Curve> curves,
-                                                    std::span<const Pose2> poses, GridOrder order) {
+                                                    std::span<const Pose2> poses) {
   require_pose_for_each(curves, poses);
   std::vector<std::unique_ptr<GridBody>> bodies(curves.size());
   for (std::size_t i = 0; i < curves.size(); ++i) {
-    bodies[i] = std::make_unique<CurveBody>(curves[i], poses[i], order);
+    bodies[i] = std::make_unique<CurveBody>(curves[i], poses[i]);
     bodies[i]->id = static_cast<std::int32_t>(i);
   }
   return bodies;
@@ -126,14 +108,14 @@ void signed_distance_grid(std::span<const Curve> curves, std::span<const Pose2> 
                           std::span<std::int32_t> ids, Threads threads) {
   const StrictFloats strict;
   const Nodes nodes = plane_nodes(grid);
-  fill_distances(curve_bodies(curves, poses, grid.order), nodes, band, values, ids, threads);
+  fill_distances(curve_bodies(curves, poses), nodes, band, values, ids, threads);
 }
 
 void inside_grid(std::span<const Curve> curves, std::span<const Pose2> poses, const Grid& grid,
                  std::span<std::uint8_t> mask, std::span<std::int32_t> ids, Threads threads) {
   const StrictFloats strict;
   const Nodes nodes = plane_nodes(grid);
-  fill_mask(curve_bodies(curves, poses, grid.order), nodes, mask, ids, threads);
+  fill_mask(curve_bodies(curves, poses), nodes, mask, ids, threads);
 }
 
 void signed_distance_grid(const Curve& curve, const Pose2& pose, const Grid& grid, double band,

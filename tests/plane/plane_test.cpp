@@ -227,6 +227,22 @@ TEST(PlaneGrid, EqualsItsPoints) {
   }
 }
 
+TEST(PlaneGrid, MayBeOneNodeWide) {
+  const Curve wedge({Loop{{{-2, -1}, {2, -1}, {0, 3}}}});
+  const std::array<std::vector<std::uint8_t>, 2> expected = {
+      {{0, 0, 1, 1, 1, 0, 0}, {0, 0, 0, 1, 1, 1, 0}}};
+  for (const GridOrder order : {GridOrder::c, GridOrder::fortran}) {
+    for (const std::size_t axis : {0, 1}) {
+      Grid grid = {.spacing = {1, 1}, .shape = {1, 1, 1}, .order = order};
+      grid.shape[axis] = 7;
+      grid.first[axis] = -3;
+      std::vector<std::uint8_t> mask(7);
+      inside_grid(wedge, {}, grid, mask);
+      EXPECT_EQ(mask, expected[axis]);
+    }
+  }
+}
+
 TEST(PlanePairs, EqualTheLoopOverAllPairs) {
   Random random(4);
   std::vector<Curve> curves;
