@@ -6,6 +6,7 @@
 #include "convex/filter/estimate.hpp"
 #include "math/bounds.hpp"
 #include "math/checks.hpp"
+#include "number/double_double.hpp"
 
 namespace abut::detail {
 namespace {
@@ -118,9 +119,35 @@ bool may_end_within(const BodyView& shape, const Vec3& outward, const Vec3& witn
          1e-8 * (core.reach + max_abs(position) + max_abs(witness));
 }
 
+// For a point within rounding of a box that is not turned, as whole planes of a grid's nodes are.
+// An estimate could only say that it is unsure. Nothing if the point is near an edge.
+std::optional<SurfacePoint> on_face_of_box(const BodyView& box, const Vec3& point) {
+  const Quaternion& turn = box.pose().rotation.quaternion();
+  if (!box.core().is_box || turn.x != 0 || turn.y != 0 || turn.z != 0) return std::nullopt;
+  const Vec3& half = box.core().vertices[7];
+  const Vec3& position = box.pose().position.vec();
+  const Vec3 heights = abs(point - position) - half;
+  const int axis = longest_axis({{}, heights});
+  const double extent = coordinate(half, axis);
+  const double rounding = 4 * epsilon * max_abs(half);
+  if (std::abs(coordinate(heights, axis)) > rounding || extent <= 4 * rounding ||
+      std::max(coordinate(heights, (axis + 1) % 3), coordinate(heights, (axis + 2) % 3)) >=
+          -4 * rounding)
+    return std::nullopt;
+  const DoubleDouble offset = exact_sum(coordinate(point, axis), -coordinate(position, axis));
+  const double side = offset.high < 0 ? -1 : 1;
+  // The difference is exact, so this is rounded once.
+  const double height = (side * offset.high - extent) + side * offset.low;
+  const Location off_face = height < 0 ? Location::inside : Location::outside;
+  return SurfacePoint{height == 0 ? Location::on_surface : off_face, height,
+                      without_negative_zero(with_coordinate(
+                          point, axis, coordinate(position, axis) + side * extent))};
+}
+
 }  // namespace
 
 SurfacePoint surface_point_of(const BodyView& shape, const Vec3& point) {
+  if (const std::optional<SurfacePoint> found = on_face_of_box(shape, point)) return *found;
   static const Shape origin = Point{};
   // A posed mesh's vertex can be beyond the limit on positions.
   const Proximity found =

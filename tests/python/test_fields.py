@@ -1,6 +1,7 @@
 """Grids and mass properties, as Python carries them."""
 
 import pickle
+from fractions import Fraction
 
 import abut
 import numpy as np
@@ -30,6 +31,23 @@ def test_a_block_fills_the_callers_array(order):
     assert np.array_equal(out, whole[2:5, 6:11, 1:5])
     mask = abut.inside_grid(BALL, *GRID, out=np.empty(GRID[2], np.int8, order))
     assert np.array_equal(mask, whole < 0)
+
+
+@pytest.mark.parametrize("step", [0.125, 0.1, 0.7])
+def test_nodes_on_the_faces_of_a_box_get_their_exact_heights(step):
+    half, centre = np.array([3, 2, 4]) * step, np.array([1, -2, 0]) * step
+    points = -5 * step + np.indices([11] * 3).reshape(3, -1).T * step
+    values = abut.signed_distance_grid(abut.Box(half), -5 * step, step, [11] * 3, pose=centre)
+    exact = np.vectorize(Fraction)
+    heights = np.sort(abs(exact(points) - exact(centre)) - exact(half)).astype(float)
+    on_face = (abs(heights[:, 2]) < 1e-9) & (heights[:, 1] < -1e-9)
+    assert on_face.sum() > 100
+    assert np.array_equal(values.ravel()[on_face], heights[on_face, 2])
+    single = abut.closest_surface_point(abut.Box(half), points, centre)
+    pair = abut.proximity(abut.Point(), abut.Box(half), abut.pose_rows(points), centre)
+    assert single.signed_distance.tobytes() == pair.distance.tobytes()
+    assert np.array_equal(single.location == "inside", pair.relation == "overlapping")
+    assert np.allclose(single.closest, pair.point_b, rtol=0, atol=1e-15)
 
 
 def test_axes_may_be_stretched():
