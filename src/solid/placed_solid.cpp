@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "predicate/triangle_relation.hpp"
+#include "tree/closest_facet.hpp"
 #include "tree/ray_search.hpp"
 
 namespace abut::detail {
@@ -154,15 +155,7 @@ std::vector<Triangle> PlacedSolid::triangles(std::span<const std::uint32_t> chos
 }
 
 ClosestPair PlacedSolid::nearest_facet(const Vec3& point, double reach) const {
-  static const BoxTree dot(Envelope{});
-  static const Pose unmoved;
-  ClosestPair best = {{reach}};
-  const auto visit = [&](std::uint32_t facet, std::uint32_t) {
-    best.offer(distance_within(Corners<1>{point}, corners(facet), best.reach), facet, 0);
-  };
-  search_pairs(placed, {dot, unmoved.rotation.matrix(), point}, SearchOrder::best_first, best,
-               std::cref(visit));
-  return best;
+  return closest_facet(*this, point, reach);
 }
 
 Vec3 unit_normal(const Corners<3>& facet) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "primitive/point_distance.hpp"
 #include "tree/placed_facets.hpp"
 #include "tree/probe_search.hpp"
 
@@ -10,7 +11,11 @@ template <std::size_t N>
 ClosestPair closest_facet(const PlacedFacets<N>& facets, const Vec3& point, double reach) {
   ClosestPair best = {{reach}};
   const auto visit = [&](std::uint32_t facet) {
-    best.offer(distance_within(Corners<1>{point}, facets.corners(facet), best.reach), facet, 0);
+    if constexpr (N == 3) {
+      best.offer(point_distance_within(point, facets.corners(facet), best.reach), facet, 0);
+    } else {
+      best.offer(distance_within(Corners<1>{point}, facets.corners(facet), best.reach), facet, 0);
+    }
   };
   if (is_in_sight(facets.placed, point)) {
     search_point(facets.placed, point, best.reach, std::cref(visit));
