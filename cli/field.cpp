@@ -1,12 +1,14 @@
 #include "abut/field.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 #include <memory>
 
+#include "abut/plane.hpp"
 #include "abut/scene.hpp"
 #include "bounds.hpp"
 #include "commands.hpp"
@@ -42,23 +44,30 @@ struct FieldArguments {
 
 Triple triple_of(const Vec3& v) { return {v.x, v.y, v.z}; }
 
-std::optional<Triple> parse_triple(const std::optional<std::string>& text, std::string_view option,
-                                   bool is_positive) {
+// In the plane, the third number is 1 if they are to be positive, and otherwise 0.
+std::optional<Triple> parse_per_axis(const std::optional<std::string>& text,
+                                     std::string_view option, std::size_t dimensions,
+                                     bool is_positive) {
   if (!text) return std::nullopt;
   std::vector<double> n = parse_numbers(*text, option);
-  if (n.size() == 1) n.resize(3, n[0]);
-  if (n.size() != 3 || (is_positive && std::ranges::min(n) <= 0)) {
-    throw InvalidInput(std::string(option),
-                       fmt::format("'{}' is not one {}number, or three as x,y,z", *text,
-                                   is_positive ? "positive " : ""));
+  if (n.size() == 1) n.resize(dimensions, n[0]);
+  if (n.size() != dimensions || (is_positive && std::ranges::min(n) <= 0)) {
+    throw InvalidInput(
+        std::string(option),
+        fmt::format("'{}' is not one {}number, or {}", *text, is_positive ? "positive " : "",
+                    dimensions == 3 ? "three as x,y,z" : "for a curve two as x,y"));
   }
+  n.resize(3, is_positive ? 1 : 0);
   return Triple{n[0], n[1], n[2]};
 }
 
-// A mesh is a scene of one body.
+// A mesh is a scene of one body. A curve is at its pose, and leaves the scene empty.
 struct Subject {
   Scene scene;
   bool is_scene = false;
+  std::optional<Curve> curve = std::nullopt;
+
+  [[nodiscard]] std::size_t dimensions() const { return curve ? 2 : 3; }
 };
 
 Subject load_subject(const FieldArguments& options, Threads threads) {
@@ -67,35 +76,48 @@ Subject load_subject(const FieldArguments& options, Threads threads) {
     return {file->scene, true};
   }
   if (options.ids) throw InvalidInput("--ids", "is for a scene");
-  const Pose pose = options.pose ? parse_pose(*options.pose, "--pose") : Pose();
   const Model model = load_model(options.path, options.scale, threads);
-  const Mesh* mesh = std::get_if<Mesh>(&model.body);
-  if (mesh == nullptr)
-    throw FileError(options.path, std::nullopt, "is a curve, not a mesh or a scene");
   Subject subject;
-  subject.scene.add("mesh", *mesh, pose);
+  if (const Curve* curve = std::get_if<Curve>(&model.body)) {
+    if (options.axes[2]) throw InvalidInput("--z", "is no axis of a curve's plane");
+    subject.curve = options.pose ? curve->moved(parse_pose2(*options.pose, "--pose")) : *curve;
+  } else {
+    subject.scene.add("mesh", std::get<Mesh>(model.body),
+                      options.pose ? parse_pose(*options.pose, "--pose") : Pose());
+  }
   return subject;
 }
 
-// The bounds of all but half-spaces, with room for the band, or along a periodic axis one period.
-// Nothing if they have no size.
-std::optional<std::array<Triple, 2>> box_to_cover(const Scene& scene, double band) {
+// Of all but half-spaces.
+std::optional<Bounds> finite_bounds(const Subject& subject) {
+  if (subject.curve) {
+    const Vec2 low = subject.curve->bounds_min();
+    const Vec2 high = subject.curve->bounds_max();
+    return Bounds{{low.x, low.y, 0}, {high.x, high.y, 0}};
+  }
   std::optional<Bounds> all;
-  for (const BodyId id : scene.ids()) {
-    const Bounds box = scene.body(id).bounds(scene.pose(id));
+  for (const BodyId id : subject.scene.ids()) {
+    const Bounds box = subject.scene.body(id).bounds(subject.scene.pose(id));
     if (!std::isfinite(box.max.x - box.min.x + box.max.y - box.min.y + box.max.z - box.min.z))
       continue;
     if (!all) all = box;
     extend(*all, box.min);
     extend(*all, box.max);
   }
+  return all;
+}
+
+// The bounds with room for the band, or along a periodic axis one period. Nothing if they have no
+// size.
+std::optional<std::array<Triple, 2>> box_to_cover(const Subject& subject, double band) {
+  const std::optional<Bounds> all = finite_bounds(subject);
   if (!all || all->min == all->max) return std::nullopt;
   Triple low = triple_of(all->min);
   Triple high = triple_of(all->max);
   const double size = std::max({high[0] - low[0], high[1] - low[1], high[2] - low[2]});
   const double margin = std::max(size / 20, band < size ? band : 0);
-  for (std::size_t i = 0; i < 3; ++i) {
-    const double period = triple_of(scene.period())[i];
+  for (std::size_t i = 0; i < subject.dimensions(); ++i) {
+    const double period = triple_of(subject.scene.period())[i];
     low[i] = period > 0 ? 0 : low[i] - margin;
     high[i] = period > 0 ? period : high[i] + margin;
   }
@@ -105,10 +127,10 @@ std::optional<std::array<Triple, 2>> box_to_cover(const Scene& scene, double ban
 // The grid's options. What they leave open is chosen to cover the bodies with cubic cells.
 class GridChoice {
  public:
-  explicit GridChoice(const FieldArguments& options)
-      : origin_(parse_triple(options.origin, "--origin", false)),
-        spacing_(parse_triple(options.spacing, "--spacing", true)),
-        shape_(parse_triple(options.shape, "--shape", true)) {
+  GridChoice(const FieldArguments& options, std::size_t dimensions)
+      : origin_(parse_per_axis(options.origin, "--origin", dimensions, false)),
+        spacing_(parse_per_axis(options.spacing, "--spacing", dimensions, true)),
+        shape_(parse_per_axis(options.shape, "--shape", dimensions, true)) {
     if (shape_ && std::ranges::any_of(*shape_, [](double n) { return n != std::floor(n); }))
       throw InvalidInput("--shape", "must have whole numbers");
     for (std::size_t i = 0; i < 3; ++i) {
@@ -121,10 +143,11 @@ class GridChoice {
   }
 
   // It borrows the stretched axes.
-  [[nodiscard]] Grid grid(const Scene& scene, double band) const {
-    const bool is_given =
-        (origin_ && spacing_ && shape_) || std::ranges::none_of(axes_, &std::vector<double>::empty);
-    const auto box = box_to_cover(scene, band);
+  [[nodiscard]] Grid grid(const Subject& subject, double band) const {
+    const bool is_given = (origin_ && spacing_ && shape_) ||
+                          std::ranges::none_of(std::span(axes_).first(subject.dimensions()),
+                                               &std::vector<double>::empty);
+    const auto box = box_to_cover(subject, band);
     if (!box && !is_given)
       throw Error("the bodies have no finite size to cover: give --origin, --spacing and --shape");
     auto [low, high] = box.value_or(std::array<Triple, 2>{});
@@ -172,22 +195,27 @@ void check_field_outputs(const FieldArguments& options, const std::string& forma
   require_other_file("--ids", *options.ids, std::array{options.path, options.out});
 }
 
-void print_grid(const FieldArguments& options, const Grid& grid, std::size_t inside) {
+void print_grid(const FieldArguments& options, const Grid& grid, std::size_t dimensions,
+                std::size_t inside) {
+  const auto per_axis = [&](const auto& three) {
+    return std::vector(three.begin(), three.begin() + dimensions);
+  };
   if (options.json) {
-    return print_line({{"origin", grid.origin},
-                       {"spacing", grid.spacing},
-                       {"shape", grid.shape},
+    return print_line({{"origin", per_axis(triple_of(grid.origin))},
+                       {"spacing", per_axis(triple_of(grid.spacing))},
+                       {"shape", per_axis(grid.shape)},
                        {"inside", inside}});
   }
   // Every digit, since a .npy file does not say where its nodes are.
   const auto exactly = [&](const Vec3& v) {
-    const auto along = [&](std::size_t i) {
-      return grid.axes[i].empty() ? fmt::format("{}", triple_of(v)[i]) : "stretched";
-    };
-    return fmt::format("({}, {}, {})", along(0), along(1), along(2));
+    std::vector<std::string> words(dimensions, "stretched");
+    for (std::size_t i = 0; i < dimensions; ++i) {
+      if (grid.axes[i].empty()) words[i] = fmt::format("{}", triple_of(v)[i]);
+    }
+    return fmt::format("({})", fmt::join(words, ", "));
   };
   print_field("wrote", options.out);
-  print_field("shape", fmt::format("{} x {} x {}", grid.shape[0], grid.shape[1], grid.shape[2]));
+  print_field("shape", fmt::format("{}", fmt::join(per_axis(grid.shape), " x ")));
   print_field("origin", exactly(grid.origin));
   print_field("spacing", exactly(grid.spacing));
   print_field("inside", counted(inside, "node"));
@@ -199,29 +227,36 @@ ExitStatus run_field(const FieldArguments& options, Threads threads) {
   const double band = options.band ? parse_length(*options.band, "--band")
                                    : std::numeric_limits<double>::infinity();
   if (band == 0) throw InvalidInput("--band", "must be positive");
-  const GridChoice choice(options);
-  const auto [scene, is_scene] = load_subject(options, threads);
-  Grid grid = choice.grid(scene, band);
+  const Subject subject = load_subject(options, threads);
+  const auto& [scene, is_scene, curve] = subject;
+  const std::size_t dimensions = subject.dimensions();
+  const GridChoice choice(options, dimensions);
+  Grid grid = choice.grid(subject, band);
   grid.order = format == ".npy" ? GridOrder::c : GridOrder::fortran;
 
   const std::size_t count = node_count(grid);
   std::vector<double> values(options.is_mask ? 0 : count);
   std::vector<std::uint8_t> mask(options.is_mask ? count : 0);
   std::vector<std::int32_t> ids(options.ids || (is_scene && format != ".npy") ? count : 0);
-  options.is_mask ? inside_grid(scene, grid, mask, ids, threads)
-                  : signed_distance_grid(scene, grid, band, values, ids, threads);
+  if (curve) {
+    options.is_mask ? inside_grid(*curve, {}, grid, mask, threads)
+                    : signed_distance_grid(*curve, {}, grid, band, values, threads);
+  } else {
+    options.is_mask ? inside_grid(scene, grid, mask, ids, threads)
+                    : signed_distance_grid(scene, grid, band, values, ids, threads);
+  }
 
   std::vector arrays = {options.is_mask ? node_values("inside", mask)
                                         : node_values("signed_distance", values)};
   if (!ids.empty()) arrays.push_back(node_values("body", ids));
   if (format == ".npy") {
-    write_npy(options.out, grid, arrays[0]);
+    write_npy(options.out, grid, dimensions, arrays[0]);
   } else {
     (format == ".vti" ? write_vti : write_vtk)(options.out, grid, arrays);
   }
-  if (options.ids) write_npy(*options.ids, grid, arrays[1]);
+  if (options.ids) write_npy(*options.ids, grid, dimensions, arrays[1]);
   print_grid(
-      options, grid,
+      options, grid, dimensions,
       std::ranges::count(mask, 1) + std::ranges::count_if(values, [](double v) { return v < 0; }));
   return ExitStatus::answered;
 }
@@ -235,7 +270,7 @@ Run declare_field(CLI::App& app) {
       "  abut field examples/gear.stl --spacing 0.5 --band 2 --out gear.vti\n"
       "  abut field examples/gearbox.json --shape 128 --mask --out mask.npy --ids ids.npy\n"
       "  abut field hull.stl --spacing 0.1 --z 0,0.01,0.03,0.07,0.15 --out hull.vtk");
-  app.add_option("FILE", options->path, "A mesh, or a scene in JSON")->required();
+  app.add_option("FILE", options->path, "A mesh, a curve, or a scene in JSON")->required();
   app.add_option("-o,--out", options->out, "For NumPy, .npy; for ParaView, .vti or .vtk")
       ->type_name("FILE")
       ->required();
@@ -259,7 +294,8 @@ Run declare_field(CLI::App& app) {
       ->excludes(band);
   app.add_option("--ids", options->ids, "Write each node's body of a scene, or -1, to a .npy file")
       ->type_name("FILE");
-  app.add_option("--pose", options->pose, "Place the mesh: x,y,z or x,y,z,qw,qx,qy,qz")
+  app.add_option("--pose", options->pose,
+                 "Place the mesh: x,y,z or x,y,z,qw,qx,qy,qz (a curve: u,v[,radians])")
       ->type_name("POSE");
   options->scale.declare(app, "the mesh");
   app.add_flag("--json", options->json, "Print the grid as one JSON object");

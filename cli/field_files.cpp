@@ -1,6 +1,7 @@
 #include "field_files.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -62,14 +63,14 @@ bool is_stretched(const Grid& grid) {
   return !std::ranges::all_of(grid.axes, &std::span<const double>::empty);
 }
 
-void write_npy(const std::string& path, const Grid& grid, const NodeValues& array) {
+void write_npy(const std::string& path, const Grid& grid, std::size_t dimensions,
+               const NodeValues& array) {
   // Version 1.0, and the length of the rest of a header of 128 bytes, which holds any grid's.
   constexpr std::string_view start("\x93NUMPY\x01\x00\x76\x00", 10);
-  const std::string fields =
-      fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({}, {}, {})}}",
-                  is_little_endian ? '<' : '>', array.numpy_type,
-                  grid.order == GridOrder::fortran ? "True" : "False", grid.shape[0], grid.shape[1],
-                  grid.shape[2]);
+  const std::string fields = fmt::format("{{'descr': '{}{}', 'fortran_order': {}, 'shape': ({})}}",
+                                         is_little_endian ? '<' : '>', array.numpy_type,
+                                         grid.order == GridOrder::fortran ? "True" : "False",
+                                         fmt::join(std::span(grid.shape).first(dimensions), ", "));
   write_whole_file(path, {start, fmt::format("{:117}\n", fields), characters_of(array.bytes)});
 }
 

@@ -24,7 +24,9 @@ NodeValues node_values(std::string_view name, std::span<const double> values);
 NodeValues node_values(std::string_view name, std::span<const std::int32_t> ids);
 NodeValues node_values(std::string_view name, std::span<const std::uint8_t> mask);
 
-void write_npy(const std::string& path, const Grid& grid, const NodeValues& array);
+/// The array has the grid's first two axes, or all three.
+void write_npy(const std::string& path, const Grid& grid, std::size_t dimensions,
+               const NodeValues& array);
 
 // For VTK the grid must be in Fortran's order, and start at its origin.
 

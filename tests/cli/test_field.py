@@ -56,6 +56,17 @@ class Field(ProgramTest):
         self.assertIn(b"body 1 3 int\n" + struct.pack(">3i", 0, -1, 1), content)
         self.assertEqual(self.npy("ids.npy", "i")[1], [0, -1, 1])
 
+    def test_a_curve_has_a_grid_of_two_axes(self):
+        square = ["field", self.write("square.txt", "0 0\n4 0\n4 4\n0 4\n"), "--out", "a.npy"]
+        row = ["--origin", "0,2", "--spacing", "1", "--shape", "4,1"]
+        found = self.answer(*square, *row, "--pose", "1,0")
+        self.assertEqual(found, {"origin": [0, 2], "spacing": [1, 1], "shape": [4, 1], "inside": 2})
+        header, values = self.npy("a.npy", "d")
+        self.assertEqual((header["shape"], values), ((4, 1), [1, 0, -1, -2]))
+        self.assertEqual(self.answer(*square, "--mask")["shape"], [64, 64])
+        self.assert_refused([*square, "--shape", "4,4,4"], "for a curve two as x,y")
+        self.assert_refused([*square, "--z", "0,1"], "--z: is no axis")
+
     def test_the_default_grid_covers_the_bodies_and_the_band(self):
         found = self.answer(*self.balls, "--band", "0.5", "--out", "a.npy")
         self.assertEqual(found["shape"], [64, 28, 28])
