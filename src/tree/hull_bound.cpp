@@ -183,15 +183,20 @@ double gap_along_z(const SeenHull& a, const SeenHull& b) {
 
 }  // namespace
 
+bool HullBound::pay_for(std::size_t side, std::uint32_t box) {
+  const BoxTree& tree = meshes_[side]->placed.tree;
+  std::int64_t facets = 1;
+  for (std::uint32_t node = tree.child(box); node != 0; node = tree.child(node * node_width))
+    facets *= tree.boxes_in(node).last - tree.boxes_in(node).first;
+  if (facets > credit_) return false;
+  credit_ -= facets;
+  return true;
+}
+
 const Taper* HullBound::taper_of(std::size_t side, std::uint32_t box) {
   auto known = tapers_[side].find(box);
   if (known == tapers_[side].end()) {
-    const BoxTree& tree = meshes_[side]->placed.tree;
-    std::int64_t facets = 1;
-    for (std::uint32_t node = tree.child(box); node != 0; node = tree.child(node * node_width))
-      facets *= tree.boxes_in(node).last - tree.boxes_in(node).first;
-    if (facets > credit_) return nullptr;
-    credit_ -= facets;
+    if (!pay_for(side, box)) return nullptr;
     known = tapers_[side].emplace(box, fit_taper(*meshes_[side], box, scale_)).first;
   }
   return known->second ? &*known->second : nullptr;
@@ -225,10 +230,53 @@ const SeenHull* HullBound::hull_of(std::size_t side, std::uint32_t box) {
   return &seen.hull;
 }
 
+// Sees the part of a group that is within `aside` of the other hull along its axis, if that part is
+// short.
+bool HullBound::cut_to_crossing(std::size_t side, const BoxIndices& boxes, double aside,
+                                SeenHull& section) {
+  const std::uint32_t box = boxes[side];
+  const Taper& taper = *taper_of(side, box);
+  const SeenHull& other = *hull_of(1 - side, boxes[1 - side]);
+  const Vec3 axis = frame_ * taper.axes[0];
+  const double shift = dot(taper.axes[0], other.origin - taper.origin);
+  const double from = shift - other.safe_reach(-axis) - aside;
+  const double to = shift + other.safe_reach(axis) + aside;
+  if (4 * (to - from) > taper.ends[1].along - taper.ends[0].along) return false;
+  auto known = profiles_[side].find(box);
+  if (known == profiles_[side].end()) {
+    if (!pay_for(side, box)) return false;
+    known = profiles_[side].emplace(box, fit_profile(taper, *meshes_[side], box, scale_)).first;
+  }
+  section.see(section_of(taper, known->second, from, to), frame_);
+  return true;
+}
+
+// A bound from the parts where bundles cross. Any two points of the whole are `gap` apart along
+// `direction`, so two that are also far enough apart along a bundle's axis are beyond `reach`.
+double HullBound::between_sections(const BoxIndices& boxes, const Vec3& direction, double gap,
+                                   double reach) {
+  std::array<SeenHull, 2> sections;
+  std::array hulls = {hull_of(0, boxes[0]), hull_of(1, boxes[1])};
+  bool is_cut = false;
+  for (const std::size_t side : {0, 1}) {
+    if (meshes_[side]->placed.tree.child(boxes[side]) == 0) continue;
+    const double skew = std::abs(dot(direction, taper_of(side, boxes[side])->axes[0])) + 0x1p-40;
+    const double aside = std::sqrt(std::max(reach * reach * (1 + skew) - gap * gap, 0.0)) + 0x1p-40;
+    if (!cut_to_crossing(side, boxes, aside, sections[side])) continue;
+    hulls[side] = &sections[side];
+    is_cut = true;
+  }
+  if (!is_cut) return 0;
+  WaySearch search(*hulls[0], *hulls[1], frame_, squared_z_);
+  search.run(reach);
+  return search.bound();
+}
+
 std::optional<HullGap> HullBound::between(const BoxIndices& boxes, const Vec3& guess,
                                           double reach) {
   const double scaled_reach = std::min(scale_ * reach, 8.0);
   HullGap gap = {0, guess == Vec3{} ? Vec3{0, 0, 1} : guess};
+  double last_bound = 0;
   for (int pass = 0; pass < most_frames; ++pass) {
     aim(gap.direction);
     const SeenHull* a = hull_of(0, boxes[0]);
@@ -237,11 +285,17 @@ std::optional<HullGap> HullBound::between(const BoxIndices& boxes, const Vec3& g
     WaySearch search(*a, *b, frame_, squared_z_);
     search.run(scaled_reach);
     const Vec3& found = search.direction();
-    gap = {std::max(gap.bound, search.bound() / scale_), transposed_times(frame_, found),
+    last_bound = search.bound();
+    gap = {std::max(gap.bound, last_bound / scale_), transposed_times(frame_, found),
            search.wider_side()};
     if (gap.bound > reach || search.shortest() < scaled_reach - plain_rounding ||
         std::abs(found.x) + std::abs(found.y) < settled_tilt * found.z)
       break;
+  }
+  if (gap.bound < reach && reach > 0x1p-900 && last_bound > (1 - settled_tilt) * scaled_reach) {
+    const double near = between_sections(boxes, gap.direction, last_bound, scaled_reach) / scale_;
+    // The rest is only known to be beyond `reach`.
+    gap.bound = std::max(gap.bound, std::min(near, std::nextafter(reach, infinity)));
   }
   // A gap halfway between two doubles rounds either way, which only an axis can tell.
   if (gap.bound < reach && gap.bound >= (1 - 2 * epsilon) * reach) {

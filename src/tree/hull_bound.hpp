@@ -44,12 +44,16 @@ class HullBound {
   void aim(const Vec3& direction);
   const SeenHull* hull_of(std::size_t side, std::uint32_t box);
   const Taper* taper_of(std::size_t side, std::uint32_t box);
+  bool pay_for(std::size_t side, std::uint32_t box);
+  bool cut_to_crossing(std::size_t side, const BoxIndices& boxes, double aside, SeenHull& section);
+  double between_sections(const BoxIndices& boxes, const Vec3& direction, double gap, double reach);
 
   std::array<const PlacedFacets<3>*, 2> meshes_;
   double scale_;
   std::int64_t credit_ = 0;
   // By box.
   std::array<std::unordered_map<std::uint32_t, std::optional<Taper>>, 2> tapers_;
+  std::array<std::unordered_map<std::uint32_t, Profile>, 2> profiles_;
 
   // The frame about the last direction, and the last two nodes' worth of hulls seen in it.
   Vec3 aimed_;

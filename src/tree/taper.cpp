@@ -88,6 +88,21 @@ std::array<double, 2> ceiling_of(std::span<const Vec3> points, bool is_pointed,
   return ends;
 }
 
+constexpr double section_count = std::tuple_size_v<Profile>;
+
+// In sections from the first end.
+double station_of(const Taper& taper, double along) {
+  const double start = taper.ends[0].along;
+  return (along - start) / (taper.ends[1].along - start) * section_count;
+}
+
+// In sections, and far more than the error of a station.
+constexpr double section_padding = 0x1p-24;
+
+std::size_t section_at(double station) {
+  return static_cast<std::size_t>(std::clamp(station, 0.0, section_count - 1));
+}
+
 }  // namespace
 
 std::optional<Taper> fit_taper(const PlacedFacets<3>& mesh, std::uint32_t box, double scale) {
@@ -122,6 +137,60 @@ std::optional<Taper> fit_taper(const PlacedFacets<3>& mesh, std::uint32_t box, d
     }
   }
   return taper;
+}
+
+Profile fit_profile(const Taper& taper, const PlacedFacets<3>& mesh, std::uint32_t box,
+                    double scale) {
+  std::vector<Vec3> points = coordinates_in(taper, mesh, box, scale);
+  double size = 0;
+  double thickness = 0;
+  for (Vec3& point : points) {
+    size = std::max(size, max_abs(point));
+    thickness = std::max(thickness, std::abs(point.z));
+    point = {station_of(taper, point.x), 0, point.z - taper.shear * point.y};
+  }
+  Profile profile;
+  profile.fill({infinity, -infinity});
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    Vec3 p = points[i];
+    Vec3 q = points[i - i % 3 + (i + 1) % 3];
+    if (q.x < p.x) std::swap(p, q);
+    const double rate = 1 / std::max(q.x - p.x, section_padding / 1024);
+    const auto height_at = [&](double x) {
+      return p.z + std::clamp((x - p.x) * rate, 0.0, 1.0) * (q.z - p.z);
+    };
+    const std::size_t last = section_at(q.x + section_padding / 2);
+    for (std::size_t k = section_at(p.x - section_padding / 2); k <= last; ++k) {
+      const double first = height_at(static_cast<double>(k) - section_padding);
+      const double second = height_at(static_cast<double>(k + 1) + section_padding);
+      profile[k] = {std::min({profile[k][0], first, second}),
+                    std::max({profile[k][1], first, second})};
+    }
+  }
+  const double padding = taper_padding * (thickness + std::abs(taper.shear) * size);
+  for (auto& [low, high] : profile) {
+    low -= padding;
+    high += padding;
+  }
+  return profile;
+}
+
+Taper section_of(const Taper& taper, const Profile& profile, double from, double to) {
+  const auto& [start, stop] = taper.ends;
+  Taper::End end = {
+      0,
+      {std::min(start.sides[0], stop.sides[0]), std::max(start.sides[1], stop.sides[1])},
+      {infinity, -infinity}};
+  for (std::size_t k = section_at(station_of(taper, from)); k <= section_at(station_of(taper, to));
+       ++k)
+    end.faces = {std::min(end.faces[0], profile[k][0]), std::max(end.faces[1], profile[k][1])};
+  // Where the group has nothing, any hull holds that.
+  if (end.faces[0] > end.faces[1]) end.faces = stop.faces;
+  return {taper.origin,
+          taper.axes,
+          taper.shear,
+          {{{from, end.sides, end.faces}, {to, end.sides, end.faces}}},
+          false};
 }
 
 }  // namespace abut::detail

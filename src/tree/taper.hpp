@@ -33,4 +33,15 @@ struct Taper {
 /// if the box's least facet is too small to give it an axis, or the group is too wide across that.
 std::optional<Taper> fit_taper(const PlacedFacets<3>& mesh, std::uint32_t box, double scale);
 
+/// A group's `faces` in each of equal sections from one end of its taper to the other. Midway, the
+/// highest of many slivers is lower than the line between their highest ends.
+using Profile = std::array<std::array<double, 2>, 32>;
+
+/// For the box that the taper was fitted to.
+Profile fit_profile(const Taper& taper, const PlacedFacets<3>& mesh, std::uint32_t box,
+                    double scale);
+
+/// Holds what the group has from `from` to `to` along the taper's axis.
+Taper section_of(const Taper& taper, const Profile& profile, double from, double to);
+
 }  // namespace abut::detail
