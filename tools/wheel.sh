@@ -131,7 +131,7 @@ bench_field() {
 
 bench_plane() {
   install_wheel "$build/python/bench" "" shapely scipy
-  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/plane/against_peers.py"
+  exec env -u PYTHONPATH "$build/python/bench/bin/python" "$root/bench/plane/curves.py"
 }
 
 bench_wide() {
