@@ -71,6 +71,11 @@ class DoubleGround final : public Ground {
   [[nodiscard]] double resolution() const override {
     return epsilon * max_abs(start_.position.vec()) + 0x1p-1020;
   }
+  [[nodiscard]] Vec3 on_grid(const Vec3& place, double spacing) const override {
+    const double scale = unit_scale(std::max(spacing, resolution()));
+    const auto [x, y, z] = scale * position_at(place);
+    return Vec3{std::round(x), std::round(y), std::round(z)} / scale - start_.position.vec();
+  }
   [[nodiscard]] Vec3 rounded(const Vec3& place) const override {
     return position_at(place) - start_.position.vec();
   }

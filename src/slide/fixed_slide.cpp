@@ -55,6 +55,7 @@ class FixedGround final : public Ground {
   }
 
   [[nodiscard]] double resolution() const override { return 1; }
+  [[nodiscard]] Vec3 on_grid(const Vec3& place, double) const override { return place; }
   [[nodiscard]] Vec3 rounded(const Vec3& place) const override {
     return twin_of(position_at(place), start_.position);
   }

@@ -36,7 +36,9 @@ class Ground {
 
   /// The spacing of the positions that can be returned, near the start.
   [[nodiscard]] virtual double resolution() const = 0;
-  /// The place of the nearest such position. The next two are about that position.
+  /// In doubles, the place of the nearest position on a binary grid of about this spacing.
+  [[nodiscard]] virtual Vec3 on_grid(const Vec3& place, double spacing) const = 0;
+  /// The place of the nearest position to return. The next two are about that position.
   [[nodiscard]] virtual Vec3 rounded(const Vec3& place) const = 0;
   /// Exact.
   [[nodiscard]] virtual bool overlaps(std::size_t obstacle, const Vec3& place) const = 0;

@@ -92,6 +92,10 @@ class Slider {
     std::optional<Vec3> clear;
     if (found.hit && end != Vec3{}) clear = pushed_out(around_, end, Test::unclear);
     if (!clear) clear = pushed_out(around_, end, Test::exact);
+    // An exact fit admits one position, which rounding may just have missed.
+    if (!clear)
+      clear =
+          pushed_out(around_, around_.ground().on_grid(end, around_.margins().noise), Test::exact);
     end = clear.value_or(end);
     found.stuck =
         !clear || !around_.ground().is_in_range(end) || around_.ground().enclosure(end) > 0;
@@ -189,11 +193,18 @@ class Slider {
   }
 
   bool rides_over(Progress& now, const Hit& lip, const Vec3& move) {
-    const Vec3 lift = (around_.margins().skin - lip.top->gap(now.slide.position)) * lip.top->normal;
-    if (around_.cast(now.slide.position, lift)) return false;
-    now.slide.position = now.slide.position + lift;
-    meet(now, {*lip.top, lip.point, lip.body}, move);
-    return true;
+    const Margins margins = around_.margins();
+    const double gap = lip.top->gap(now.slide.position);
+    const auto lifts_to = [&](double clearance) {
+      const Vec3 lift = (clearance - gap) * lip.top->normal;
+      if (around_.cast(now.slide.position, lift)) return false;
+      now.slide.position = now.slide.position + lift;
+      meet(now, {*lip.top, lip.point, lip.body}, move);
+      return true;
+    };
+    // An opening that the shape just fits has no room for a skin.
+    return (!lip.is_clipped && lifts_to(margins.skin)) ||
+           (!margins.is_thin() && gap < margins.level / 2 && lifts_to(0));
   }
 
   // Up, one stride on, and down again, if that gets past the riser and on to ground.

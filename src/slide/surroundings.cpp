@@ -323,6 +323,42 @@ std::optional<Plane> Surroundings::surface_over(const Entry& entry, const Vec3& 
   return best;
 }
 
+// A shape that has stopped a skin short of one grid line is as far over the next, and clips corners
+// that it should graze. Gives the side that it clips, unless something else is in the way too.
+std::optional<Plane> Surroundings::clipped_side(std::size_t obstacle, const Hit& hit,
+                                                const Vec3& place, const Vec3& move) {
+  if (margins_.is_thin()) return std::nullopt;
+  const auto resistance = [&](const Plane& plane, int axis) {
+    return -coordinate(plane.normal, axis) * coordinate(move, axis);
+  };
+  const Plane& blocker =
+      hit.top && dot(hit.top->normal, move) < dot(hit.plane.normal, move) ? *hit.top : hit.plane;
+  const int ahead =
+      std::ranges::max({0, 1, 2}, {}, [&](int axis) { return resistance(blocker, axis); });
+  const auto side_of = [&](const Bounds& box) {
+    std::optional<Vec3> best;
+    for (const int axis : {(ahead + 1) % 3, (ahead + 2) % 3}) {
+      if (coordinate(box_.max - box_.min, axis) <= 4 * margins_.lip) continue;
+      const bool is_above = coordinate(place + box_.min - box.max, axis) >= -margins_.lip;
+      const bool is_below = coordinate(box.min - box_.max - place, axis) >= -margins_.lip;
+      const Vec3 normal = is_above ? unit_axis(axis) : -unit_axis(axis);
+      if ((is_above || is_below) && (!best || dot(normal, move) > dot(*best, move))) best = normal;
+    }
+    return best;
+  };
+  const std::optional<Vec3> side = side_of(known_[obstacle].box);
+  // Between two faces that are square to the axes, the one that takes less of the move wins.
+  const double least_rate = max_abs(blocker.normal) == 1 ? dot(blocker.normal, move) : 0;
+  if (!side || dot(*side, move) < least_rate - margins_.noise) return std::nullopt;
+  const Bounds around = swept(place, place);
+  for (std::size_t i = 0; i < known_.size(); ++i) {
+    if (!overlap(known_[i].box, around) || side_of(known_[i].box)) continue;
+    const std::optional<Touch> touch = touch_within(i, place, 2 * margins_.skin);
+    if (touch && resistance(touch->plane, ahead) > 0) return std::nullopt;
+  }
+  return plane_along(obstacle, *side);
+}
+
 std::optional<Hit> Surroundings::cast(const Vec3& from, const Vec3& move) {
   if (move == Vec3{}) return std::nullopt;
   double done = 0;
@@ -334,6 +370,10 @@ std::optional<Hit> Surroundings::cast(const Vec3& from, const Vec3& move) {
     const double time = done + found->time * length;
     Hit hit = {found->touch};
     hit.top = surface_over(*found, from + time * move, move);
+    if (const auto side = clipped_side(found->obstacle, hit, from + time * move, move)) {
+      hit.top = side;
+      hit.is_clipped = true;
+    }
     if (hit.top && hit.top->gap(from) > margins_.level + std::abs(margins_.level) / 2 &&
         dot(hit.top->normal, move) < 0) {
       hit.plane = *std::exchange(hit.top, {});

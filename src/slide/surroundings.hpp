@@ -45,6 +45,8 @@ struct Hit : Touch {
   /// If the obstacle is only a lip, its top, with the normal of the surface that it stands out
   /// from.
   std::optional<Plane> top;
+  /// The shape only clips a corner, and `top` is the side to pass.
+  bool is_clipped = false;
 };
 
 /// The ground near a shape, gathered as the shape needs it. It refers to its arguments.
@@ -116,6 +118,8 @@ class Surroundings {
                              double until);
   std::optional<Entry> first_entry(const Vec3& from, const Vec3& move, bool skips_sunk);
   std::optional<Plane> surface_over(const Entry& entry, const Vec3& place, const Vec3& move);
+  std::optional<Plane> clipped_side(std::size_t obstacle, const Hit& hit, const Vec3& place,
+                                    const Vec3& move);
 
   const Shape& shape_;
   const Core& core_;

@@ -144,6 +144,54 @@ TEST_P(Sliding, AShapePassesAGapThatItFitsExactly) {
   }
 }
 
+TEST_P(Sliding, AShapeThatHasStoppedShortStillFitsItsGrid) {
+  // It lands and runs into a pillar. Then come a corner, and a door under a lintel, both flush.
+  add_floor();
+  add_block({-1, 0, 1}, {0, 1, 2});
+  add_block({2, 0, -1}, {3, 1, 0});
+  add_block({5, 0, -1}, {6, 1, 0});
+  add_block({5, 0, 1}, {6, 1, 2});
+  add_block({5, 1, -1}, {6, 2, 2});
+  add_block({8, 0, 0.999}, {9, 1, 2});
+  for (const Shape& shape : {ball, cube, Shape(Cylinder{0.5, 1})}) {
+    for (const int ticks : {1, 7, 16}) {
+      Mover mover(shape, {{-0.5, 0.75, -2}});
+      EXPECT_TRUE(is_at(go(mover, {0, -2, 4}), {-0.5, 0.5, 0.5}));
+      for (int i = 0; i < ticks; ++i) go(mover, {7.0 / ticks, -0.125, 0});
+      EXPECT_TRUE(is_at(go(mover, {}), {6.5, 0.5, 0.5})) << ticks;
+    }
+  }
+  // More than a lip stops it.
+  EXPECT_TRUE(is_at(go(cube, {{7, 0.5, 0.5}}, {3, 0, 0}), {7.5, 0.5, 0.5}));
+}
+
+TEST_P(Sliding, AWalkerEntersATunnelOfItsOwnHeight) {
+  for (int make = 0; make < 3; ++make) {
+    lay_tiles(make);
+    add_block({1, 1, -2}, {4, 3, 2});
+    Mover mover(Box{{0.25, 0.5, 0.25}}, {{0, 0.5, 0}});
+    for (int tick = 0; tick < 6; ++tick) go(mover, {0.5, -0.1, 0});
+    EXPECT_TRUE(is_at(go(mover, {}), {3, 0.5, 0})) << make;
+  }
+}
+
+TEST_P(Sliding, AClippedCornerIsPassedWithAWallBehind) {
+  add_block({-1, 0, 0}, {0, 1, 1});
+  add_block({1, 0, 1}, {2, 1, 2});
+  EXPECT_TRUE(is_at(go(cube, {{0.5, 0.5, 0.5 + 0x1p-26}}, {3, 0, 0}), {3.5, 0.5, 0.5}));
+}
+
+TEST_P(Sliding, ADoorFrameAtASeamDoesNotCloseTheDoor) {
+  add_block({0, -1, 0}, {1, 0, 1});
+  add_block({1, -1, 0}, {2, 0, 1});
+  add_block({0, 0, -1}, {1, 1, 0});
+  add_block({0, 1, 0}, {1, 2, 1});
+  for (const double fall : {0.0, 0.1, 1.0, 10.0}) {
+    for (const double height : {0.5, 0.5 + 0x1p-26})
+      EXPECT_TRUE(is_at(go(cube, {{1.5, height, 0.5}}, {-1, -fall, 0}), {0.5, 0.5, 0.5})) << fall;
+  }
+}
+
 TEST_P(Sliding, ACornerHoldsAShapeStill) {
   // Walls that meet at x = 8, at angles from a sliver to nearly flat.
   for (const double spread : {0.05, 0.5, 1.0, 4.0}) {
