@@ -35,6 +35,16 @@ fixed::Filter filter_of(const abut_fixed_filter* filter) {
 
 namespace {
 
+/// As PoseArray.
+struct FixedPoseArray {
+  const abut_fixed_pose* poses;
+  std::size_t count;
+
+  [[nodiscard]] std::vector<fixed::Pose> read(const char* name) const {
+    return poses != nullptr ? fixed_pose_list(poses, count, name) : std::vector<fixed::Pose>(count);
+  }
+};
+
 abut_fixed_ray_hit plain_fixed_ray_hit(const std::optional<fixed::RayHit>& hit) {
   if (!hit) return {};
   abut_fixed_ray_hit result{.t = hit->t.raw,
@@ -152,6 +162,17 @@ abut_status abut_fixed_body_proximity(const abut_fixed_body* a, const abut_fixed
   });
 }
 
+abut_status abut_fixed_body_proximity_batch(const abut_fixed_body* a,
+                                            const abut_fixed_pose* poses_a, size_t count_a,
+                                            const abut_fixed_body* b,
+                                            const abut_fixed_pose* poses_b, size_t count_b,
+                                            uint32_t threads, abut_fixed_proximity* results) {
+  return answer_batch<FixedPoseArray>(
+      a, {poses_a, count_a}, b, {poses_b, count_b}, results,
+      [&](const auto&... pair) { return fixed::proximity_batch(pair..., {threads}); },
+      [](const fixed::Proximity& each) { return plain_fixed(each); });
+}
+
 abut_status abut_fixed_body_contacts(const abut_fixed_body* a, const abut_fixed_pose* pose_a,
                                      const abut_fixed_body* b, const abut_fixed_pose* pose_b,
                                      abut_fixed_proximity** contacts, size_t* count) {
@@ -217,6 +238,28 @@ abut_status abut_fixed_scene_remove(abut_fixed_scene* scene, size_t id) {
 abut_status abut_fixed_scene_exclude_groups(abut_fixed_scene* scene, uint32_t group_a,
                                             uint32_t group_b) {
   return call([&] { held(scene, "scene").exclude_groups(group_a, group_b); });
+}
+
+abut_status abut_fixed_scene_renumber(abut_fixed_scene* scene, const size_t* ids, size_t count,
+                                      size_t next_id) {
+  return call([&] {
+    fixed::SceneContents contents = held(scene, "scene").contents();
+    if (count != contents.bodies.size())
+      throw InvalidInput("count",
+                         "must be the number of bodies, " + std::to_string(contents.bodies.size()));
+    required(ids, count, "ids");
+    for (size_t i = 0; i < count; ++i) contents.bodies[i].id = ids[i];
+    contents.next_id = next_id;
+    try {
+      scene->value = fixed::Scene(contents);
+    } catch (const InvalidInput& error) {
+      throw InvalidInput("ids", error.cause());
+    }
+  });
+}
+
+abut_status abut_fixed_scene_next_id(const abut_fixed_scene* scene, size_t* id) {
+  return answer(id, "id", [&] { return held(scene, "scene").contents().next_id; });
 }
 
 abut_status abut_fixed_scene_pose(const abut_fixed_scene* scene, size_t id, abut_fixed_pose* pose) {

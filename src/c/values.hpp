@@ -67,11 +67,15 @@ abut_separation plain_separation(const Separation& found);
 struct PoseArray {
   const abut_pose* poses;
   std::size_t count;
+
+  [[nodiscard]] std::vector<Pose> read(const char* name) const {
+    return pose_list(poses, count, name);
+  }
 };
 
 /// Stores `plain` of each answer of `query(a, poses_a, b, poses_b)`.
-template <class Handle, class Result, class Query, class Plain>
-abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, PoseArray poses_b,
+template <class Poses = PoseArray, class Handle, class Result, class Query, class Plain>
+abut_status answer_batch(const Handle* a, Poses poses_a, const Handle* b, Poses poses_b,
                          Result* results, const Query& query, const Plain& plain) {
   return call([&] {
     // Against one pose, this would ask for no result where the caller expects one.
@@ -82,8 +86,8 @@ abut_status answer_batch(const Handle* a, PoseArray poses_a, const Handle* b, Po
       }
     }
     required(results, std::min(poses_a.count, poses_b.count), "results");
-    const auto found = query(held(a, "a"), pose_list(poses_a.poses, poses_a.count, "poses_a"),
-                             held(b, "b"), pose_list(poses_b.poses, poses_b.count, "poses_b"));
+    const auto found =
+        query(held(a, "a"), poses_a.read("poses_a"), held(b, "b"), poses_b.read("poses_b"));
     for (std::size_t i = 0; i < found.size(); ++i) results[i] = plain(found[i]);
   });
 }

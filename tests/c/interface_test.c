@@ -586,6 +586,11 @@ static void fixed_worlds(void) {
   abut_fixed_shape_hit stop;
   OK(abut_fixed_body_proximity(sphere, &below, solid, NULL, &gap));
   CHECK(gap.distance == 2 * ONE && gap.normal[1] == -ONE && gap.facet_b == 1);
+  const abut_fixed_pose both[] = {below, sunk};
+  abut_fixed_proximity gaps[2];
+  OK(abut_fixed_body_proximity_batch(sphere, both, 2, solid, NULL, 1, 1, gaps));
+  CHECK(gaps[0].distance == 2 * ONE && gaps[1].distance == -5);
+  REFUSED(abut_fixed_body_proximity_batch(sphere, both, 1, solid, NULL, 0, 1, gaps), "count_b");
   OK(abut_fixed_body_contacts(sphere, &sunk, solid, NULL, &contacts, &count));
   CHECK(count == 1 && contacts[0].distance == -5);
   OK(abut_fixed_body_cast_rays(solid, NULL, ray, 1, NULL, 1, &hit));
@@ -626,6 +631,19 @@ static void fixed_worlds(void) {
   OK(abut_fixed_scene_ids(scene, &ids, &count));
   CHECK(count == 1 && ids[0] == id);
 
+  abut_fixed_scene* restored;
+  size_t next_id;
+  OK(abut_fixed_scene_next_id(scene, &next_id));
+  OK(abut_fixed_scene_create(&restored));
+  OK(abut_fixed_scene_add(restored, sphere, &sunk, group, NULL));
+  REFUSED(abut_fixed_scene_renumber(restored, ids, 0, next_id), "count");
+  REFUSED(abut_fixed_scene_renumber(restored, ids, count, id), "ids");
+  OK(abut_fixed_scene_renumber(restored, ids, count, next_id));
+  OK(abut_fixed_scene_hash(scene, &hashes[0]));
+  OK(abut_fixed_scene_hash(restored, &hashes[1]));
+  CHECK(next_id == 2 && hashes[0] == hashes[1]);
+
+  abut_fixed_scene_free(restored);
   abut_free(ids);
   abut_free(pairs);
   abut_free(contacts);

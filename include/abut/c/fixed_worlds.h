@@ -89,6 +89,13 @@ ABUT_C_API abut_status abut_fixed_body_proximity(const abut_fixed_body* a,
                                                  const abut_fixed_body* b,
                                                  const abut_fixed_pose* pose_b,
                                                  abut_fixed_proximity* result);
+/// Its lists are those of `abut_mesh_distance_batch`.
+ABUT_C_API abut_status abut_fixed_body_proximity_batch(const abut_fixed_body* a,
+                                                       const abut_fixed_pose* poses_a,
+                                                       size_t count_a, const abut_fixed_body* b,
+                                                       const abut_fixed_pose* poses_b,
+                                                       size_t count_b, uint32_t threads,
+                                                       abut_fixed_proximity* results);
 
 /// One for each direction in which a shape must move to leave a mesh, whose inner edges give none.
 /// Give the new array to `abut_free`.
@@ -131,7 +138,13 @@ ABUT_C_API abut_status abut_fixed_scene_remove(abut_fixed_scene* scene, size_t i
 /// `abut_fixed_scene_pairs` will leave out each pair with one body in each group.
 ABUT_C_API abut_status abut_fixed_scene_exclude_groups(abut_fixed_scene* scene, uint32_t group_a,
                                                        uint32_t group_b);
+/// Gives the bodies these ascending ids, in the order of their present ones, and the next body
+/// `next_id`. To restore a saved scene and its hash, add its bodies in order and then call this.
+ABUT_C_API abut_status abut_fixed_scene_renumber(abut_fixed_scene* scene, const size_t* ids,
+                                                 size_t count, size_t next_id);
 
+/// The id that the next body gets.
+ABUT_C_API abut_status abut_fixed_scene_next_id(const abut_fixed_scene* scene, size_t* id);
 ABUT_C_API abut_status abut_fixed_scene_pose(const abut_fixed_scene* scene, size_t id,
                                              abut_fixed_pose* pose);
 ABUT_C_API abut_status abut_fixed_scene_group(const abut_fixed_scene* scene, size_t id,
