@@ -34,7 +34,7 @@ class Slide(Result):
     stuck = Flag("It started too deep to be freed. Otherwise it does not overlap, exactly.")
 
 
-def are_positions(pose: Any) -> bool:
+def _are_positions(pose: Any) -> bool:
     """Whether this is N positions, as a batch of slides gives them."""
     if isinstance(pose, list | tuple):
         return bool(pose) and isinstance(pose[0], list | tuple | np.ndarray) and len(pose[0]) == 3
@@ -71,7 +71,7 @@ def slide(
     """
     arguments = (
         native_shape(shape, "shape"),
-        pose_rows(floats(pose, "pose")) if are_positions(pose) else pose_data(pose, "pose"),
+        pose_rows(floats(pose, "pose")) if _are_positions(pose) else pose_data(pose, "pose"),
         one_or_many(move, "move", (3,)),
         thread_count(threads),
         one(up, "up", (3,)),

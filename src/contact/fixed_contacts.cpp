@@ -57,17 +57,6 @@ class ExitRounder {
     return from_doubles();
   }
 
- private:
-  [[nodiscard]] std::vector<FixedPiece> pieces_at(const TwinnedBody& side,
-                                                  const Vec3& point) const {
-    const Vec3 world = point + twin_of(pair_.b.pose.position);
-    std::vector<FixedPiece> pieces;
-    add_pieces_near(side.body, side.pose,
-                    grown({world, world}, pair_.exit_error() + 0x1p-46 * max_abs(world)), pieces);
-    pieces.resize(std::min(pieces.size(), most_facets_tried));
-    return pieces;
-  }
-
   [[nodiscard]] fixed::Proximity from_doubles() const {
     const bool overlaps = exit_.relation == Relation::overlapping;
     const double depth = overlaps ? -exit_.distance : 0;
@@ -79,6 +68,17 @@ class ExitRounder {
             .anchor_b = anchor_near(pair_.b, exit_.point_b),
             .facet_a = exit_.facet_a,
             .facet_b = exit_.facet_b};
+  }
+
+ private:
+  [[nodiscard]] std::vector<FixedPiece> pieces_at(const TwinnedBody& side,
+                                                  const Vec3& point) const {
+    const Vec3 world = point + twin_of(pair_.b.pose.position);
+    std::vector<FixedPiece> pieces;
+    add_pieces_near(side.body, side.pose,
+                    grown({world, world}, pair_.exit_error() + 0x1p-46 * max_abs(world)), pieces);
+    pieces.resize(std::min(pieces.size(), most_facets_tried));
+    return pieces;
   }
 
   [[nodiscard]] std::optional<fixed::Proximity> if_it_matches(const fixed::Proximity& found) const {
@@ -153,30 +153,37 @@ class ExitRounder {
   const Proximity& exit_;
 };
 
-// No exit from a mesh is shorter than that from its deepest facet, which is mostly enough.
-std::optional<fixed::Proximity> exit_of_deepest_facet(const FixedPair& pair) {
-  // It is tried two raw units farther on, which must be next to nothing beside the shape.
-  if (!pair.a.body.shape || pair.a.tree.tree.radius < 0x1p24) return std::nullopt;
-  const fixed::Proximity found = pair.nearest();
-  if (found.relation != fixed::Relation::overlapping) return std::nullopt;
-  const double length = 2 - static_cast<double>(found.distance.raw);
+// An exit is tried two raw units farther on, which must be next to nothing beside the shape.
+bool can_try_exits(const FixedPair& pair) {
+  return pair.a.body.shape && pair.a.tree.tree.radius >= 0x1p24;
+}
+
+bool ends_overlap(const FixedPair& pair, const fixed::Proximity& exit) {
+  const double length = 2 - static_cast<double>(exit.distance.raw);
   const fixed::Pose beyond = {
-      from_twin(0x1p-32 * length * twin_of(found.normal), pair.a.pose.position),
+      from_twin(0x1p-32 * length * twin_of(exit.normal), pair.a.pose.position),
       pair.a.pose.rotation};
-  if (relation_of(pair.a.body, beyond, pair.b.body, pair.b.pose) == fixed::Relation::overlapping)
-    return std::nullopt;
-  return found;
+  return relation_of(pair.a.body, beyond, pair.b.body, pair.b.pose) != fixed::Relation::overlapping;
 }
 
 fixed::Proximity proximity_to_mesh(const FixedPair& pair) {
   const fixed::Relation relation = pair.relation();
   if (relation == fixed::Relation::degenerate) return {relation};
   if (relation == fixed::Relation::separated) return pair.nearest();
-  if (relation == fixed::Relation::overlapping) {
-    if (const auto found = exit_of_deepest_facet(pair)) return *found;
+  const bool tries_exits = relation == fixed::Relation::overlapping && can_try_exits(pair);
+  if (tries_exits) {
+    // No exit from a mesh is shorter than that from its deepest facet, which is mostly enough.
+    const fixed::Proximity found = pair.nearest();
+    if (found.relation == fixed::Relation::overlapping && ends_overlap(pair, found)) return found;
   }
   const Proximity exit = proximity(pair.a.twin, pair.a.twin_pose, pair.b.twin, pair.b.twin_pose);
-  fixed::Proximity found = ExitRounder(pair, exit).rounded();
+  const ExitRounder rounder(pair, exit);
+  fixed::Proximity found = rounder.rounded();
+  // In a corner, one facet's exit can be very near the true one, and leave the shape in the wall.
+  if (const fixed::Proximity rough = rounder.from_doubles();
+      tries_exits && rough.normal != found.normal && !ends_overlap(pair, found) &&
+      ends_overlap(pair, rough))
+    found = rough;
   found.relation = relation;
   if (relation == fixed::Relation::touching) found.distance = {};
   return found;

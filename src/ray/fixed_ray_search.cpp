@@ -155,10 +155,9 @@ void FixedRaySearch::add_mesh(const fixed::Mesh& mesh, const fixed::Pose& pose, 
                          {transposed_times(turn, direction_), rounding * max_abs(direction_)},
                          outreach < 0x1p53 ? 0 : 0x1p-53 * outreach};
 
-  // Only a ray from inside can meet a buried wall first. An estimated inside hides no wall.
+  // Only a ray from inside can meet a buried wall first.
   const bool may_meet_buried = contains(world_bounds(twin.placed), {origin, origin}) &&
                                twin.solid().shells.list.size() > 1 && twin.solid().has_inside &&
-                               !twin.solid().is_estimated() &&
                                twin.locate(origin) == Location::inside;
   const auto is_buried = [&](const Meeting& meeting) {
     const double length = (meeting.t + meeting.t_error) * speed_ + 256 * twin.placed.rounding;

@@ -27,6 +27,37 @@ def make_scene():
     return scene
 
 
+def test_a_batch_takes_positions_as_a_slide_gives_them():
+    scene = make_scene()
+    ends = fixed.slide(BALL, FLOOR, [[0, 2 * ONE, 0], [ONE, 3 * ONE, 0]], UP).position
+    assert fixed.proximity(BALL, FLOOR, ends).distance.tolist() == [2 * ONE, 3 * ONE]
+    scene.move([2, 3], np.asfortranarray(ends))
+    assert scene.pose(3) == fixed.Pose([ONE, 4 * ONE, 0])
+
+
+def test_a_ray_passes_the_buried_walls_of_open_parts():
+    # Two cubes overlap by half, and the second lacks a facet.
+    cube = fixed.from_float(CUBE_MESH.vertices)
+    width = int(np.ptp(cube[:, 0]))
+    on_top = (cube[CUBE_MESH.faces, 1] == cube[:, 1].max()).all(axis=1)
+    holed = np.delete(CUBE_MESH.faces, on_top.argmax(), axis=0) + len(cube)
+    parts = fixed.Mesh(
+        np.vstack([cube, cube + [width // 2, 0, 0]]), np.vstack([CUBE_MESH.faces, holed])
+    )
+    hit = fixed.cast_ray(parts, cube.min(axis=0) + width // 4, [ONE, 0, 0])
+    assert hit.t == 5 * width // 4
+
+
+@pytest.mark.parametrize("in_wall", [40, 5_000, 20_000])
+def test_the_exit_from_a_corner_leaves_a_wall_that_is_barely_entered(in_wall):
+    corners = [[0, 0, -4], [0, 0, 4], [4, 0, 4], [4, 0, -4], [0, 4, -4], [0, 4, 4]]
+    corner = fixed.Mesh(np.array(corners) * ONE, [[0, 1, 2], [0, 2, 3], [0, 5, 1], [0, 4, 5]])
+    for shape in BALL, fixed.Box([ONE] * 3):
+        found = fixed.proximity(shape, corner, [ONE - in_wall, ONE - ONE // 8, 0])
+        move = fixed.multiply(-found.distance, found.normal)
+        assert np.abs(move - [in_wall, ONE // 8, 0]).max() <= 2
+
+
 def test_a_file_is_rounded_once():
     doubles = abut.read_mesh(EXAMPLES / "gear.stl", scale=0.1)
     mesh = fixed.read_mesh(EXAMPLES / "gear.stl", scale=0.1)
@@ -111,6 +142,7 @@ def test_a_pickle_holds_a_shared_mesh_once():
         (lambda: fixed.Mesh([[0.5, 0, 0]], [[0, 0, 0]]), "vertices: must be raw"),
         (lambda: fixed.Mesh([[0, 0, 0]], [[0, 0, 1]]), r"faces\[0\]: uses vertex 1"),
         (lambda: fixed.proximity(BALL, CUBE_MESH), "b: .*Mesh.from_mesh"),
+        (lambda: fixed.slide(BALL, CUBE_MESH, UP, UP), "ground: .*Mesh.from_mesh"),
         (lambda: fixed.cast_ray(FLOOR, UP, [UP, [0, 0, 0]]), "direction"),
         (lambda: fixed.cast_ray(FLOOR, UP, UP, max_t=1.5), "max_t: must be an integer"),
         (lambda: fixed.cast_ray(FLOOR, UP, UP, groups=1), "groups: is only for a scene"),

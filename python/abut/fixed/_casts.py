@@ -45,7 +45,12 @@ class ShapeHit(Result):
 
 
 def _target(
-    body: Body | Scene, pose: PoseLike, pose_name: str, groups: Groups, skip: ArrayLike | None
+    body: Body | Scene,
+    name: str,
+    pose: PoseLike,
+    pose_name: str,
+    groups: Groups,
+    skip: ArrayLike | None,
 ) -> tuple[Any, Any]:
     """The first two arguments of a native cast: a scene's filter, or a body and its pose."""
     if isinstance(body, Scene):
@@ -54,7 +59,7 @@ def _target(
         return scene_filter(groups, skip)
     if groups is not None or skip is not None:
         raise InvalidInput("groups" if skip is None else "skip", "is only for a scene")
-    return native_body(body, "body"), pose_data(pose, pose_name)
+    return native_body(body, name), pose_data(pose, pose_name)
 
 
 def cast_ray(
@@ -74,7 +79,7 @@ def cast_ray(
     leaves. N origins, directions, poses or ids to skip give a batch.
     """
     cast: Any = body._native.cast_ray if isinstance(body, Scene) else _core.fixed_cast_ray
-    target = _target(body, pose, "pose", groups, skip)
+    target = _target(body, "body", pose, "pose", groups, skip)
     ray = vectors(origin, "origin"), vectors(direction, "direction")
     limit = None if max_t is None else whole_number(max_t, "max_t", MIN, MAX)
     return RayHit._maybe(cast(*target, *ray, limit, thread_count(threads)))
@@ -98,5 +103,5 @@ def cast_shape(
     """
     cast: Any = body._native.cast_shape if isinstance(body, Scene) else _core.fixed_cast_shape
     mover = _native_shape(shape, "shape"), pose_data(pose, "pose"), vectors(move, "move")
-    target = _target(body, body_pose, "body_pose", groups, skip)
+    target = _target(body, "body", body_pose, "body_pose", groups, skip)
     return ShapeHit._maybe(cast(*target, *mover, thread_count(threads)))

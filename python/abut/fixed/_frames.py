@@ -29,7 +29,7 @@ class Pose(Row):
     """Rotate, then translate, in raw values. Any non-zero quaternion is an exact rotation.
 
     Wherever one is asked for, a row (x, y, z, qw, qx, qy, qz) or a position (x, y, z) will do too.
-    N rows or Poses ask for a batch.
+    N rows, positions or Poses ask for a batch.
     """
 
     __slots__ = ()
@@ -87,8 +87,12 @@ def pose_data(pose: PoseLike, name: str) -> Data:
     array = raws((0, 0, 0) if pose is None else pose, name)
     if array.shape in ((3,), (7,)):
         return array.tobytes() + (_NO_TURN if len(array) == 3 else b"")
+    if array.shape[1:] == (3,):
+        array = np.ascontiguousarray(np.hstack([array, np.tile([ONE, 0, 0, 0], (len(array), 1))]))
     if array.shape[1:] != (7,) and array.shape != (0,):
-        raise wrong_shape(array, name, "be a fixed.Pose, a row x,y,z,qw,qx,qy,qz, or N such")
+        raise wrong_shape(
+            array, name, "be a fixed.Pose, a row x,y,z or x,y,z,qw,qx,qy,qz, or N such"
+        )
     return array
 
 

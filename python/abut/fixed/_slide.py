@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from abut import _core
 from abut._arguments import one, thread_count
 from abut._result import Flag, Index, Result
-from abut._slide import are_positions
 from abut.fixed._casts import _target, _vector
 from abut.fixed._contacts import _native_shape
 from abut.fixed._frames import PoseLike, pose_data
@@ -54,9 +53,6 @@ def slide(
     N poses, positions or moves give a batch. In a scene it sees only the bodies of `groups`, and
     leaves out `skip`: the mover's own id, or N of them.
     """
-    if are_positions(pose):
-        positions = raws(pose, "pose")
-        pose = np.hstack([positions, np.broadcast_to([ONE, 0, 0, 0], (len(positions), 4))])
     query: Any = (
         _core.fixed_slide_over_scene if isinstance(ground, Scene) else _core.fixed_slide_over_body
     )
@@ -71,6 +67,6 @@ def slide(
             max_slope is not None,
             0 if max_slope is None else _raw(max_slope, "max_slope"),
             _raw(step_height, "step_height"),
-            *_target(ground, ground_pose, "ground_pose", groups, skip),
+            *_target(ground, "ground", ground_pose, "ground_pose", groups, skip),
         )
     )
