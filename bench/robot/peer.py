@@ -14,7 +14,7 @@ def se3(pose: abut.Pose) -> Any:
     return pinocchio.SE3(pose.matrix)
 
 
-def coal_shape(body: abut.Mesh | abut.Shape) -> Any:
+def coal_shape(body: abut.Mesh | abut.Shape | abut.PointCloud) -> Any:
     if isinstance(body, abut.Box):
         return coal.Box(*(2 * body.half_extents))
     if isinstance(body, abut.Cylinder) and list(body.axis) == [0, 0, 1]:

@@ -133,8 +133,8 @@ def probe_rows(case: Case) -> Iterator[Row]:
     yield Row("mass_properties", lambda at: abut.mass_properties(body, at), poses[:2])
     yield Row(
         "signed_distance_grid",
-        lambda grid: abut.signed_distance_grid(body, *grid, LIMIT, threads=1),
-        [GRID],
+        lambda band: abut.signed_distance_grid(body, *GRID, band, threads=1),
+        [LIMIT],
     )
     yield Row("inside_grid", lambda grid: abut.inside_grid(body, *grid, threads=1), [GRID])
 
