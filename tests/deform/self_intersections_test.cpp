@@ -92,12 +92,12 @@ TEST(SelfIntersections, AgreeWithClippingOnCrumpledSheets) {
 }
 
 TEST(SelfIntersections, AFanCountsWhereItWindsPastItsStart) {
-  std::vector<Triangle> spokes;
+  std::vector<Triangle> spokes(103);
   const auto rim = [](int i) {
     const Vec2 at = on_circle(i / 100.25);
     return Vec3{at.x, at.y, 0};
   };
-  for (int i = 0; i < 103; ++i) spokes.push_back({{rim(i), {}, rim(i + 1)}});
+  for (int i = 0; i < 103; ++i) spokes[i] = {{rim(i), {}, rim(i + 1)}};
   const std::vector<FacetPair> laps = {{0, 100}, {0, 101}, {1, 101}, {1, 102}, {2, 102}};
   EXPECT_EQ(self_intersections(Mesh(spokes)), laps);
   spokes.push_back({{Vec3{}, {1, 0.3, -1}, {-2, 0.3, 1}}});

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <set>
+#include <string_view>
 
 #include "mesh/mesh_data.hpp"
 #include "support/awkward.hpp"
@@ -82,8 +83,9 @@ TEST(TieBounds, FlatLeavesPassEveryPairThatWinsAndFewOthers) {
   Random random(4);
   std::size_t needless = 0;
   std::size_t losing = 0;
-  for (const auto& [name, make] : awkward_cases) {
-    const PosedPair pair = make(random.integer(40, 60));
+  for (const AwkwardCase& awkward : awkward_cases) {
+    const std::string_view name = awkward.name;
+    const PosedPair pair = awkward.make(random.integer(40, 60));
     const PlacedFacets<3> a = place(pair.a, pair.pose_a);
     const PlacedFacets<3> b = place(pair.b, pair.pose_b);
     FlatLeaves flat(a, b,
@@ -108,7 +110,7 @@ TEST(TieBounds, FlatLeavesPassEveryPairThatWinsAndFewOthers) {
           offer_pair(a, i, b, j, alone);
           const bool wins = best.is_beaten_by(alone.reach, i, j);
           EXPECT_TRUE(!wins || passed.contains({i, j})) << name << ", " << trial;
-          if (wins || std::string_view(name) != "sheets 0.1 apart, turned") return true;
+          if (wins || name != "sheets 0.1 apart, turned") return true;
           ++losing;
           needless += passed.count({i, j});
           return true;
