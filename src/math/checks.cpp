@@ -41,7 +41,7 @@ void require_coordinate(double value, std::string_view field) {
                      to_text(value) + " is beyond the limit of " + to_text(max_coordinate));
 }
 
-void require_coordinate(const Vec3& point, std::string_view field) {
+ABUT_API void require_coordinate(const Vec3& point, std::string_view field) {
   for (const double value : {point.x, point.y, point.z}) require_coordinate(value, field);
 }
 
