@@ -1,6 +1,45 @@
 #include "overlap/overlapping_pair.hpp"
 
+#include "abut/tessellate.hpp"
+
 namespace abut::detail {
+namespace {
+
+// Against fewer facets, the search is quicker than narrowing it.
+constexpr std::size_t least_facets_to_narrow = 512;
+constexpr unsigned cage_segments = 32;
+
+// A polytope that holds a solid shape: its facets, moved out from its centre.
+std::optional<Mesh> cage_of(const Shape& shape) {
+  const Core& core = ShapeData::of(shape).prepared.core();
+  const Mesh inner = tessellate(shape, core.has_discs() ? 4 * cage_segments : cage_segments);
+  double growth = 1;
+  for (std::size_t i = 0; i < inner.facets().size(); ++i) {
+    const Corners<3> corners = inner.triangle(i).points;
+    const Vec3 normal = steady_normal(corners, 0x1p-20 * core.reach);
+    const double depth = dot(normal, corners[0] - core.centre);
+    if (!(depth > 0x1p-10 * core.reach)) return std::nullopt;
+    growth = std::max(growth, dot(normal, shape_support(core, normal) - core.centre) / depth);
+  }
+  // Far more than the error of the normals.
+  growth += 0x1p-16;
+  std::vector<Vec3> vertices(inner.vertices().begin(), inner.vertices().end());
+  for (Vec3& vertex : vertices) vertex = core.centre + growth * (vertex - core.centre);
+  return inner.with_vertices(vertices, {1});
+}
+
+// A box round what a mesh and a shape share, or the empty one if none is found.
+Bounds caged_region(const DepthField& mesh, const DepthField& shape) {
+  if (!mesh.walls || mesh.sheet || !shape.shape || !shape.is_solid() || shape.size() == infinity)
+    return empty_bounds;
+  const std::size_t corners = ShapeData::of(*shape.shape).prepared.core().vertices.size();
+  if (mesh.walls->facets.size() < least_facets_to_narrow + 16 * corners) return empty_bounds;
+  const std::optional<Mesh> cage = cage_of(*shape.shape);
+  if (!cage) return empty_bounds;
+  return meeting_of(*mesh.skin, mesh.pose, Skin(*cage, Skin::OfPolytope{}), shape.pose).bounds;
+}
+
+}  // namespace
 
 OverlappingPair::OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const Pose& pose_b)
     : sources{a, b},
@@ -8,6 +47,12 @@ OverlappingPair::OverlappingPair(BodyRef a, const Pose& pose_a, BodyRef b, const
       bounds{max(bodies[0].bounds.min, bodies[1].bounds.min),
              min(bodies[0].bounds.max, bodies[1].bounds.max)},
       rounding(bodies[0].rounding + bodies[1].rounding) {
+  for (const std::size_t i : {0, 1}) {
+    const Bounds box = caged_region(bodies[i], bodies[1 - i]);
+    if (box != empty_bounds && overlap(box, bounds))
+      bounds = {max(bounds.min, grown(box, rounding).min),
+                min(bounds.max, grown(box, rounding).max)};
+  }
   if (!bodies[0].walls || !bodies[1].walls) return;
   meeting = meeting_of(*bodies[0].skin, pose_a, *bodies[1].skin, pose_b);
   is_enclosed_ = !bodies[0].sheet && !bodies[1].sheet && meeting->bounds != empty_bounds;

@@ -5,6 +5,8 @@
 #include "abut/probes.hpp"
 #include "abut/tessellate.hpp"
 #include "overlap/parts.hpp"
+#include "support/awkward.hpp"
+#include "support/random.hpp"
 
 namespace abut::test {
 namespace {
@@ -237,6 +239,24 @@ TEST(Grazing, ThinSheetsThatCrossNeverDo) {
   EXPECT_TRUE(only_grazes(frame, {}, block, {}, 0.1));
   EXPECT_FALSE(
       only_grazes(frame, {}, joined({block, box_mesh({0, 0, -1}, {0.002, 1, 1})}), {}, 0.1));
+}
+
+TEST(Overlap, AShapeIntrudesIntoAFineMeshAsIntoItsBox) {
+  Random random(8);
+  const Mesh fine = fine_cube_mesh(1, 800);
+  const Shape cube = Box{{1, 1, 1}};
+  for (const Shape& shape :
+       std::vector<Shape>{Sphere{0.4}, Cylinder{0.3, 0.8}, Cone{0.3, 0.8}, Box{{0.2, 0.3, 0.4}}}) {
+    const Pose afar = {3 * random.direction(), random.rotation()};
+    const Proximity apart = proximity(shape, afar, cube, {});
+    const Pose sunk = {afar.position.vec() - (apart.distance + 0.01) * apart.normal, afar.rotation};
+    const Overlap expected = overlap(shape, sunk, cube, {});
+    const Overlap found = overlap(shape, sunk, fine, {});
+    EXPECT_LE(found.intrusion, expected.intrusion_bound);
+    EXPECT_GE(found.intrusion_bound, expected.intrusion);
+    EXPECT_TRUE(only_grazes(fine, {}, shape, sunk, 1.01 * expected.intrusion));
+    EXPECT_FALSE(only_grazes(fine, {}, shape, sunk, 0.99 * expected.intrusion));
+  }
 }
 
 }  // namespace
