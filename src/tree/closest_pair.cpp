@@ -10,8 +10,9 @@ namespace abut::detail {
 namespace {
 
 // An ordinary search offers fewer pairs than this. One that offers more has met ties, and starts
-// again as `search_ties`.
-constexpr int most_plain_offers = 256;
+// again as `search_ties`. A pair that goes to the kernel counts for several.
+constexpr int most_plain_offers = 4096;
+constexpr int kernel_cost = 16;
 
 // Offers pairs to `best`, and spares the kernel those that the way between its points rules out.
 template <std::size_t N>
@@ -20,13 +21,15 @@ class PairJudge {
   PairJudge(const PlacedFacets<N>& a, const PlacedFacets<N>& b, ClosestPair& best)
       : meshes_{&a, &b}, best_(best), rounding_(a.placed.rounding + b.placed.rounding) {}
 
-  void offer(std::uint32_t i, std::uint32_t j) {
-    if (is_aimed_ && plainly_loses(i, j)) return;
+  // Gives what it cost.
+  int offer(std::uint32_t i, std::uint32_t j) {
+    if (is_aimed_ && plainly_loses(i, j)) return 1;
     const std::array corners = {meshes_[0]->corners(i), meshes_[1]->corners(j)};
-    if (!best_.may_be_beaten(bounds_of(corners[0]), bounds_of(corners[1]), i, j)) return;
+    if (!best_.may_be_beaten(bounds_of(corners[0]), bounds_of(corners[1]), i, j)) return 1;
     const ClosestPoints found = closest_within(corners[0], corners[1], best_.reach);
     best_.offer(found.distance, i, j);
     if (best_.facet_a == i && best_.facet_b == j) aim(corners, found);
+    return kernel_cost;
   }
 
  private:
@@ -89,15 +92,15 @@ template <std::size_t N>
 void offer_pairs(const PlacedFacets<N>& a, const PlacedFacets<N>& b, bool ends_at_first,
                  ClosestPair& best, const PairSearch& search) {
   PairJudge<N> judge(a, b, best);
+  std::int64_t offers = 0;
   const auto offer = [&](std::uint32_t i, std::uint32_t j) {
-    judge.offer(i, j);
+    offers += judge.offer(i, j);
     if (ends_at_first && best.is_found()) best.reach = -1;
   };
   SearchLimit limit = best;
-  int offers = 0;
   const auto offer_few = [&](std::uint32_t i, std::uint32_t j) {
     offer(i, j);
-    limit = ++offers < most_plain_offers ? SearchLimit(best) : SearchLimit{-1};
+    limit = offers < most_plain_offers ? SearchLimit(best) : SearchLimit{-1};
   };
   search(limit, std::cref(offer_few));
   if (offers >= most_plain_offers && best.reach >= 0)
