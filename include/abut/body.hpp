@@ -78,6 +78,12 @@ struct BodyRef {
   BodyRef(Kind description, std::optional<Shape>&& room = {})
       : shape(&room.emplace(std::move(description))) {}
 
+  // With a move of its own, an argument is made in place. Otherwise GCC makes it and copies it at
+  // once, which stalls for as long as a quick query takes.
+  BodyRef(BodyRef&& other) noexcept : mesh(other.mesh), shape(other.shape), cloud(other.cloud) {}
+  BodyRef(const BodyRef&) = default;
+  BodyRef& operator=(const BodyRef&) = default;
+
   /// Two of the three are null.
   const Mesh* mesh = nullptr;
   const Shape* shape = nullptr;
