@@ -15,6 +15,7 @@ ROWS = [
     ("Mesh intersection", "Coal, FCL", "mesh", "Intersection"),
     ("Broad phase", "Coal, Bullet, CGAL", "scene", "All pairs of moving boxes"),
     ("Convex signed distance", "Coal, Jolt", "convex", "Signed distance"),
+    ("The same, from Python", "Coal, Jolt", "convex", "Python's batch"),
     ("Convex intersection", "Coal, Jolt", "convex", "Intersection"),
 ]
 WIDTH, TOP, PITCH, PARITY_X, DECADE = 840, 76, 34, 385, 145
