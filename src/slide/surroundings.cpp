@@ -333,8 +333,8 @@ std::optional<Plane> Surroundings::clipped_side(std::size_t obstacle, const Hit&
   };
   const Plane& blocker =
       hit.top && dot(hit.top->normal, move) < dot(hit.plane.normal, move) ? *hit.top : hit.plane;
-  const int ahead =
-      std::ranges::max({0, 1, 2}, {}, [&](int axis) { return resistance(blocker, axis); });
+  const int ahead = std::max(
+      {0, 1, 2}, [&](int i, int j) { return resistance(blocker, i) < resistance(blocker, j); });
   const auto side_of = [&](const Bounds& box) {
     std::optional<Vec3> best;
     for (const int axis : {(ahead + 1) % 3, (ahead + 2) % 3}) {
